@@ -1,0 +1,105 @@
+package yamldoc
+
+import (
+	"reflect"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/compatctl/compatctl/internal/srcmap"
+)
+
+// Fault is why a document is not valid YAML. Message quotes nothing from the text, which may hold credentials.
+type Fault struct {
+	Offset  int
+	Message string
+}
+
+// failure is what yaml.v3 knew when it gave up.
+type failure struct {
+	problem     string
+	at, context mark // where it stopped, and where the construct that it was reading began
+	byteOffset  int  // for a byte that YAML does not allow; else -1
+}
+
+type mark struct{ line, column int }
+
+// The library's error kind for undecodable input.
+const readerError = 2
+
+// failureOf reads the parser's own marks. The error's text has no column, and often names the line on which
+// the enclosing block began; the marks are exact but not exported. The version of yaml.v3 is pinned,
+// and TestFaultPositions fails if they move.
+func failureOf(decoder *yaml.Decoder, err error) *failure {
+	outer := reflect.ValueOf(decoder).Elem().FieldByName("parser").Elem()
+	parser := outer.FieldByName("parser")
+	markOf := func(v reflect.Value) mark {
+		return mark{int(v.FieldByName("line").Int()), int(v.FieldByName("column").Int())}
+	}
+	f := &failure{
+		problem:    parser.FieldByName("problem").String(),
+		at:         markOf(parser.FieldByName("problem_mark")),
+		context:    markOf(parser.FieldByName("context_mark")),
+		byteOffset: -1,
+	}
+	switch {
+	case parser.FieldByName("error").Int() == readerError:
+		f.byteOffset = int(parser.FieldByName("problem_offset").Int())
+	case strings.Contains(err.Error(), "unknown anchor"):
+		f.problem = "a value starts with *, and no anchor of that name comes before it"
+		f.at = markOf(outer.FieldByName("event").FieldByName("start_mark"))
+	case f.problem == "":
+		f.problem = "the text cannot be parsed"
+	}
+	return f
+}
+
+const endInQuotes = "found unexpected end of stream"
+
+var plainWords = map[string]string{
+	"did not find expected key":                              "the indentation does not match, or text follows a closed quote or bracket",
+	"did not find expected '-' indicator":                    "this is indented like a list item and has no dash, or text follows a closed quote",
+	"mapping values are not allowed in this context":         `a ": " stands inside a value; check the indentation, or quote the value`,
+	"block sequence entries are not allowed in this context": `a "- " stands where no list can start`,
+	"found character that cannot start any token":            "a tab, @, % or backtick cannot start a key or a value",
+	"found unknown escape character":                         "a backslash in double quotes starts no known escape",
+	"did not find expected ',' or ']'":                       "a comma or ] is missing",
+	"did not find expected ',' or '}'":                       "a comma or } is missing",
+}
+
+// fault picks the place that a person would have to change.
+func (f *failure) fault(text string) *Fault {
+	if f.byteOffset >= 0 {
+		return &Fault{min(f.byteOffset, len(text)), f.problem}
+	}
+	lines := newLineTable(text)
+	at, context := lines.offset(f.at.line, f.at.column), lines.offset(f.context.line, f.context.column)
+	if f.problem == endInQuotes {
+		return &Fault{context, "this quote is never closed"}
+	}
+	if f.problem == "could not find expected ':'" {
+		return &Fault{context, "this is indented like a key and has no colon"}
+	}
+	// An open quote swallows lines up to the next quote, and the parser stumbles only after that one.
+	lineStart, lineEnd := srcmap.LineAround(text, at, len(text))
+	if strings.ContainsAny(text[lineStart:min(at, lineEnd)], `"'`) && !strings.Contains(f.problem, "escape") {
+		if _, earlier := decode(text[:lineStart]); earlier != nil && earlier.problem == endInQuotes {
+			return earlier.fault(text[:lineStart])
+		}
+	}
+	if strings.HasPrefix(f.problem, "did not find expected ','") && neverClosed(text[context:]) {
+		return &Fault{context, "this bracket is never closed"}
+	}
+	message := f.problem
+	if plain, known := plainWords[message]; known {
+		message = plain
+	}
+	return &Fault{min(at, len(strings.TrimRight(text, blanks))), message}
+}
+
+func neverClosed(flow string) bool {
+	if strings.HasPrefix(flow, "[") {
+		return strings.Count(flow, "[") > strings.Count(flow, "]")
+	}
+	return strings.Count(flow, "{") > strings.Count(flow, "}")
+}

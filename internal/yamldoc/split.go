@@ -1,0 +1,59 @@
+package yamldoc
+
+import "strings"
+
+// Separator is the kind of line that opens a chunk. Kubernetes tools cut a file at lines before they
+// parse it, and older and newer ones disagree about all but the bare separator.
+type Separator uint8
+
+// The separators.
+const (
+	NoSeparator        Separator = iota // the start of the file
+	BareSeparator                       // ---
+	CommentedSeparator                  // --- # comment
+	ContentSeparator                    // --- !!map, or anything else after the dashes
+	EndMarker                           // ...
+)
+
+// Chunk is the range of a file that holds at most one document.
+type Chunk struct {
+	Start, End     int
+	Separator      Separator
+	SeparatorStart int
+}
+
+// Split cuts text into chunks, so that each document can be parsed, and can fail, on its own.
+func Split(text string) []Chunk {
+	chunks := []Chunk{{End: len(text)}}
+	at := 0
+	for line := range strings.Lines(text) {
+		if separator := separatorOf(line); separator != NoSeparator {
+			start := at + len(line)
+			if separator == ContentSeparator {
+				start = at + len(line) - len(strings.TrimLeft(line, "-"))
+			}
+			chunks[len(chunks)-1].End = at
+			chunks = append(chunks, Chunk{start, len(text), separator, at})
+		}
+		at += len(line)
+	}
+	return chunks
+}
+
+func separatorOf(line string) Separator {
+	if !strings.HasPrefix(line, "---") && !strings.HasPrefix(line, "...") {
+		return NoSeparator
+	}
+	rest := strings.TrimSpace(line[3:])
+	switch commented := strings.HasPrefix(rest, "#"); {
+	case line[0] == '.' && (rest == "" || commented):
+		return EndMarker
+	case line[0] == '.':
+		return NoSeparator
+	case rest == "":
+		return BareSeparator
+	case commented:
+		return CommentedSeparator
+	}
+	return ContentSeparator
+}
