@@ -1,0 +1,119 @@
+package releases
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/limits"
+)
+
+// IsArchive reports whether Unpack reads a file of that name.
+func IsArchive(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".tar.gz") || strings.HasSuffix(name, ".zip")
+}
+
+// Unpack reads an archive in memory. The files' paths start with archivePath.
+func Unpack(archivePath string, data []byte) (*Release, error) {
+	u := unpacker{release: &Release{Source: archivePath}}
+	read := u.readTar
+	if strings.HasSuffix(strings.ToLower(archivePath), ".zip") {
+		read = u.readZip
+	}
+	if err := read(data); err != nil {
+		if _, isLimit := errors.AsType[limits.Error](err); !isLimit {
+			err = fmt.Errorf("not a readable archive: %w", err)
+		}
+		return nil, named(archivePath, err)
+	}
+	sortFiles(u.release.Files)
+	return u.release, nil
+}
+
+type unpacker struct {
+	release *Release
+	entries int
+	bytes   int64
+}
+
+func (u *unpacker) readTar(data []byte) error {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	// Headers can be endless too. The slack is for those of the entries that the limit allows.
+	stream := &io.LimitedReader{R: unzipped, N: limits.ArchiveBytes + limits.ArchiveEntries*2048}
+	archive := tar.NewReader(stream)
+	for {
+		header, err := archive.Next()
+		if err == nil && header.Typeflag != tar.TypeXGlobalHeader {
+			mode := header.FileInfo().Mode()
+			if header.Typeflag == tar.TypeLink {
+				mode |= fs.ModeSymlink
+			}
+			err = u.add(header.Name, mode, header.Size, func() (io.Reader, error) { return archive, nil })
+		}
+		switch {
+		case stream.N <= 0:
+			return limits.ErrArchiveBytes
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
+	}
+}
+
+func (u *unpacker) readZip(data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return err
+	}
+	for _, entry := range archive.File {
+		size := int64(min(entry.UncompressedSize64, limits.ArchiveBytes+1))
+		if err := u.add(entry.Name, entry.Mode(), size, func() (io.Reader, error) { return entry.Open() }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add checks the limits against the declared size, before it allocates.
+func (u *unpacker) add(written string, mode fs.FileMode, size int64, open func() (io.Reader, error)) error {
+	name := path.Clean(strings.ReplaceAll(written, `\`, "/"))
+	shown := u.release.Source + "/" + name
+	u.entries, u.bytes = u.entries+1, u.bytes+min(size, limits.ArchiveBytes+1)
+	switch {
+	case u.entries > limits.ArchiveEntries:
+		return limits.ErrArchiveEntries
+	case u.bytes > limits.ArchiveBytes:
+		return limits.ErrArchiveBytes
+	case path.IsAbs(name) || name == ".." || strings.HasPrefix(name, "../"):
+		return fmt.Errorf("the entry %q lies outside its root", written)
+	case size > limits.FileBytes:
+		return fmt.Errorf("%s: %w", name, limits.ErrFileBytes)
+	case mode.IsDir():
+		return nil
+	case !mode.IsRegular():
+		u.release.Skipped = append(u.release.Skipped, Skipped{shown, "not a regular file"})
+		return nil
+	}
+	content, err := open()
+	if err != nil {
+		return err
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(content, data); err != nil {
+		return fmt.Errorf("%s is cut short", name)
+	}
+	u.release.Files = append(u.release.Files, NewFile(shown, name, data))
+	return nil
+}

@@ -1,0 +1,85 @@
+package releases
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var errLinkLoop = errors.New("a symbolic link leads back to a folder that holds it")
+
+func openFolder(ctx context.Context, folder string) (*Release, error) {
+	w := walker{release: &Release{Source: folder, Version: FolderVersion(folder)}, seen: map[string]string{}}
+	if err := w.walk(ctx, folder, "", nil); err != nil {
+		return nil, err
+	}
+	sortFiles(w.release.Files)
+	return w.release, nil
+}
+
+func sortFiles(files []File) {
+	slices.SortStableFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// walker lists a folder and follows symbolic links, entering each real folder once.
+type walker struct {
+	release *Release
+	seen    map[string]string // real path to the path by which it was entered
+}
+
+func (w *walker) walk(ctx context.Context, folder, name string, ancestors []string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	resolved, err := realPath(folder)
+	if err != nil {
+		return named(folder, err)
+	}
+	if slices.Contains(ancestors, resolved) {
+		return named(folder, errLinkLoop)
+	}
+	if first, entered := w.seen[resolved]; entered {
+		w.skip(folder, "the same folder as "+first)
+		return nil
+	}
+	w.seen[resolved] = folder
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return named(folder, err)
+	}
+	// Real folders go first, so that a link such as "latest" does not take the place of its target.
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return int(a.Type()&fs.ModeSymlink) - int(b.Type()&fs.ModeSymlink) })
+	for _, entry := range entries {
+		entryPath, entryName := filepath.Join(folder, entry.Name()), path.Join(name, entry.Name())
+		switch info, err := os.Stat(entryPath); {
+		case err != nil || info.Mode().IsRegular(): // a broken link fails when, and if, it is read
+			w.release.Files = append(w.release.Files, diskFile(entryPath, entryName))
+		case !info.IsDir():
+			w.skip(entryPath, "not a regular file")
+		case strings.HasPrefix(entry.Name(), "."):
+			w.skip(entryPath, "a hidden folder")
+		default:
+			if err := w.walk(ctx, entryPath, entryName, append(ancestors, resolved)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *walker) skip(path, reason string) {
+	w.release.Skipped = append(w.release.Skipped, Skipped{path, reason})
+}
+
+func realPath(folder string) (string, error) {
+	absolute, err := filepath.Abs(folder)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}

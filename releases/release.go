@@ -1,0 +1,145 @@
+// Package releases reads a release, which is a version and its files, from wherever it is kept.
+package releases
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// Release is a set of files and the version that they carry.
+type Release struct {
+	Source  string         // as the user named it
+	Version matrix.Version // from the tag or the folder's name; zero if unknown
+	Files   []File         // sorted by name
+	Skipped []Skipped      // what was passed over without being listed in Files
+	Single  bool           // the source is one file, not a whole release
+}
+
+// File is one file of a release. It is read only when asked for, since a release may also hold large binaries.
+type File struct {
+	Path string // for people: the path on disk, or ARCHIVE/PATH
+	Name string // relative to the release, with forward slashes
+	read func() ([]byte, error)
+}
+
+// Skipped is an entry that is not part of the release, and why.
+type Skipped struct {
+	Path, Reason string
+}
+
+// NewFile returns a file that is held in memory.
+func NewFile(path, name string, data []byte) File {
+	return File{path, name, func() ([]byte, error) { return data, nil }}
+}
+
+// Read returns the file's bytes, which the caller must not change. An error names the file.
+func (f File) Read() ([]byte, error) {
+	if f.read == nil {
+		return nil, fmt.Errorf("%s: the file has no content; make it with NewFile", f.Path)
+	}
+	data, err := f.read()
+	if err != nil {
+		return nil, named(f.Path, err)
+	}
+	return data, nil
+}
+
+// StdinPath is the path and name of the file that the source "-" gives.
+const StdinPath = "<stdin>"
+
+// Opener opens sources. The zero value has no standard input.
+type Opener struct {
+	Stdin io.Reader // what "-" stands for
+}
+
+// Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, or "-".
+func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
+	if source == "-" && o.Stdin != nil {
+		data, err := readLimited(o.Stdin)
+		if err != nil {
+			return nil, named(StdinPath, err)
+		}
+		return &Release{Source: StdinPath, Files: []File{NewFile(StdinPath, StdinPath, data)}, Single: true}, nil
+	}
+	if source == "" {
+		return nil, errors.New("the path is empty")
+	}
+	info, err := os.Stat(source)
+	switch {
+	case err != nil:
+		return nil, named(source, err)
+	case info.IsDir():
+		return openFolder(ctx, source)
+	case IsArchive(source):
+		file := diskFile(source, filepath.Base(source))
+		data, err := file.Read()
+		if err != nil {
+			return nil, err
+		}
+		return Unpack(source, data)
+	}
+	return &Release{
+		Source: source, Version: FolderVersion(filepath.Dir(source)),
+		Files: []File{diskFile(source, filepath.Base(source))}, Single: true,
+	}, nil
+}
+
+// FolderVersion returns the version that a folder is named after, such as v1.2 or 1.2.3, or the zero Version.
+func FolderVersion(folder string) matrix.Version {
+	if absolute, err := filepath.Abs(folder); err == nil {
+		folder = absolute
+	}
+	name := filepath.Base(folder)
+	v, err := matrix.ParseVersion(name)
+	if err != nil || name[0] != 'v' && strings.Count(name, ".") < 2 {
+		return matrix.Version{}
+	}
+	return v
+}
+
+func diskFile(path, name string) File {
+	return File{path, name, func() ([]byte, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		info, err := file.Stat()
+		switch {
+		case err != nil:
+			return nil, err
+		case !info.Mode().IsRegular():
+			return readLimited(file)
+		case info.Size() > limits.FileBytes:
+			return nil, limits.ErrFileBytes
+		}
+		data := make([]byte, info.Size())
+		_, err = io.ReadFull(file, data)
+		return data, err
+	}}
+}
+
+func readLimited(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limits.FileBytes+1))
+	if len(data) > limits.FileBytes {
+		return nil, limits.ErrFileBytes
+	}
+	return data, err
+}
+
+// named puts the path before the cause, once and without the name of the system call.
+func named(path string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
