@@ -62,7 +62,9 @@ func (d *Document) OffsetIn(n *Node, index int) int {
 	return min(at, len(d.Text))
 }
 
-func isBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' || isUnicodeBreak(r) }
+func isBlank(r rune) bool {
+	return r == ' ' || r == '\t' || r == '\r' || r == '\n' || isUnicodeBreak(r)
+}
 
 var escapeWidths = map[byte]int{'x': 4, 'u': 6, 'U': 10}
 

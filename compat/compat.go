@@ -1,0 +1,51 @@
+// Package compat answers one question: which versions of which client can take these files?
+//
+// Open the files with package releases, then call Scan or Gate. An error means that the question could not
+// be answered; files that no client can take give a report with findings, and no error.
+package compat
+
+import (
+	"context"
+
+	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+// Report is the result of Scan and Gate.
+type Report = result.Report
+
+// Options apply to Scan and Gate. The zero value asks for no version and sets no variable.
+type Options struct {
+	Clients []matrix.Requirement // the versions that must work
+	Release matrix.Version       // overrides the version that the files came with
+	Values  map[string]string    // template variables, by exact name; the environment is not read
+}
+
+// GateOptions apply to Gate.
+type GateOptions struct {
+	Options
+
+	Previous        *releases.Release // optional
+	PreviousRelease matrix.Version    // overrides the version that Previous came with
+}
+
+// Scan reports what the files need, and which versions can take them. It judges only the files given.
+func Scan(ctx context.Context, sources []*releases.Release, options Options) (*Report, error) {
+	return engine.Evaluate(ctx, options.request(sources...))
+}
+
+// Gate reports whether a release may be published. Beyond Scan, it checks that the release is whole and
+// what it takes away from the previous one. For a client that Options.Clients does not name, the versions
+// that must work are those that could take the previous release, or else those made for the release's contract.
+func Gate(ctx context.Context, release *releases.Release, options GateOptions) (*Report, error) {
+	request := options.request(release)
+	request.Gate, request.Previous, request.PreviousVersion = true, options.Previous, options.PreviousRelease
+	return engine.Evaluate(ctx, request)
+}
+
+func (o Options) request(sources ...*releases.Release) engine.Request {
+	return engine.Request{Sources: sources, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values)}
+}

@@ -1,0 +1,127 @@
+// Package artifact turns the files of a release into what rules are given: each file read once,
+// expanded as its client would expand it, and parsed.
+package artifact
+
+import (
+	"iter"
+
+	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+// Set is everything that one run judges, or the previous release that it is compared with.
+type Set struct {
+	Source    string         // the first path that was given
+	Version   matrix.Version // zero if unknown
+	Files     []*File
+	Skipped   []releases.Skipped
+	Providers []*Provider
+	Clients   []*matrix.Client // those that were named, and those that the files call for
+	Values    subst.Lookup     // never print what it returns
+}
+
+// Role is what a file is for.
+type Role uint8
+
+// The roles.
+const (
+	Manifest        Role = iota // Kubernetes objects, under any name
+	Components                  // what clusterctl init installs
+	ClusterTemplate             // what clusterctl generate expands
+	Metadata                    // a provider's metadata.yaml
+)
+
+// File is a file that is checked.
+type File struct {
+	Path      string // as findings show it
+	Name      string // relative to its release
+	Role      Role
+	Source    string // UTF-8, without a byte-order mark; all locations are offsets into it
+	Encoding  yamldoc.Encoding
+	Provider  *Provider       // nil for a file that is part of no provider's release
+	Template  *subst.Template // nil if no client expands ${…} in the file
+	Documents []*Document     // in the order of the source
+
+	clusterAPI bool // it holds Cluster API objects, whatever its name
+}
+
+// Document is one YAML document of a file, after expansion.
+//
+// There is one expansion, that of today's clusterctl. Where an older one differs, a rule of the
+// substitution family reports the difference itself.
+type Document struct {
+	*yamldoc.Document // shared among documents with the same text
+
+	File        *File
+	Mapped      srcmap.Text // the document's text, mapped to File.Source
+	Separator   yamldoc.Separator
+	SeparatorAt Location
+	Objects     []*Object     // the root, or the items of a List
+	Emptied     []srcmap.Span // variables whose stand-in had to be nothing for the document to parse
+
+	assigned map[string]bool // see ShellAssigns
+}
+
+// Object is a Kubernetes object. Name may hold a supplied value: show it through Document.Show.
+type Object struct {
+	Document   *Document
+	Node       *yamldoc.Node
+	APIVersion string
+	Kind       string
+	Name       string
+}
+
+// Client returns the client of that name if it has a part in this run, else nil.
+func (s *Set) Client(name string) *matrix.Client {
+	for _, c := range s.Clients {
+		if c.Name() == name {
+			return c
+		}
+	}
+	return nil
+}
+
+// Documents yields the documents of every file that is applied to a cluster.
+func (s *Set) Documents() iter.Seq[*Document] {
+	return func(yield func(*Document) bool) {
+		for _, f := range s.Files {
+			if f.Role == Metadata {
+				continue
+			}
+			for _, d := range f.Documents {
+				if !yield(d) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Objects yields the objects of all Documents.
+func (s *Set) Objects() iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		for d := range s.Documents() {
+			for _, o := range d.Objects {
+				if !yield(o) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Objects returns the file's objects of one kind.
+func (f *File) Objects(kind string) []*Object {
+	var objects []*Object
+	for _, d := range f.Documents {
+		for _, o := range d.Objects {
+			if o.Kind == kind {
+				objects = append(objects, o)
+			}
+		}
+	}
+	return objects
+}

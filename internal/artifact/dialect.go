@@ -1,0 +1,62 @@
+package artifact
+
+import (
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// The capabilities that say how a client expands ${…}.
+const (
+	SubstVariables        = "subst.variables"
+	SubstLiteralValues    = "subst.literal-values"
+	SubstDollarNames      = "subst.dollar-names"
+	SubstDefaults         = "subst.defaults"
+	SubstKeepsBackslashes = "subst.keeps-backslashes"
+	SubstClampsSubstrings = "subst.clamps-substrings"
+)
+
+// Expands reports whether some version of a client expands ${…}.
+func Expands(c *matrix.Client) bool { return !c.With(SubstVariables).IsEmpty() }
+
+// Expanders returns the clients of this run that expand ${…}.
+func (s *Set) Expanders() []*matrix.Client {
+	return slices.DeleteFunc(slices.Clone(s.Clients), func(c *matrix.Client) bool { return !Expands(c) })
+}
+
+// DialectOf returns how one version of a client expands.
+func DialectOf(c *matrix.Client, v matrix.Version) subst.Dialect {
+	return subst.Dialect{
+		Operators:        c.Has(v, SubstDefaults),
+		LiteralValues:    c.Has(v, SubstLiteralValues),
+		DollarInNames:    c.Has(v, SubstDollarNames),
+		KeepsBackslashes: c.Has(v, SubstKeepsBackslashes),
+		ClampsSubstrings: c.Has(v, SubstClampsSubstrings),
+	}
+}
+
+// Speakers are the versions of a client that share a dialect.
+type Speakers struct {
+	Dialect  subst.Dialect
+	Versions matrix.Set
+}
+
+// Dialects divides a client's versions by how they expand.
+func Dialects(c *matrix.Client) []Speakers {
+	parts := []matrix.Set{c.Known().Intersect(c.With(SubstVariables))}
+	for _, capability := range []string{SubstDefaults, SubstLiteralValues, SubstDollarNames, SubstKeepsBackslashes, SubstClampsSubstrings} {
+		var divided []matrix.Set
+		for _, part := range parts {
+			divided = append(divided, part.Intersect(c.With(capability)), part.Minus(c.With(capability)))
+		}
+		parts = slices.DeleteFunc(divided, matrix.Set.IsEmpty)
+	}
+	var all []Speakers
+	for _, part := range parts {
+		if members := c.Select(part); len(members) > 0 {
+			all = append(all, Speakers{DialectOf(c, members[0]), part})
+		}
+	}
+	return all
+}

@@ -1,0 +1,148 @@
+package artifact
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+// Clients that rules refer to by name.
+const (
+	Clusterctl = "clusterctl"
+	Kubectl    = "kubectl"
+)
+
+// Loader loads sets. A document that is the same in several of them is parsed once.
+type Loader struct {
+	Matrix *matrix.Matrix
+	Named  []*matrix.Client // the clients that the user asked about
+	Values subst.Lookup
+	Whole  bool // the files are a release that is to be published or installed
+
+	parsed map[string]*yamldoc.Document
+}
+
+// Load reads and parses the files of the sources. version overrides their own, unless it is zero.
+func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version matrix.Version) (*Set, error) {
+	set := &Set{
+		Source: sources[0].Source, Version: cmp.Or(version, sources[0].Version),
+		Clients: slices.Clone(l.Named), Values: l.Values,
+	}
+	if set.Values == nil {
+		set.Values = subst.Values(nil)
+	}
+	seen := map[string]bool{}
+	for _, source := range sources {
+		if err := l.read(set, source, version, seen); err != nil {
+			return nil, err
+		}
+	}
+	if err := l.chooseClients(set); err != nil {
+		return nil, err
+	}
+	if err := l.parse(ctx, set); err != nil {
+		return nil, err
+	}
+	for _, provider := range set.Providers {
+		provider.describe(set.Client(Clusterctl))
+	}
+	return set, nil
+}
+
+// read adds the files of one source to the set, and lists the others as skipped.
+func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version, seen map[string]bool) error {
+	set.Skipped = append(set.Skipped, source.Skipped...)
+	var candidates []*File
+	isManifest := map[*File]bool{}
+	for _, file := range source.Files {
+		if seen[filepath.Clean(file.Path)] {
+			continue
+		}
+		seen[filepath.Clean(file.Path)] = true
+		if !source.Single && (!hasManifestExtension(file.Name) || strings.HasPrefix(filepath.Base(file.Name), "._")) {
+			set.skip(file.Path, "not a YAML or JSON file")
+			continue
+		}
+		f, err := Read(file)
+		if err != nil {
+			return err
+		}
+		candidates, isManifest[f] = append(candidates, f), f.classify()
+		if f.Role != Manifest {
+			set.providerOf(f, source, version).add(f)
+		}
+	}
+	for _, f := range candidates {
+		if provider := set.providerIn(filepath.Dir(f.Path)); provider != nil && f.Role == Manifest {
+			isManifest[f] = f.adopt() || isManifest[f]
+			provider.add(f)
+		}
+		if isManifest[f] || source.Single && l.takesAnyYAML(f) {
+			set.Files = append(set.Files, f)
+		} else {
+			set.skip(f.Path, "holds no Kubernetes objects")
+		}
+	}
+	return nil
+}
+
+// Read returns a file with its text and nothing parsed. A binary file is an error.
+func Read(file releases.File) (*File, error) {
+	data, err := file.Read()
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Path: file.Path, Name: file.Name}
+	if f.Source, f.Encoding = yamldoc.DecodeText(data); f.Encoding == yamldoc.Binary {
+		return nil, fmt.Errorf("%s: a binary file, not YAML or JSON", file.Path)
+	}
+	return f, nil
+}
+
+// takesAnyYAML reports whether a file that was named by itself is checked although it shows no object:
+// a fragment still has placeholders that a named client must expand.
+func (l *Loader) takesAnyYAML(f *File) bool {
+	return (hasManifestExtension(f.Name) || f.Name == releases.StdinPath) && strings.TrimSpace(f.Source) != "" &&
+		slices.ContainsFunc(l.Named, Expands)
+}
+
+func (s *Set) skip(path, reason string) {
+	s.Skipped = append(s.Skipped, releases.Skipped{Path: path, Reason: reason})
+}
+
+// chooseClients adds the clients that the files call for. Who names kubectl for loose files
+// means to apply them without clusterctl.
+func (l *Loader) chooseClients(set *Set) error {
+	if slices.ContainsFunc(set.Files, (*File).IsClusterAPI) && (l.Whole && len(set.Providers) > 0 || set.Client(Kubectl) == nil) {
+		return l.involve(set, Clusterctl)
+	}
+	return nil
+}
+
+// involve gives a client a part in the run.
+func (l *Loader) involve(set *Set, name string) error {
+	if set.Client(name) != nil {
+		return nil
+	}
+	client, err := l.Matrix.Client(name)
+	if err == nil {
+		set.Clients = append(set.Clients, client)
+	}
+	return err
+}
+
+// expands reports whether a file is parsed after ${…} expansion. A named client applies to every manifest.
+func (l *Loader) expands(set *Set, f *File) bool {
+	if f.Role != Manifest {
+		return f.Role != Metadata
+	}
+	return slices.ContainsFunc(l.Named, Expands) || f.clusterAPI && len(set.Expanders()) > 0
+}

@@ -1,0 +1,100 @@
+package artifact
+
+import (
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+// Place says what a spot in the source turns into. Path and Scalar may hold supplied values.
+type Place struct {
+	yamldoc.Place
+
+	Document *Document
+	Offset   int // in the document's text
+}
+
+// PlaceOf returns the place of a source offset.
+func (f *File) PlaceOf(source int) Place {
+	i := sort.Search(len(f.Documents), func(i int) bool { return f.Documents[i].SeparatorAt.Start > source })
+	d := f.Documents[max(i-1, 0)]
+	place := Place{Document: d, Offset: d.Mapped.Offset(source)}
+	if d.Separator == yamldoc.CommentedSeparator && source < d.SeparatorAt.End {
+		place.InComment = true
+		return place
+	}
+	place.Place = d.Locate(place.Offset)
+	return place
+}
+
+// Under reports whether the path ends in keys.
+func (p Place) Under(keys ...string) bool {
+	return len(p.Path) >= len(keys) && slices.Equal(p.Path[len(p.Path)-len(keys):], keys)
+}
+
+// InDescription reports whether the place is in the description of a field in a schema.
+func (p Place) InDescription() bool {
+	return p.Scalar != nil && !p.InKey && p.Under("description") &&
+		(slices.Contains(p.Path, "openAPIV3Schema") || p.Document.Root.Text("kind") == "CustomResourceDefinition")
+}
+
+// IsInert reports whether the text here has no effect: it is a YAML comment, a schema's description,
+// or a comment line of a script.
+func (p Place) IsInert() bool {
+	if p.InComment || p.InDescription() {
+		return true
+	}
+	if p.Scalar == nil || p.Scalar.Style != yamldoc.Block {
+		return false
+	}
+	start, _ := srcmap.LineAround(p.Document.Text, p.Offset, 512)
+	return strings.HasPrefix(strings.TrimLeft(p.Document.Text[start:p.Offset], " \t"), "# ")
+}
+
+// InArgument reports whether the place is a container's argument or command.
+func (p Place) InArgument() bool {
+	return (p.Under("args", yamldoc.ItemStep) || p.Under("command", yamldoc.ItemStep)) &&
+		(slices.Contains(p.Path, "containers") || slices.Contains(p.Path, "initContainers"))
+}
+
+// InScript reports whether the place is in text that another program, usually a shell, may expand later.
+func (p Place) InScript() bool {
+	if p.Scalar == nil || p.InKey {
+		return false
+	}
+	if p.Scalar.Style == yamldoc.Block || strings.Contains(p.Scalar.Value, "\n") {
+		return true
+	}
+	if p.InArgument() {
+		return !strings.HasPrefix(p.Scalar.Value, "-")
+	}
+	return slices.ContainsFunc(p.Path, func(key string) bool { return strings.HasSuffix(strings.ToLower(key), "commands") })
+}
+
+// ShellOwns reports whether a variable here is meant for a shell: it stands in a script,
+// and is a positional parameter or is assigned in the same document.
+func (p Place) ShellOwns(name string) bool {
+	return name != "" && p.InScript() && ('0' <= name[0] && name[0] <= '9' || p.Document.ShellAssigns(name))
+}
+
+var shellAssignment = regexp.MustCompile(
+	`(?:^|[\s;&|("']|\\n)(?:(\w+)\+?=(?:\\?["'])?(?:\$\{(\w+))?|for +(\w+) +in\b|read +(?:-\w+ +)*(\w+))`)
+
+// ShellAssigns reports whether the document gives a shell variable a value of its own.
+// NAME=${NAME} is no such value: it hands a template variable to the script.
+func (d *Document) ShellAssigns(name string) bool {
+	if d.assigned == nil {
+		d.assigned = map[string]bool{}
+		whole := d.AtText(0, len(d.Text))
+		for _, match := range shellAssignment.FindAllStringSubmatch(d.File.Source[whole.Start:whole.End], -1) {
+			if assigned := match[1] + match[3] + match[4]; assigned != match[2] {
+				d.assigned[assigned] = true
+			}
+		}
+	}
+	return d.assigned[name]
+}

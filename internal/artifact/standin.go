@@ -1,0 +1,100 @@
+package artifact
+
+import (
+	"math"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+// Bounds on the search for stand-ins, each try of which parses the document.
+const (
+	standInRounds = 12
+	standInsTried = 4
+)
+
+// tryOtherStandIns looks for a choice between a scalar and nothing, for each unknown value, with which the
+// document parses. It keeps whatever moves the fault further down, so that the fault which remains
+// is one that no stand-in explains. It reports whether the document parses now.
+func (d *Document) tryOtherStandIns() bool {
+	first := d.Mapped
+	for round := 0; round < standInRounds && d.Fault != nil; round++ {
+		if !d.improve() {
+			break
+		}
+	}
+	for i, s := range d.Mapped.Spans {
+		if s.Start == s.End && first.Spans[i].Start < first.Spans[i].End {
+			d.Emptied = append(d.Emptied, s)
+		}
+	}
+	return d.Fault == nil
+}
+
+func (d *Document) improve() bool {
+	for _, flip := range d.standInChoices() {
+		text := d.Mapped.Rewrite(func(i int, text string) string {
+			switch {
+			case !flip[i]:
+				return text
+			case text == "":
+				return subst.StandIn
+			}
+			return ""
+		})
+		if parsed, err := yamldoc.Parse(text.String); err == nil && reach(text, parsed) > reach(d.Mapped, d.Document) {
+			d.Mapped, d.Document = text, parsed
+			return true
+		}
+	}
+	return false
+}
+
+// reach says how far parsing got, in lines: no stand-in holds a line break.
+func reach(text srcmap.Text, parsed *yamldoc.Document) int {
+	if parsed.Fault == nil {
+		return math.MaxInt
+	}
+	return strings.Count(text.String[:parsed.Fault.Offset], "\n")
+}
+
+// standInChoices returns sets of spans to flip, likeliest first: those that start a line, which often stand
+// for a block of YAML; each of the last few before the fault; and all that are not empty.
+func (d *Document) standInChoices() []map[int]bool {
+	leading, all := map[int]bool{}, map[int]bool{}
+	var near []int
+	_, faultLineEnd := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
+	for i, s := range d.Mapped.Spans {
+		if s.Origin&srcmap.StandIn == 0 {
+			continue
+		}
+		if s.Start <= faultLineEnd {
+			near = append(near, i)
+		}
+		if s.Start < s.End {
+			all[i] = true
+			if d.StartsLine(s.Start) {
+				leading[i] = true
+			}
+		}
+	}
+	var choices []map[int]bool
+	if len(leading) > 0 {
+		choices = append(choices, leading)
+	}
+	for i := len(near) - 1; i >= max(0, len(near)-standInsTried); i-- {
+		choices = append(choices, map[int]bool{near[i]: true})
+	}
+	if len(all) > 1 {
+		choices = append(choices, all)
+	}
+	return choices
+}
+
+// StartsLine reports whether only indentation comes before offset on its line.
+func (d *Document) StartsLine(offset int) bool {
+	start, _ := srcmap.LineAround(d.Text, offset, 256)
+	return strings.TrimSpace(d.Text[start:offset]) == ""
+}

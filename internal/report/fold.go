@@ -1,0 +1,65 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/compatctl/compatctl/compat/result"
+)
+
+var severities = []result.Severity{result.Error, result.Warning, result.Note}
+
+// fold groups the findings that have one cause, errors first and otherwise in the order of the report.
+func fold(findings []result.Finding) [][]result.Finding {
+	type cause struct {
+		rule, client, affects, detail, fix string
+		severity                           result.Severity
+	}
+	var groups [][]result.Finding
+	index := map[cause]int{}
+	for _, f := range findings {
+		key := cause{f.Rule, f.Client, f.Affects, f.Detail, f.Fix, f.Severity}
+		if f.Severity == result.Note {
+			key.detail = "" // a note shows no detail
+		}
+		i, seen := index[key]
+		if !seen {
+			i, index[key], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], f)
+	}
+	slices.SortStableFunc(groups, func(a, b []result.Finding) int {
+		return slices.Index(severities, a[0].Severity) - slices.Index(severities, b[0].Severity)
+	})
+	return groups
+}
+
+// place returns FILE:LINE:COLUMN, or the file alone.
+func place(f result.Finding) string {
+	if f.Line == 0 {
+		return f.File
+	}
+	return fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Printable replaces what could move a terminal's cursor or reorder its text, so that text from a file stays text.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r), unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

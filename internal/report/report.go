@@ -1,0 +1,54 @@
+// Package report writes a report in each output format.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/compatctl/compatctl/compat/result"
+)
+
+// Options say how to write.
+type Options struct {
+	Color bool
+}
+
+// Writer writes a report in one format.
+type Writer func(io.Writer, *result.Report, Options) error
+
+var formats = []struct {
+	name  string
+	write Writer
+}{
+	{"text", writeText},
+	{"json", func(w io.Writer, r *result.Report, _ Options) error { return JSON(w, r) }},
+}
+
+// Formats returns the names that -o takes.
+func Formats() []string {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = format.name
+	}
+	return names
+}
+
+// For returns the writer of a format.
+func For(name string) (Writer, error) {
+	for _, format := range formats {
+		if format.name == name {
+			return format.write, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown output format %q (known: %s)", name, strings.Join(Formats(), ", "))
+}
+
+// JSON writes any value indented, and with < and > as they are, since ranges are full of them.
+func JSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

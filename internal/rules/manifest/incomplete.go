@@ -1,0 +1,59 @@
+package manifest
+
+import (
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+var incompleteObject = &rule.Rule{
+	ID:       "object-incomplete",
+	Summary:  "A document without `apiVersion` or `kind`",
+	Breaks:   "No client can apply it. The usual cause is a stray `---` inside an object, or a build tool's message in the output.",
+	Fix:      "Add the missing key, or remove the stray text.",
+	Blind:    "Outside a provider's own files the document may not be meant for a cluster, so there the finding is a warning.",
+	Evidence: splitter,
+	Check:    checkComplete,
+}
+
+func checkComplete(p *rule.Pass) {
+	for d := range p.Set.Documents() {
+		if d.Root == nil || hasMadeUpLine(d) {
+			continue
+		}
+		finding := rule.Finding{
+			At: d.At(d.Root), Possible: d.File.Role == artifact.Manifest,
+			Detail: "The client cannot apply it.", Fix: "complete the object, or remove the stray text or ---",
+		}
+		if d.Root.Kind != yamldoc.Mapping {
+			finding.Message = "the document is not an object"
+			p.Report(finding)
+		}
+		for _, o := range d.Objects {
+			// The items of a typed list take their kind from it.
+			if o.Node != d.Root && d.Root.Text("kind") != "List" {
+				continue
+			}
+			switch finding.At = o.At(); {
+			case o.Kind == "":
+				finding.Message = "the object has no kind"
+			case o.APIVersion == "":
+				finding.Message = "the object has no apiVersion"
+			default:
+				continue
+			}
+			p.Report(finding)
+		}
+	}
+}
+
+// hasMadeUpLine reports whether a variable without a value may hold what seems to be missing.
+func hasMadeUpLine(d *artifact.Document) bool {
+	for _, s := range d.Mapped.Spans {
+		if s.Origin&srcmap.StandIn != 0 && d.StartsLine(s.Start) {
+			return true
+		}
+	}
+	return d.IsMadeUp(d.Root.Get("kind")) || d.IsMadeUp(d.Root.Get("apiVersion"))
+}

@@ -1,0 +1,93 @@
+package manifest
+
+import (
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var invalidYAML = &rule.Rule{
+	ID:      "yaml-invalid",
+	Summary: "A document that is not YAML once it is expanded",
+	Breaks: "Clients substitute in the raw text and parse afterwards, so a template may be valid only after expansion, or only before. " +
+		"The client refuses the file, and often names the wrong line.",
+	Fix: "Correct the marked line. Put a variable in quotes if its value may hold YAML punctuation.",
+	Blind: "A variable without a value is tried as a plain word and as nothing, and the fault counts only if neither avoids it. " +
+		"Give real values with `--set` to check those.",
+	Evidence: "https://github.com/ionos-cloud/cluster-api-provider-proxmox/commit/03179efd80c4",
+	Check: func(p *rule.Pass) {
+		for d := range p.Set.Documents() {
+			if d.Fault != nil {
+				reportFault(p, d)
+			} else {
+				reportValidOnlyIfEmpty(p, d)
+			}
+		}
+	},
+}
+
+func reportFault(p *rule.Pass, d *artifact.Document) {
+	finding := rule.Finding{
+		At: d.AtText(d.Fault.Offset, d.Fault.Offset), Message: "invalid YAML: " + d.Fault.Message,
+		Detail: "The client refuses the file.", Fix: "correct the YAML",
+	}
+	if d.File.Template == nil {
+		p.Report(finding)
+		return
+	}
+	if supplied, found := suppliedNear(d); found && d.ParsesWith(subst.Current, subst.Values(nil)) {
+		// The parser's own words would say which characters the value holds.
+		finding.At, finding.Message = d.File.At(supplied.SourceStart, supplied.SourceEnd), "the value of "+supplied.Name+" makes the YAML invalid"
+		finding.Fix = "quote the placeholder, or change the value"
+		p.Report(finding)
+		return
+	}
+	for _, client := range p.Set.Expanders() {
+		if works := versionsThatParse(p, d, client); !works.IsEmpty() {
+			finding.Need = &rule.Need{Client: client, Works: works, Suspect: true}
+			finding.Message = "expands this to invalid YAML: " + d.Fault.Message
+			p.Report(finding)
+		}
+	}
+	if finding.Need == nil {
+		p.Report(finding)
+	}
+}
+
+// suppliedNear returns the last supplied value that starts on or before the line of the fault, else the first.
+func suppliedNear(d *artifact.Document) (near srcmap.Span, found bool) {
+	for _, s := range d.Mapped.Spans {
+		if s.Origin&srcmap.Supplied != 0 && (!found || s.Start <= d.Fault.Offset) {
+			near, found = s, true
+		}
+	}
+	return near, found
+}
+
+func versionsThatParse(p *rule.Pass, d *artifact.Document, client *matrix.Client) matrix.Set {
+	var works matrix.Set
+	for _, speakers := range artifact.Dialects(client) {
+		if speakers.Dialect != subst.Current && d.ParsesWith(speakers.Dialect, p.Set.Values) {
+			works = works.Union(speakers.Versions)
+		}
+	}
+	return works
+}
+
+// reportValidOnlyIfEmpty warns of "key: ${X}" above a line that is indented too far, which parses if X is empty.
+func reportValidOnlyIfEmpty(p *rule.Pass, d *artifact.Document) {
+	for _, s := range d.Emptied {
+		if strings.HasSuffix(d.Text[:s.Start], ": ") {
+			p.Report(rule.Finding{
+				At: d.File.At(s.SourceStart, s.SourceEnd), Possible: true,
+				Message: "the YAML is valid only if " + s.Name + " is empty",
+				Detail:  "With a plain word as its value, the client refuses the file.",
+				Fix:     "check the indentation of the next line, and what follows the placeholder",
+			})
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package manifest
+
+import (
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+var separator = &rule.Rule{
+	ID:      "yaml-separator",
+	Summary: "Text after `---`, which makes a client drop the next document",
+	Breaks: "Kubernetes tools cut a file at `---` lines and read one document from each piece. Older ones do not cut at `--- # comment`, " +
+		"so they drop the document after it and report success. Newer ones refuse any other text after `---`. " +
+		"None reads a document that follows `...` without a `---`.",
+	Fix:      "Put `---` on a line of its own, and the comment on the next.",
+	Blind:    "For a comment it needs a client to judge: the files must be Cluster API's, or a client must be named.",
+	Evidence: splitter,
+	Check:    checkSeparators,
+}
+
+const separatorComments = "yaml.separator-comments"
+
+func checkSeparators(p *rule.Pass) {
+	for _, f := range p.Set.Files {
+		if f.Role == artifact.Metadata {
+			continue
+		}
+		// behind is set while an older client's piece already holds a document, even an empty one.
+		behind := false
+		for _, d := range f.Documents {
+			if d.Separator == yamldoc.BareSeparator {
+				behind = false
+			}
+			reportSeparator(p, d, behind)
+			behind = behind || !d.IsEmpty() || d.Separator == yamldoc.CommentedSeparator || d.Separator == yamldoc.ContentSeparator
+		}
+	}
+}
+
+func reportSeparator(p *rule.Pass, d *artifact.Document, behind bool) {
+	finding := rule.Finding{At: d.SeparatorAt, Fix: "put --- on a line of its own"}
+	finding.At.Document = d
+	dropped := behind && !d.IsEmpty()
+	switch {
+	case d.Separator == yamldoc.EndMarker && dropped:
+		finding.Message, finding.Detail = `a document follows "..." without a "---"`, "It is never applied."
+		p.Report(finding)
+	case d.Separator == yamldoc.ContentSeparator && dropped:
+		finding.Message = `text follows "---" on the same line`
+		finding.Detail = `Newer clients stop with "invalid Yaml document separator", and older ones drop the document.`
+		p.Report(finding)
+	case d.Separator == yamldoc.ContentSeparator:
+		finding.Message, finding.Detail = `refuses text after "---"`, `It stops with "invalid Yaml document separator".`
+		reportForSplitters(p, finding, false)
+	case d.Separator == yamldoc.CommentedSeparator && dropped:
+		finding.Message = `drops the document after a "---" with a comment`
+		finding.Detail = "It reports success, and the object is never created."
+		reportForSplitters(p, finding, true)
+	}
+}
+
+// reportForSplitters reports for each client that cuts files, on the side of the change that breaks.
+func reportForSplitters(p *rule.Pass, finding rule.Finding, newerWork bool) {
+	for _, client := range p.Set.Clients {
+		newer, splits := client.Capability(separatorComments)
+		if !splits || artifact.Expands(client) && finding.At.File.Template == nil {
+			continue
+		}
+		finding.Need = &rule.Need{Client: client, Works: newer.Versions}
+		if !newerWork {
+			finding.Need.Works, finding.Need.Suspect = newer.Versions.Complement(), true
+		}
+		p.Report(finding)
+	}
+}

@@ -1,0 +1,61 @@
+package provider
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var componentsMissing = &rule.Rule{
+	ID:       "components-missing",
+	Summary:  "A release without its components file",
+	Breaks:   "`clusterctl init` cannot download the file. While this is the newest release, that fails for everyone who does not pin a version.",
+	Fix:      "Attach the components file, under the name that earlier releases used.",
+	Blind:    "It does not know which name users' configuration asks for, unless there is a previous release. `scan` does not run it.",
+	Evidence: source + "repository/components_client.go",
+	Check:    eachProvider(checkComponents),
+}
+
+func checkComponents(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {
+	for _, f := range provider.Components {
+		if !slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return !d.IsEmpty() }) {
+			p.Report(rule.Finding{
+				At: artifact.AtPath(f.Path), Message: "the components file is empty",
+				Detail: "There is nothing to install.", Fix: "check the step that builds it",
+			})
+		}
+	}
+	if !mustBeWhole(p, provider) {
+		return
+	}
+	finding := rule.Finding{
+		At: artifact.AtPath(provider.Folder), Message: "the release has no components file",
+		Detail: "clusterctl init cannot download it, and fails.", Fix: "add the components file to the release",
+	}
+	gone := goneSincePrevious(p, provider)
+	if len(gone) == 0 && !slices.ContainsFunc(provider.Components, func(f *artifact.File) bool { return !f.IsBundle() }) {
+		p.Report(finding)
+	}
+	for _, f := range gone {
+		name := path.Base(f.Name)
+		finding.At, finding.Message = artifact.AtPath(filepath.Join(provider.Folder, name)), "the release lacks "+name+", which the previous one had"
+		// Only a configured URL leads to a file with a longer name, so dropping one may be meant.
+		finding.Possible = len(provider.Components) > 0 && (f.IsBundle() || !strings.HasSuffix(name, "-components.yaml") || !p.Patch && len(gone) < len(f.Provider.Components))
+		p.Report(finding)
+	}
+}
+
+func goneSincePrevious(p *rule.Pass, provider *artifact.Provider) []*artifact.File {
+	before := p.Previous.Counterpart(p.Set, provider)
+	if before == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(before.Components), func(old *artifact.File) bool {
+		return slices.ContainsFunc(provider.Components, func(f *artifact.File) bool { return path.Base(f.Name) == path.Base(old.Name) })
+	})
+}

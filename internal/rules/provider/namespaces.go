@@ -1,0 +1,57 @@
+package provider
+
+import (
+	"fmt"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var twoNamespaces = &rule.Rule{
+	ID:       "namespace-multiple",
+	Summary:  "Components with more than one Namespace",
+	Breaks:   "clusterctl takes the target namespace from the one Namespace object and refuses a second. The first clients did not count `capi-webhook-system`.",
+	Fix:      "Put all of the provider's objects in one namespace.",
+	Blind:    "A file that joins several providers for kubectl is checked for each provider label on its own.",
+	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/2425",
+	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
+		for _, f := range provider.Components {
+			checkNamespaces(p, f, clusterctl)
+		}
+	}),
+}
+
+func checkNamespaces(p *rule.Pass, f *artifact.File, clusterctl *matrix.Client) {
+	namespaces, bundle := f.Objects("Namespace"), f.IsBundle()
+	uncountedBy := func(o *artifact.Object) matrix.Set { return clusterctl.With("namespace.uncounted." + o.Name) }
+	// The one that every version counts is the target namespace.
+	target := map[string]*artifact.Object{}
+	group := func(o *artifact.Object) string {
+		if bundle {
+			return o.ProviderLabel()
+		}
+		return ""
+	}
+	for _, o := range namespaces {
+		if first := target[group(o)]; first == nil || !uncountedBy(first).IsEmpty() && uncountedBy(o).IsEmpty() {
+			target[group(o)] = o
+		}
+	}
+	for _, o := range namespaces {
+		first := target[group(o)]
+		if o == first {
+			continue
+		}
+		both := fmt.Sprintf("a second Namespace, %s, beside %s", o.Show("metadata", "name"), first.Show("metadata", "name"))
+		finding := rule.Finding{
+			At: o.At("metadata", "name"), Message: "the components have " + both,
+			Detail: `clusterctl init stops with "there should be no more than one resource with Kind Namespace".`,
+			Fix:    "keep one Namespace",
+		}
+		if works := uncountedBy(o); !works.IsEmpty() {
+			finding.Need, finding.Message = &rule.Need{Client: clusterctl, Works: works}, "refuses "+both
+		}
+		p.Report(finding)
+	}
+}

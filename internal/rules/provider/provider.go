@@ -1,0 +1,44 @@
+// Package provider holds the rules about what clusterctl asks of a Cluster API provider's release.
+package provider
+
+import (
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// Rules is the family.
+var Rules = []*rule.Rule{
+	componentsMissing, metadataMissing, metadataInvalid, metadataType, seriesMissing,
+	contract, twoNamespaces, noNamespace, crdName,
+}
+
+const (
+	source         = "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/cmd/clusterctl/client/"
+	metadataSource = source + "repository/metadata_client.go"
+)
+
+// eachProvider makes a check that runs for every provider, if clusterctl has a part in the run.
+func eachProvider(check func(*rule.Pass, *artifact.Provider, *matrix.Client)) func(*rule.Pass) {
+	return func(p *rule.Pass) {
+		if clusterctl := p.Set.Client(artifact.Clusterctl); clusterctl != nil {
+			for _, provider := range p.Set.Providers {
+				check(p, provider, clusterctl)
+			}
+		}
+	}
+}
+
+// mustBeWhole reports whether a provider's folder has to hold components and metadata.
+// A folder of templates beside or below the real one does not.
+func mustBeWhole(p *rule.Pass, provider *artifact.Provider) bool {
+	if !p.Whole {
+		return false
+	}
+	for _, other := range p.Set.Providers {
+		if other.Metadata != nil || len(other.Components) > 0 {
+			return provider.Metadata != nil || len(provider.Components) > 0
+		}
+	}
+	return true
+}

@@ -1,0 +1,69 @@
+package substitution
+
+import (
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+var backslashes = &rule.Rule{
+	ID:      "subst-backslash",
+	Summary: "`\\\\` or `\\/`, from which some clients eat a backslash",
+	Breaks: "The first clients with operators turn `\\\\` into `\\` and `\\/` into `/` anywhere in a file, even one without variables. " +
+		"A pattern or a Windows path changes in silence. In double quotes the result may not be YAML, and then the finding is an error.",
+	Fix:      "Use single quotes or a block scalar, where one backslash is enough, or a character class such as `[.]` or `[/]`.",
+	Blind:    "It cannot tell whether the text was written for those clients on purpose.",
+	Evidence: "https://github.com/drone/envsubst/blob/efdb65b94e5a/parse/scan.go",
+	Check:    checkBackslashes,
+}
+
+var eatBackslashes = strings.NewReplacer(`\\`, `\`, `\/`, `/`)
+
+func checkBackslashes(p *rule.Pass) {
+	for f, client := range templates(p) {
+		if !strings.Contains(f.Source, `\\`) && !strings.Contains(f.Source, `\/`) {
+			continue
+		}
+		eating, err := subst.Parse(f.Source, subst.Dialect{Operators: true})
+		if err != nil {
+			continue // the loader has refused the file already
+		}
+		var last *yamldoc.Node
+		var invalid bool
+		for _, offset := range eating.Escapes {
+			if f.Source[offset] != '\\' {
+				continue
+			}
+			place := f.PlaceOf(offset)
+			repeat := place.Scalar == last
+			if !repeat {
+				last, invalid = place.Scalar, breaksQuotes(place)
+			}
+			if place.Scalar == nil || invalid && repeat || !invalid && place.IsInert() {
+				continue
+			}
+			finding := rule.Finding{
+				At: f.At(offset, offset+2), Need: rule.Needs(client, artifact.SubstKeepsBackslashes), Possible: !invalid,
+				Message: "drops the first character of " + f.Source[offset:offset+2],
+				Detail:  "The value changes without a message, so a pattern or a path means something else.",
+				Fix:     "write the value so that it needs no such pair, for example in single quotes",
+			}
+			if invalid {
+				finding.Detail = "What remains is not valid in double quotes, and the file is refused."
+			}
+			p.Report(finding)
+		}
+	}
+}
+
+func breaksQuotes(place artifact.Place) bool {
+	if place.Scalar == nil || place.Scalar.Style != yamldoc.DoubleQuoted {
+		return false
+	}
+	written := place.Document.Text[place.Scalar.Offset:place.Document.End(place.Scalar)]
+	parsed, err := yamldoc.Parse("- " + eatBackslashes.Replace(written))
+	return err == nil && parsed.Fault != nil
+}

@@ -1,0 +1,72 @@
+package substitution
+
+import (
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var neverExpanded = &rule.Rule{
+	ID:      "subst-never-expanded",
+	Summary: "A placeholder in a file that goes to kubectl, which expands nothing",
+	Breaks:  "kubectl, and GitOps tools that apply files as they are, send `${…}` to the cluster. In a string it is accepted, and fails later.",
+	Fix:     "Expand the file first, with `clusterctl generate provider` or `clusterctl generate yaml`, or publish a file without placeholders.",
+	Blind: "In an ordinary manifest, `${…}` is usually meant for a shell or the application. There the rule reports only " +
+		"names, images and flags. It runs only when `kubectl` is named.",
+	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/13146",
+	Check:    checkNeverExpanded,
+}
+
+func checkNeverExpanded(p *rule.Pass) {
+	kubectl := p.Set.Client(artifact.Kubectl)
+	for _, f := range p.Set.Files {
+		if f.Role == artifact.Metadata || len(f.Documents) == 0 || !strings.Contains(f.Source, "${") {
+			continue
+		}
+		template := f.Template
+		if template == nil {
+			var err error
+			if template, err = subst.Parse(f.Source, subst.Current); err != nil {
+				p.NotChecked(f.Path, "placeholders", "${…} is "+err.Error())
+				continue
+			}
+		}
+		for _, placeholder := range template.Placeholders {
+			if kubectl != nil {
+				reportRaw(p, kubectl, f, placeholder)
+			} else if f.Template == nil && subst.IsPlainName(placeholder.Name) && isField(f.PlaceOf(placeholder.Start)) {
+				p.NotChecked(f.Path, "${…}", "it is not a Cluster API file; name the client that takes it with --client")
+				break
+			}
+		}
+	}
+}
+
+// isField reports whether a place is an ordinary value, where no later program is likely to expand text.
+func isField(place artifact.Place) bool { return !place.IsInert() && !place.InScript() }
+
+func reportRaw(p *rule.Pass, kubectl *matrix.Client, f *artifact.File, placeholder *subst.Placeholder) {
+	place := f.PlaceOf(placeholder.Start)
+	var possible bool
+	switch {
+	case place.IsInert(), place.ShellOwns(placeholder.Name):
+		return
+	case f.Role != artifact.Manifest:
+	case !isField(place), len(place.Path) > 0 && (place.Path[0] == "data" || place.Path[0] == "stringData") && !f.IsClusterAPI():
+		return
+	case f.IsClusterAPI(), place.Under("image"), place.Under("metadata", "name"), place.Under("metadata", "namespace"):
+	case place.InArgument():
+		possible = true
+	default:
+		return
+	}
+	at := f.At(placeholder.Start, placeholder.End)
+	p.Report(rule.Finding{
+		At: at, Need: rule.Needs(kubectl, artifact.SubstVariables), Possible: possible,
+		Message: "leaves " + at.Text() + " unexpanded" + where(place), Detail: consequence(place),
+		Fix: "expand the file first, for example with clusterctl generate yaml",
+	})
+}
