@@ -64,7 +64,9 @@ func (c *Client) Capabilities(prefix string) []string {
 func (c *Client) With(capability string) Set { return c.capabilities[capability].Versions }
 
 // Has reports whether one version has a capability.
-func (c *Client) Has(v Version, capability string) bool { return c.With(capability).Contains(c.JudgedAs(v)) }
+func (c *Client) Has(v Version, capability string) bool {
+	return c.With(capability).Contains(c.JudgedAs(v))
+}
 
 // Facts returns every value of a fact.
 func (c *Client) Facts(name string) []Fact { return slices.Clone(c.facts[name]) }

@@ -50,7 +50,9 @@ func (s Set) Contains(v Version) bool {
 func (s Set) Union(t Set) Set { return combine(s, t, func(inS, inT bool) bool { return inS || inT }) }
 
 // Intersect returns the versions that are in both sets.
-func (s Set) Intersect(t Set) Set { return combine(s, t, func(inS, inT bool) bool { return inS && inT }) }
+func (s Set) Intersect(t Set) Set {
+	return combine(s, t, func(inS, inT bool) bool { return inS && inT })
+}
 
 // Minus returns the versions that are in s and not in t.
 func (s Set) Minus(t Set) Set { return combine(s, t, func(inS, inT bool) bool { return inS && !inT }) }

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compatctl/compatctl/compat"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+// clientFlag is --client.
+type clientFlag []string
+
+func (f *clientFlag) register(cmd *cobra.Command, usage string) {
+	cmd.Flags().StringArrayVar((*[]string)(f), "client", nil, usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("client", completeClient))
+}
+
+const mustWorkUsage = "versions that must work, as `NAME@VERSION` or NAME@RANGE; repeats"
+
+func (f *clientFlag) requirements() ([]matrix.Requirement, error) {
+	var requirements []matrix.Requirement
+	for _, text := range *f {
+		requirement, err := matrix.ParseRequirement(text)
+		if err != nil {
+			return nil, fmt.Errorf("--client: %w", err)
+		}
+		requirements = append(requirements, requirement)
+	}
+	return requirements, nil
+}
+
+func completeClient(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var words []string
+	if name, _, found := strings.Cut(typed, "@"); found {
+		if client, err := matrix.Builtin().Client(name); err == nil {
+			for _, v := range client.Releases() {
+				words = append(words, name+"@"+v.String())
+			}
+		}
+		return words, cobra.ShellCompDirectiveNoFileComp
+	}
+	for _, name := range matrix.Builtin().Names() {
+		words = append(words, name+"@")
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}
+
+// setFlag is --set.
+type setFlag []string
+
+func (f *setFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar((*[]string)(f), "set", nil, "a template variable, as `NAME=VALUE`; repeats; the environment is not read")
+}
+
+func (f *setFlag) values() (map[string]string, error) {
+	values := map[string]string{}
+	for _, text := range *f {
+		name, value, found := strings.Cut(text, "=")
+		if !found || name == "" {
+			// The text may be a value, so it is not repeated.
+			return nil, errors.New("--set takes NAME=VALUE")
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+// versionFlag returns the version in a string flag, or the zero Version if the flag was not given.
+func versionFlag(cmd *cobra.Command, name string) (matrix.Version, error) {
+	flag := cmd.Flags().Lookup(name)
+	if !flag.Changed {
+		return matrix.Version{}, nil
+	}
+	v, err := matrix.ParseVersion(flag.Value.String())
+	if err != nil {
+		return v, fmt.Errorf("--%s: %w", name, err)
+	}
+	return v, nil
+}
+
+// sourceFlags say how sources are opened.
+type sourceFlags struct{}
+
+func (f *sourceFlags) register(*cobra.Command) {}
+
+func (f *sourceFlags) opener(cmd *cobra.Command) *releases.Opener {
+	return &releases.Opener{Stdin: cmd.InOrStdin()}
+}
+
+// judgeFlags are the flags of every command that judges release files.
+type judgeFlags struct {
+	sourceFlags
+
+	clients clientFlag
+	set     setFlag
+}
+
+func (f *judgeFlags) register(cmd *cobra.Command) {
+	f.sourceFlags.register(cmd)
+	f.clients.register(cmd, mustWorkUsage)
+	f.set.register(cmd)
+	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the folder's name, if that is a version)")
+}
+
+func (f *judgeFlags) options(cmd *cobra.Command) (options compat.Options, err error) {
+	if options.Clients, err = f.clients.requirements(); err != nil {
+		return options, err
+	}
+	if options.Values, err = f.set.values(); err != nil {
+		return options, err
+	}
+	options.Release, err = versionFlag(cmd, "release")
+	return options, err
+}

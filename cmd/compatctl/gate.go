@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compatctl/compatctl/compat"
+	"github.com/compatctl/compatctl/releases"
+)
+
+func newGateCommand() *cobra.Command {
+	var flags gateFlags
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "gate PATH",
+		Short: "Decide whether a release may be published",
+		Long: `Decide whether a release may be published: scan it, check that it is whole, and compare it
+with the previous release.
+
+For each client, the versions that must work come from the first of these:
+  1. --client
+  2. the previous release: a patch release must keep every version that could take it,
+     and a minor or major release gets a warning for each cause that drops some
+  3. for a Cluster API provider, the clusterctl versions made for its contract`,
+		Example: `  compatctl gate v0.3.7 --previous v0.3.6
+  compatctl gate out/ --release v0.4.2 --previous last.tgz --previous-release v0.4.1
+  compatctl gate out/ --release v0.5.0 --client 'clusterctl@>=1.8'`,
+		Args: takes(1, 1, "the path of one release"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			release, options, err := flags.open(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			report, err := compat.Gate(cmd.Context(), release, options)
+			if err != nil {
+				return err
+			}
+			return output.finish(cmd.OutOrStdout(), report)
+		},
+	}
+	flags.register(cmd)
+	output.register(cmd)
+	return cmd
+}
+
+// gateFlags are the flags of every command that looks at a release and the one before it.
+type gateFlags struct {
+	judgeFlags
+
+	previous string
+}
+
+func (f *gateFlags) register(cmd *cobra.Command) {
+	f.judgeFlags.register(cmd)
+	cmd.Flags().StringVar(&f.previous, "previous", "", "the `SOURCE` of the previous release: a folder or an archive")
+	cmd.Flags().String("previous-release", "", "the `VERSION` of the previous release (default: its folder's name)")
+}
+
+func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Release, options compat.GateOptions, err error) {
+	if options.Options, err = f.options(cmd); err != nil {
+		return nil, options, err
+	}
+	if options.PreviousRelease, err = versionFlag(cmd, "previous-release"); err != nil {
+		return nil, options, err
+	}
+	opener := f.opener(cmd)
+	if release, err = opener.Open(cmd.Context(), path); err != nil {
+		return nil, options, err
+	}
+	if !cmd.Flags().Changed("previous") {
+		if !options.PreviousRelease.IsZero() {
+			return nil, options, errors.New("--previous-release needs --previous, which says where its files are")
+		}
+		return release, options, nil
+	}
+	if options.Previous, err = opener.Open(cmd.Context(), f.previous); err != nil {
+		return nil, options, fmt.Errorf("the previous release: %w", err)
+	}
+	return release, options, nil
+}

@@ -1,0 +1,54 @@
+// Command compatctl tells which versions of which client can take a set of Kubernetes release files.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compatctl/compatctl/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitCompatible   = 0
+	exitIncompatible = 1
+	exitCannotTell   = 2
+)
+
+// exitError ends the program with a status. Its cause may be nil, when all has been said.
+type exitError struct {
+	status int
+	cause  error
+}
+
+func (e exitError) Error() string {
+	if e.cause == nil {
+		return ""
+	}
+	return e.cause.Error()
+}
+
+func main() {
+	os.Exit(run(newRootCommand()))
+}
+
+func run(root *cobra.Command) int {
+	err := root.ExecuteContext(context.Background())
+	if err == nil {
+		return exitCompatible
+	}
+	prefix := "compatctl: "
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintln(root.ErrOrStderr(), prefix+report.Printable(strings.TrimSuffix(line, "\n")))
+		prefix = ""
+	}
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.status
+	}
+	return exitCannotTell
+}

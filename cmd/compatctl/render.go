@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+func newRenderCommand() *cobra.Command {
+	var clients clientFlag
+	var set setFlag
+	cmd := &cobra.Command{
+		Use:   "render FILE",
+		Short: "Print exactly what one client version makes of a file",
+		Long: `Print exactly what one client version makes of a file's ${...}, or exit 1 where it would fail.
+
+The output holds the values given with --set. FILE may be - for standard input.`,
+		Example: `  compatctl render core-components.yaml --client clusterctl@v0.3.6
+  compatctl render cluster-template.yaml --set CLUSTER_NAME=demo`,
+		Args: takes(1, 1, "one file"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			client, version, err := renderer(clients)
+			if err != nil {
+				return err
+			}
+			values, err := set.values()
+			if err != nil {
+				return err
+			}
+			source, err := (&releases.Opener{Stdin: cmd.InOrStdin()}).Open(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if !source.Single {
+				return fmt.Errorf("%s: render takes one file, not a folder or an archive", args[0])
+			}
+			text, err := engine.Render(source.Files[0], client, version, subst.Values(values))
+			if _, refused := errors.AsType[engine.RefusalError](err); refused {
+				return exitError{exitIncompatible, err}
+			}
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(text)
+			}
+			return err
+		},
+	}
+	clients.register(cmd, "the version to imitate, as `NAME@VERSION` (default: the newest clusterctl)")
+	set.register(cmd)
+	return cmd
+}
+
+func renderer(clients clientFlag) (*matrix.Client, matrix.Version, error) {
+	requirements, err := clients.requirements()
+	if err != nil {
+		return nil, matrix.Version{}, err
+	}
+	if len(requirements) > 1 || len(requirements) == 1 && requirements[0].Exact.IsZero() {
+		return nil, matrix.Version{}, errors.New("--client: render takes one version, not several or a range")
+	}
+	requirement := append(requirements, matrix.Requirement{Client: artifact.Clusterctl})[0]
+	client, err := matrix.Builtin().Client(requirement.Client)
+	switch {
+	case err != nil:
+		return nil, matrix.Version{}, err
+	case !artifact.Expands(client) && client.Name() != artifact.Kubectl:
+		return nil, matrix.Version{}, fmt.Errorf("--client: render cannot imitate %s, only kubectl and clients that expand ${...}", client.Name())
+	case requirement.Exact.IsZero():
+		return client, client.Newest(), nil
+	}
+	return client, requirement.Exact, nil
+}

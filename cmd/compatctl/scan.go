@@ -1,0 +1,48 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/compatctl/compatctl/compat"
+	"github.com/compatctl/compatctl/releases"
+)
+
+func newScanCommand() *cobra.Command {
+	var flags judgeFlags
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "scan PATH...",
+		Short: "Say what files need, and which client versions can take them",
+		Long: `Say what files need, and which client versions can take them.
+
+A PATH is a file, a folder, an archive, or - for standard input. Only the files given are judged.
+Without --client, scan reports the minimum version and the lines that force it, and fails only
+if no version can take the files.`,
+		Example: `  compatctl scan out/
+  compatctl scan infrastructure-components.yaml --client clusterctl@v0.3.6
+  compatctl scan out/ --client 'clusterctl@>=1.6 <1.12' -o json
+  kustomize build config/default | compatctl scan - --client kubectl@1.34`,
+		Args: takes(1, -1, "at least one path"),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			options, err := flags.options(cmd)
+			if err != nil {
+				return err
+			}
+			opener := flags.opener(cmd)
+			sources := make([]*releases.Release, len(paths))
+			for i, path := range paths {
+				if sources[i], err = opener.Open(cmd.Context(), path); err != nil {
+					return err
+				}
+			}
+			report, err := compat.Scan(cmd.Context(), sources, options)
+			if err != nil {
+				return err
+			}
+			return output.finish(cmd.OutOrStdout(), report)
+		},
+	}
+	flags.register(cmd)
+	output.register(cmd)
+	return cmd
+}
