@@ -22,6 +22,7 @@ type Options struct {
 	Clients []matrix.Requirement // the versions that must work
 	Release matrix.Version       // overrides the version that the files came with
 	Values  map[string]string    // template variables, by exact name; the environment is not read
+	CRDs    []*releases.Release  // more CRDs to check field types against
 }
 
 // GateOptions apply to Gate.
@@ -47,5 +48,5 @@ func Gate(ctx context.Context, release *releases.Release, options GateOptions) (
 }
 
 func (o Options) request(sources ...*releases.Release) engine.Request {
-	return engine.Request{Sources: sources, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values)}
+	return engine.Request{Sources: sources, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values), CRDs: o.CRDs}
 }

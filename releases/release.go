@@ -58,7 +58,13 @@ const StdinPath = "<stdin>"
 
 // Opener opens sources. The zero value has no standard input.
 type Opener struct {
-	Stdin io.Reader // what "-" stands for
+	Stdin   io.Reader // what "-" stands for
+	Offline bool      // touch no network
+}
+
+// OpenPrevious opens the source of the release before current.
+func (o *Opener) OpenPrevious(ctx context.Context, source string, _ matrix.Version) (*Release, error) {
+	return o.Open(ctx, source)
 }
 
 // Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, or "-".

@@ -9,7 +9,6 @@ import (
 
 	"github.com/compatctl/compatctl/compat"
 	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
 )
 
 // clientFlag is --client.
@@ -83,27 +82,20 @@ func versionFlag(cmd *cobra.Command, name string) (matrix.Version, error) {
 	return v, nil
 }
 
-// sourceFlags say how sources are opened.
-type sourceFlags struct{}
-
-func (f *sourceFlags) register(*cobra.Command) {}
-
-func (f *sourceFlags) opener(cmd *cobra.Command) *releases.Opener {
-	return &releases.Opener{Stdin: cmd.InOrStdin()}
-}
-
 // judgeFlags are the flags of every command that judges release files.
 type judgeFlags struct {
 	sourceFlags
 
 	clients clientFlag
 	set     setFlag
+	crds    []string
 }
 
 func (f *judgeFlags) register(cmd *cobra.Command) {
 	f.sourceFlags.register(cmd)
 	f.clients.register(cmd, mustWorkUsage)
 	f.set.register(cmd)
+	cmd.Flags().StringArrayVar(&f.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
 	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the folder's name, if that is a version)")
 }
 
@@ -113,6 +105,9 @@ func (f *judgeFlags) options(cmd *cobra.Command) (options compat.Options, err er
 	}
 	if options.Values, err = f.set.values(); err != nil {
 		return options, err
+	}
+	if options.CRDs, err = f.openAll(cmd, f.crds); err != nil {
+		return options, fmt.Errorf("--crds: %w", err)
 	}
 	options.Release, err = versionFlag(cmd, "release")
 	return options, err

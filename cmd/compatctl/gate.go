@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -75,7 +76,7 @@ func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Rel
 		}
 		return release, options, nil
 	}
-	if options.Previous, err = opener.Open(cmd.Context(), f.previous); err != nil {
+	if options.Previous, err = opener.OpenPrevious(cmd.Context(), f.previous, cmp.Or(options.Release, release.Version)); err != nil {
 		return nil, options, fmt.Errorf("the previous release: %w", err)
 	}
 	return release, options, nil

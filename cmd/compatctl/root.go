@@ -6,6 +6,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// moreCommands holds the commands that add themselves.
+var moreCommands []func() *cobra.Command
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "compatctl",
@@ -30,6 +33,9 @@ Exit status: 0 compatible, 1 incompatible, 2 could not tell.`,
 		newVersionCommand(),
 		newCompletionCommand(),
 	)
+	for _, newCommand := range moreCommands {
+		root.AddCommand(newCommand())
+	}
 	return root
 }
 

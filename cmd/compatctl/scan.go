@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/compat"
-	"github.com/compatctl/compatctl/releases"
 )
 
 func newScanCommand() *cobra.Command {
@@ -28,12 +27,9 @@ if no version can take the files.`,
 			if err != nil {
 				return err
 			}
-			opener := flags.opener(cmd)
-			sources := make([]*releases.Release, len(paths))
-			for i, path := range paths {
-				if sources[i], err = opener.Open(cmd.Context(), path); err != nil {
-					return err
-				}
+			sources, err := flags.openAll(cmd, paths)
+			if err != nil {
+				return err
 			}
 			report, err := compat.Scan(cmd.Context(), sources, options)
 			if err != nil {

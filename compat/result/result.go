@@ -34,6 +34,30 @@ type Report struct {
 	Files      Files       `json:"files"`
 	NotChecked []Unchecked `json:"notChecked"`
 	Notices    []string    `json:"notices"`
+	Waived     []Waived    `json:"waived,omitempty"`    // findings that a waiver took out of Findings
+	Providers  []Provider  `json:"providers,omitempty"` // what a checked command would install
+	Remedies   []Remedy    `json:"remedies,omitempty"`  // the ways out of a refused command
+}
+
+// Waived is a finding that a waiver in compatctl.yaml covers.
+type Waived struct {
+	Finding Finding `json:"finding"`
+	Reason  string  `json:"reason"`
+	Until   string  `json:"until,omitempty"`
+}
+
+// Provider is a provider release that a command would install.
+type Provider struct {
+	Label    string `json:"label"`
+	Version  string `json:"version"`
+	Contract string `json:"contract,omitempty"`
+	Chosen   string `json:"chosen"` // how it came to be in the set, such as "implied, latest"
+}
+
+// Remedy is a way out of a refusal.
+type Remedy struct {
+	Text    string `json:"text"`
+	Command string `json:"command,omitempty"` // quoted for a POSIX shell
 }
 
 // Client is the answer for one client. Ranges are in the form that matrix.ParseSet reads.

@@ -19,6 +19,10 @@ type Set struct {
 	Files     []*File
 	Skipped   []releases.Skipped
 	Providers []*Provider
+	Charts    []*Chart
+	Install   *Install         // nil unless a command line is being checked
+	Network   *Network         // nil outside a preflight
+	CRDs      *Set             // more files to take field types from, which are not judged; may be nil
 	Clients   []*matrix.Client // those that were named, and those that the files call for
 	Values    subst.Lookup     // never print what it returns
 }
@@ -32,6 +36,7 @@ const (
 	Components                  // what clusterctl init installs
 	ClusterTemplate             // what clusterctl generate expands
 	Metadata                    // a provider's metadata.yaml
+	Other                       // checked, but not a manifest: whoever adds it to the set parses it
 )
 
 // File is a file that is checked.
@@ -84,11 +89,14 @@ func (s *Set) Client(name string) *matrix.Client {
 	return nil
 }
 
+// IsApplied reports whether the file's documents are sent to a cluster.
+func (f *File) IsApplied() bool { return f.Role != Metadata && f.Role != Other }
+
 // Documents yields the documents of every file that is applied to a cluster.
 func (s *Set) Documents() iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
 		for _, f := range s.Files {
-			if f.Role == Metadata {
+			if !f.IsApplied() {
 				continue
 			}
 			for _, d := range f.Documents {

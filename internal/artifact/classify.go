@@ -75,4 +75,4 @@ func (f *File) adopt() bool {
 }
 
 // IsClusterAPI reports whether the file is one of clusterctl's or holds Cluster API objects.
-func (f *File) IsClusterAPI() bool { return f.clusterAPI || f.Role != Manifest }
+func (f *File) IsClusterAPI() bool { return f.clusterAPI || f.Role != Manifest && f.Role != Other }

@@ -18,6 +18,9 @@ import (
 const (
 	Clusterctl = "clusterctl"
 	Kubectl    = "kubectl"
+	Kubernetes = "kubernetes"
+	Kops       = "kops"
+	Helm       = "helm"
 )
 
 // Loader loads sets. A document that is the same in several of them is parsed once.
@@ -41,7 +44,11 @@ func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version 
 	}
 	seen := map[string]bool{}
 	for _, source := range sources {
-		if err := l.read(set, source, version, seen); err != nil {
+		rest, err := l.readCharts(set, source, version)
+		if err != nil {
+			return nil, err
+		}
+		if err := l.read(set, rest, version, seen); err != nil {
 			return nil, err
 		}
 	}
@@ -121,6 +128,11 @@ func (s *Set) skip(path, reason string) {
 // chooseClients adds the clients that the files call for. Who names kubectl for loose files
 // means to apply them without clusterctl.
 func (l *Loader) chooseClients(set *Set) error {
+	if slices.ContainsFunc(set.Files, (*File).IsApplied) {
+		if err := l.involve(set, Kubernetes); err != nil {
+			return err
+		}
+	}
 	if slices.ContainsFunc(set.Files, (*File).IsClusterAPI) && (l.Whole && len(set.Providers) > 0 || set.Client(Kubectl) == nil) {
 		return l.involve(set, Clusterctl)
 	}

@@ -18,6 +18,9 @@ import (
 func (l *Loader) parse(ctx context.Context, set *Set) error {
 	var documents []*Document
 	for _, f := range set.Files {
+		if f.Role == Other {
+			continue
+		}
 		text := srcmap.Verbatim(f.Source)
 		if l.expands(set, f) {
 			var err error

@@ -73,7 +73,7 @@ func (p *Provider) add(f *File) {
 		if p.Metadata == nil || stem(f.Name) == "metadata" {
 			p.Metadata = f
 		}
-	case Manifest:
+	case Manifest, Other:
 	}
 }
 

@@ -19,11 +19,15 @@ import (
 
 // Request is one question to the engine.
 type Request struct {
-	Matrix  *matrix.Matrix // nil for the built-in one
-	Sources []*releases.Release
-	Version matrix.Version // overrides the sources' own
-	Clients []matrix.Requirement
-	Values  subst.Lookup
+	Matrix      *matrix.Matrix // nil for the built-in one
+	Sources     []*releases.Release
+	Version     matrix.Version // overrides the sources' own
+	Clients     []matrix.Requirement
+	ClientsFrom string // who asks for Clients, as reports say it; "--client" if empty
+	Values      subst.Lookup
+	CRDs        []*releases.Release
+	// Whole says that each source is a release that is about to be installed. Gate implies it.
+	Whole bool
 
 	// Gate asks whether the one source may be released.
 	Gate            bool
@@ -37,6 +41,7 @@ type Run struct {
 	Previous *artifact.Set // nil without a previous release
 
 	gate     bool
+	whole    bool
 	promises map[string]promise
 	notices  []string
 }
@@ -50,17 +55,31 @@ func Evaluate(ctx context.Context, request Request) (*result.Report, error) {
 	return run.Judge(), nil
 }
 
+// ForSet returns a run over a set that the caller has built itself. The request's sources are not read.
+func ForSet(request Request, set *artifact.Set) (*Run, error) {
+	run, loader, err := start(request)
+	if err != nil {
+		return nil, err
+	}
+	run.Set, set.Clients, set.Values = set, loader.Named, subst.Values(nil)
+	return run, nil
+}
+
+func start(request Request) (*Run, *artifact.Loader, error) {
+	run := &Run{gate: request.Gate, whole: request.Gate || request.Whole, promises: map[string]promise{}}
+	loader := &artifact.Loader{Matrix: cmp.Or(request.Matrix, matrix.Builtin()), Values: request.Values, Whole: run.whole}
+	return run, loader, run.ask(loader, request.Clients, cmp.Or(request.ClientsFrom, askedByFlag))
+}
+
 // Load reads and parses the files of a request.
 func Load(ctx context.Context, request Request) (*Run, error) {
 	if len(request.Sources) == 0 {
 		return nil, errors.New("nothing to check: no files were given")
 	}
-	run := &Run{gate: request.Gate, promises: map[string]promise{}}
-	loader := artifact.Loader{Matrix: cmp.Or(request.Matrix, matrix.Builtin()), Values: request.Values, Whole: request.Gate}
-	if err := run.ask(&loader, request.Clients, askedByFlag); err != nil {
+	run, loader, err := start(request)
+	if err != nil {
 		return nil, err
 	}
-	var err error
 	if run.Set, err = loader.Load(ctx, request.Sources, request.Version); err != nil {
 		return nil, err
 	}
@@ -70,6 +89,14 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 	if request.Gate {
 		if err := requireVersion(run.Set); err != nil {
 			return nil, err
+		}
+	}
+	if len(request.CRDs) > 0 {
+		if run.Set.CRDs, err = loader.Load(ctx, request.CRDs, matrix.Version{}); err == nil {
+			err = requireFiles(run.Set.CRDs, request.CRDs)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--crds: %w", err)
 		}
 	}
 	if request.Previous != nil {
@@ -120,11 +147,11 @@ func requireVersion(set *artifact.Set) error {
 
 // Judge runs the rules and returns the report.
 func (r *Run) Judge() *result.Report {
-	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Whole: r.gate, Patch: r.IsPatch(), Asked: r.asked()}
+	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Whole: r.whole, Patch: r.IsPatch(), Asked: r.asked()}
 	current := check(pass)
 	var before *outcome
 	if r.Previous != nil {
-		before = check(rule.Pass{Set: r.Previous, Whole: r.gate, Asked: pass.Asked})
+		before = check(rule.Pass{Set: r.Previous, Whole: r.whole, Asked: pass.Asked})
 	}
 	report := r.newReport(current)
 	judges := map[string]*judge{}
@@ -181,7 +208,7 @@ func check(given rule.Pass) *outcome {
 		}
 		pass := given
 		r.Check(&pass)
-		for _, f := range pass.Findings {
+		for _, f := range acrossRenderings(pass.Findings) {
 			o.findings = append(o.findings, finding{f, r})
 		}
 		o.unchecked = append(o.unchecked, pass.Unchecked...)

@@ -36,6 +36,32 @@ func fold(findings []result.Finding) [][]result.Finding {
 	return groups
 }
 
+// waivedLines returns one line for each waiver that was used.
+func waivedLines(waived []result.Waived) []string {
+	type waiver struct{ rule, reason, until string }
+	var order []waiver
+	covered := map[waiver][]result.Finding{}
+	for _, w := range waived {
+		key := waiver{w.Finding.Rule, w.Reason, w.Until}
+		if covered[key] == nil {
+			order = append(order, key)
+		}
+		covered[key] = append(covered[key], w.Finding)
+	}
+	lines := make([]string, len(order))
+	for i, w := range order {
+		lines[i] = w.rule + " at " + place(covered[w][0])
+		if more := len(covered[w]) - 1; more > 0 {
+			lines[i] += fmt.Sprintf(" and %d more", more)
+		}
+		if w.until != "" {
+			lines[i] += ", until " + w.until
+		}
+		lines[i] += ": " + w.reason
+	}
+	return lines
+}
+
 // place returns FILE:LINE:COLUMN, or the file alone.
 func place(f result.Finding) string {
 	if f.Line == 0 {

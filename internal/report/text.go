@@ -51,9 +51,12 @@ func writeText(w io.Writer, r *result.Report, options Options) error {
 		t.repeats(group)
 		t.WriteByte('\n')
 	}
+	t.waived(r.Waived)
+	t.providers(r.Providers)
 	t.clients(r.Clients)
 	t.omissions(r)
 	t.verdict(r)
+	t.remedies(r.Remedies)
 	_, err := io.WriteString(w, t.String())
 	return err
 }
@@ -106,6 +109,28 @@ func (t *terminal) repeats(group []result.Finding) {
 	}
 	if len(others) > most {
 		t.line(faint, "  and %d more; -o json lists them all", len(others)-most)
+	}
+}
+
+func (t *terminal) waived(waived []result.Waived) {
+	for _, line := range waivedLines(waived) {
+		t.line("", "waived: %s", line)
+	}
+}
+
+func (t *terminal) providers(providers []result.Provider) {
+	for _, p := range providers {
+		t.line("", "provider: %s %s (%s)", p.Label, p.Version, strings.Trim(p.Contract+"; "+p.Chosen, "; "))
+	}
+}
+
+func (t *terminal) remedies(remedies []result.Remedy) {
+	for _, remedy := range remedies {
+		t.put(bold, "way out: ")
+		t.line("", "%s", remedy.Text)
+		if remedy.Command != "" {
+			t.line("", "  %s", remedy.Command)
+		}
 	}
 }
 

@@ -5,9 +5,19 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/rules/content"
+	"github.com/compatctl/compatctl/internal/rules/contract"
+	"github.com/compatctl/compatctl/internal/rules/helm"
+	"github.com/compatctl/compatctl/internal/rules/installing"
+	"github.com/compatctl/compatctl/internal/rules/intent"
+	"github.com/compatctl/compatctl/internal/rules/kops"
+	"github.com/compatctl/compatctl/internal/rules/kubernetes"
 	"github.com/compatctl/compatctl/internal/rules/manifest"
+	"github.com/compatctl/compatctl/internal/rules/policy"
 	"github.com/compatctl/compatctl/internal/rules/provider"
+	"github.com/compatctl/compatctl/internal/rules/subnets"
 	"github.com/compatctl/compatctl/internal/rules/substitution"
+	"github.com/compatctl/compatctl/internal/rules/upgrade"
 )
 
 // Family is a group of rules under one heading.
@@ -19,8 +29,18 @@ type Family struct {
 // Families is in the order of the manual.
 var Families = []Family{
 	{"Substitution", substitution.Rules},
+	{"Variables that do not do what was meant", intent.Rules},
 	{"Manifests", manifest.Rules},
+	{"Field types and embedded documents", content.Rules},
 	{"Provider releases", provider.Rules},
+	{"The provider contract", contract.Rules},
+	{"Against the previous release", upgrade.Rules},
+	{"Kubernetes versions", kubernetes.Rules},
+	{"Go templates and kops addons", kops.Rules},
+	{"Helm charts", helm.Rules},
+	{"Installs and upgrades", installing.Rules},
+	{"Cluster networks", subnets.Rules},
+	{"The policy file and the record", policy.Rules},
 }
 
 // All returns every rule.

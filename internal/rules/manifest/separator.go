@@ -22,7 +22,7 @@ const separatorComments = "yaml.separator-comments"
 
 func checkSeparators(p *rule.Pass) {
 	for _, f := range p.Set.Files {
-		if f.Role == artifact.Metadata {
+		if !f.IsApplied() {
 			continue
 		}
 		// behind is set while an older client's piece already holds a document, even an empty one.

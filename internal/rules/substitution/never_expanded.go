@@ -23,7 +23,7 @@ var neverExpanded = &rule.Rule{
 func checkNeverExpanded(p *rule.Pass) {
 	kubectl := p.Set.Client(artifact.Kubectl)
 	for _, f := range p.Set.Files {
-		if f.Role == artifact.Metadata || len(f.Documents) == 0 || !strings.Contains(f.Source, "${") {
+		if !f.IsApplied() || len(f.Documents) == 0 || !strings.Contains(f.Source, "${") {
 			continue
 		}
 		template := f.Template

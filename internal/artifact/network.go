@@ -1,0 +1,4 @@
+package artifact
+
+// Network is a planned cluster network, and what exists already.
+type Network struct{}

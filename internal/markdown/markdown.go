@@ -1,0 +1,66 @@
+// Package markdown keeps text from users' files text, wherever it stands in GitHub's Markdown.
+package markdown
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Text escapes text for a paragraph, a list item or a table cell, after other text on the same line.
+// It can start no emphasis, link, HTML, mention or new line.
+func Text(text string) string {
+	var b strings.Builder
+	for _, r := range oneLine(text) {
+		switch {
+		case r == '@', r == '#':
+			b.WriteString(string(r) + "<!---->") // a backslash does not stop a mention or a reference
+		case strings.ContainsRune("\\`*_[]<>|~$&!", r):
+			b.WriteString(`\` + string(r))
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return strings.NewReplacer("://", ":<!---->//", "www.", "www<!---->.").Replace(b.String())
+}
+
+// Code returns text as a code span.
+func Code(text string) string {
+	if text = oneLine(text); text == "" {
+		return ""
+	}
+	fence := fenceFor(text, 1)
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Cell returns text as a code span in a table, where even a span must escape |.
+func Cell(text string) string { return strings.ReplaceAll(Code(text), "|", `\|`) }
+
+// Block returns text as a fenced block, with a line end after it.
+func Block(text string) string {
+	fence := fenceFor(text, 3)
+	return fence + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence + "\n"
+}
+
+// fenceFor returns a run of backticks that is longer than any in text.
+func fenceFor(text string, least int) string {
+	run := 0
+	for _, r := range text {
+		if run++; r != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return ' '
+		}
+		return r
+	}, text)
+}
