@@ -1,0 +1,141 @@
+package install
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/install/cluster"
+	"github.com/compatctl/compatctl/internal/install/process"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+func init() { programs[artifact.Kubectl] = program{[]string{"apply -f"}, checkKubectl} }
+
+// The flags of kubectl apply that change nothing about which files are read, or where they go.
+const (
+	kubectlSwitches = "all allow-missing-template-keys cascade dry-run force force-conflicts match-server-version openapi-patch " +
+		"overwrite prune record server-side show-managed-fields validate wait warnings-as-errors"
+	kubectlSettings = "applyset cache-dir field-manager grace-period kuberc log-flush-frequency output,o profile profile-output " +
+		"prune-allowlist prune-whitelist selector,l subresource template timeout v,v vmodule"
+)
+
+// kubectlApply is a command line of kubectl apply.
+type kubectlApply struct {
+	files     []string
+	recursive bool
+	cluster   cluster.Options
+}
+
+func parseKubectl(args []string) (*kubectlApply, error) {
+	var apply kubectlApply
+	flags := newFlagSet(kubectlSwitches, kubectlSettings)
+	flags.StringSliceVarP(&apply.files, "filename", "f", nil, "")
+	flags.BoolVarP(&apply.recursive, "recursive", "R", false, "")
+	flags.StringVar(&apply.cluster.Kubeconfig, "kubeconfig", "", "")
+	kustomize := flags.StringP("kustomize", "k", "", "")
+	names := clientcmd.RecommendedConfigOverrideFlags("")
+	names.ClusterOverrideFlags.APIServer.ShortName = "s"
+	clientcmd.BindOverrideFlags(&apply.cluster.Overrides, flags, names)
+	err := flags.Parse(args)
+	switch {
+	case flags.NArg() > 0 && flags.Arg(0) != "apply":
+		return nil, notUnderstood("kubectl " + flags.Arg(0))
+	case err != nil:
+		return nil, flagError("kubectl", err)
+	case flags.NArg() != 1:
+		return nil, notUnderstood(strings.Join(append([]string{"kubectl"}, flags.Args()...), " "))
+	case *kustomize != "":
+		return nil, errors.New("cannot check kubectl apply -k, so it was not run\nBuild first: kubectl kustomize DIR | compatctl check -- kubectl apply -f -")
+	case len(apply.files) == 0:
+		return nil, errors.New("kubectl apply names no file with -f")
+	}
+	return &apply, nil
+}
+
+// newFlagSet returns a silent flag set that takes the listed flags, each NAME or NAME,SHORTHAND, and keeps their text.
+// A switch takes a value only after "=".
+func newFlagSet(switches, settings string) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	for entry := range strings.FieldsSeq(switches + " " + settings) {
+		name, shorthand, _ := strings.Cut(entry, ",")
+		flags.StringP(name, shorthand, "", "")
+		if slices.Contains(strings.Fields(switches), entry) {
+			flags.Lookup(name).NoOptDefVal = "true"
+		}
+	}
+	return flags
+}
+
+func flagError(program string, err error) error {
+	if errors.Is(err, pflag.ErrHelp) {
+		return notUnderstood(program + " --help")
+	}
+	return fmt.Errorf("cannot check this %s command, so it was not run: %w", program, err)
+}
+
+func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
+	apply, err := parseKubectl(s.Command[1:])
+	if err != nil {
+		return nil, err
+	}
+	if err := s.detect(artifact.Kubectl, func() (matrix.Version, error) { return kubectlVersion(ctx, s.Command[0]) }); err != nil {
+		return nil, err
+	}
+	var request engine.Request
+	for _, file := range apply.files {
+		source, err := apply.open(ctx, s, file)
+		if err != nil {
+			return nil, err
+		}
+		request.Sources = append(request.Sources, source)
+	}
+	if _, err := s.connect(ctx, apply.cluster); err != nil {
+		return nil, err
+	}
+	run, err := s.load(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return run.Judge(), nil
+}
+
+// open returns the files that kubectl reads for one -f.
+func (a *kubectlApply) open(ctx context.Context, s *session, file string) (*releases.Release, error) {
+	if strings.Contains(file, "://") || strings.HasPrefix(file, "github:") || releases.IsArchive(file) {
+		return nil, errors.New("cannot check kubectl apply -f with a URL or an archive, so it was not run\nFetch first: curl -fsSL URL | compatctl check -- kubectl apply -f -")
+	}
+	source, err := s.open(ctx, file)
+	if err != nil || source.Single {
+		return source, err
+	}
+	source.Files = slices.DeleteFunc(source.Files, func(f releases.File) bool {
+		return !a.recursive && strings.Contains(f.Name, "/") || !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(f.Name))
+	})
+	return source, nil
+}
+
+func kubectlVersion(ctx context.Context, path string) (matrix.Version, error) {
+	output, err := process.Output(ctx, nil, path, "version", "--client", "-o", "json")
+	if err != nil {
+		return matrix.Version{}, err
+	}
+	var printed struct{ ClientVersion struct{ GitVersion string } }
+	if json.Unmarshal([]byte(output), &printed) == nil {
+		output = printed.ClientVersion.GitVersion
+	}
+	return versionIn(output)
+}
