@@ -87,9 +87,10 @@ func (s *apiServer) try(method, path, body string) (int, string, error) {
 	if err != nil {
 		return 0, "", err
 	}
-	request.Header.Set("Content-Type", "application/yaml")
 	if method == http.MethodPatch {
 		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	} else if body != "" {
+		request.Header.Set("Content-Type", "application/yaml")
 	}
 	response, err := client.Do(request)
 	if err != nil {
