@@ -35,13 +35,14 @@ type scriptCommand = func(ts *testscript.TestScript, negated bool, args []string
 //	silent ARGS...                    the script's rule must report no warning or error
 //	provider FOLDER VERSION CONTRACT  write a healthy provider, keeping the files that are there
 //	sub FILE OLD NEW                  replace text that the file holds; \n in either is a line break
+//	resave FORM FILE...               save files again, as crlf, bom, utf16 or another of forms
 func runScripts(t *testing.T, folder string, extra map[string]scriptCommand) {
 	t.Helper()
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
-	commands := map[string]scriptCommand{"status": status, "fires": fires, "silent": silent, "provider": writeProvider, "sub": substitute}
+	commands := map[string]scriptCommand{"status": status, "fires": fires, "silent": silent, "provider": writeProvider, "sub": substitute, "resave": resave}
 	maps.Copy(commands, extra)
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", folder), Cmds: commands, UpdateScripts: *update, RequireExplicitExec: true,
@@ -71,7 +72,7 @@ func TestEveryRuleIsTestedAndExplained(t *testing.T) {
 			t.Errorf("%s has no script in testdata/rules", r.ID)
 		}
 		for _, path := range scripts {
-			if script, _ := os.ReadFile(path); !strings.Contains(string(script), "\nfires ") || !strings.Contains(string(script), "\nsilent ") {
+			if script, _ := os.ReadFile(path); !strings.Contains("\n"+string(script), "\nfires ") || !strings.Contains(string(script), "\nsilent ") {
 				t.Errorf("%s needs a case that fires and a near miss that is silent", path)
 			}
 		}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,9 +12,9 @@ import (
 
 // How many repeats of a cause, and how many skipped files, are listed by name.
 const (
-	repeatsShown     = 10
-	noteRepeatsShown = 7
-	skippedShown     = 5
+	repeatsShown   = 10
+	noteLinesShown = 3
+	skippedShown   = 5
 )
 
 // ANSI styles.
@@ -94,12 +95,13 @@ func (t *terminal) excerpt(f result.Finding) {
 
 // repeats lists the other places of a cause, each with what sets it apart from the first.
 func (t *terminal) repeats(group []result.Finding) {
-	others, most := group[1:], repeatsShown
 	if group[0].Severity == result.Note {
-		most = noteRepeatsShown
+		t.otherLines(group)
+		return
 	}
+	others := group[1:]
 	said := map[string]bool{group[0].Message: true}
-	for _, f := range others[:min(len(others), most)] {
+	for _, f := range others[:min(len(others), repeatsShown)] {
 		if said[f.Message] {
 			t.line("", "  also %s", place(f))
 		} else {
@@ -107,8 +109,19 @@ func (t *terminal) repeats(group []result.Finding) {
 		}
 		said[f.Message] = true
 	}
-	if len(others) > most {
-		t.line(faint, "  and %d more; -o json lists them all", len(others)-most)
+	if len(others) > repeatsShown {
+		t.line(faint, "  and %d more; -o json lists them all", len(others)-repeatsShown)
+	}
+}
+
+// otherLines lists a note's other lines briefly: they only explain a bound.
+func (t *terminal) otherLines(group []result.Finding) {
+	lines := slices.CompactFunc(slices.Clone(group), func(a, b result.Finding) bool { return a.File == b.File && a.Line == b.Line })[1:]
+	for _, f := range lines[:min(len(lines), noteLinesShown)] {
+		t.line("", "  also %s", place(f))
+	}
+	if len(lines) > noteLinesShown {
+		t.line(faint, "  and %s", count(len(lines)-noteLinesShown, "more line"))
 	}
 }
 
