@@ -23,6 +23,7 @@ type Options struct {
 	Release matrix.Version       // overrides the version that the files came with
 	Values  map[string]string    // template variables, by exact name; the environment is not read
 	CRDs    []*releases.Release  // more CRDs to check field types against
+	Policy  *matrix.Policy       // a project's clients and waivers, and for Gate its promises
 }
 
 // GateOptions apply to Gate.
@@ -31,6 +32,7 @@ type GateOptions struct {
 
 	Previous        *releases.Release // optional
 	PreviousRelease matrix.Version    // overrides the version that Previous came with
+	NoPrevious      string            // why Previous is nil; if set, the report lists the comparison as not checked
 }
 
 // Scan reports what the files need, and which versions can take them. It judges only the files given.
@@ -40,13 +42,17 @@ func Scan(ctx context.Context, sources []*releases.Release, options Options) (*R
 
 // Gate reports whether a release may be published. Beyond Scan, it checks that the release is whole and
 // what it takes away from the previous one. For a client that Options.Clients does not name, the versions
-// that must work are those that could take the previous release, or else those made for the release's contract.
+// that must work are those that the policy promises, else those that could take the previous release, else those
+// made for the release's contract.
 func Gate(ctx context.Context, release *releases.Release, options GateOptions) (*Report, error) {
 	request := options.request(release)
 	request.Gate, request.Previous, request.PreviousVersion = true, options.Previous, options.PreviousRelease
+	request.NoPrevious = options.NoPrevious
 	return engine.Evaluate(ctx, request)
 }
 
 func (o Options) request(sources ...*releases.Release) engine.Request {
-	return engine.Request{Sources: sources, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values), CRDs: o.CRDs}
+	return engine.Request{
+		Sources: sources, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values), CRDs: o.CRDs, Policy: o.Policy,
+	}
 }

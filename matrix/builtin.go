@@ -100,6 +100,9 @@ func parseReleases(entry string) ([]Version, error) {
 	}
 	var run []Version
 	for v := first.final(); v.Compare(last) <= 0; {
+		if len(run) == mostReleases {
+			return nil, fmt.Errorf("%q is more than %d releases", entry, mostReleases)
+		}
 		if run = append(run, v); byMinor {
 			v.minor++
 		} else {

@@ -13,6 +13,8 @@ type Client struct {
 	releases     []Version
 	capabilities map[string]Capability
 	facts        map[string][]Fact
+
+	versionCommand []string
 }
 
 // Capability is something that some versions of a client can do.
@@ -35,6 +37,9 @@ func (c *Client) Name() string { return c.name }
 // IsServer reports whether the client is the place that files are sent to, as Kubernetes is.
 // Its range is always reported, and judged only where versions are asked for.
 func (c *Client) IsServer() bool { return c.server }
+
+// VersionCommand returns the program and arguments that print the client's version, if a policy file gave them.
+func (c *Client) VersionCommand() []string { return slices.Clone(c.versionCommand) }
 
 // Releases returns the known final releases, lowest first. There is at least one.
 func (c *Client) Releases() []Version { return slices.Clone(c.releases) }

@@ -86,6 +86,7 @@ func versionFlag(cmd *cobra.Command, name string) (matrix.Version, error) {
 type judgeFlags struct {
 	sourceFlags
 
+	policy  policyFlags
 	clients clientFlag
 	set     setFlag
 	crds    []string
@@ -93,6 +94,7 @@ type judgeFlags struct {
 
 func (f *judgeFlags) register(cmd *cobra.Command) {
 	f.sourceFlags.register(cmd)
+	f.policy.register(cmd)
 	f.clients.register(cmd, mustWorkUsage)
 	f.set.register(cmd)
 	cmd.Flags().StringArrayVar(&f.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
@@ -100,6 +102,9 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 }
 
 func (f *judgeFlags) options(cmd *cobra.Command) (options compat.Options, err error) {
+	if options.Policy, err = f.policy.load(cmd); err != nil {
+		return options, err
+	}
 	if options.Clients, err = f.clients.requirements(); err != nil {
 		return options, err
 	}

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/compat"
+	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -15,22 +18,28 @@ func newGateCommand() *cobra.Command {
 	var flags gateFlags
 	var output outputFlags
 	cmd := &cobra.Command{
-		Use:   "gate PATH",
+		Use:   "gate [PATH]",
 		Short: "Decide whether a release may be published",
 		Long: `Decide whether a release may be published: scan it, check that it is whole, and compare it
-with the previous release.
+with the previous release. Without PATH and --previous, it takes "artifacts" and "repository"
+from compatctl.yaml.
 
 For each client, the versions that must work come from the first of these:
   1. --client
-  2. the previous release: a patch release must keep every version that could take it,
+  2. "supports" in compatctl.yaml
+  3. the previous release: a patch release must keep every version that could take it,
      and a minor or major release gets a warning for each cause that drops some
-  3. for a Cluster API provider, the clusterctl versions made for its contract`,
-		Example: `  compatctl gate v0.3.7 --previous v0.3.6
+  4. for a Cluster API provider, the clusterctl versions made for its contract`,
+		Example: `  compatctl gate --release v0.4.2
+  compatctl gate v0.3.7 --previous v0.3.6
   compatctl gate out/ --release v0.4.2 --previous last.tgz --previous-release v0.4.1
   compatctl gate out/ --release v0.5.0 --client 'clusterctl@>=1.8'`,
-		Args: takes(1, 1, "the path of one release"),
+		Args: takes(0, 1, "the path of one release"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			release, options, err := flags.open(cmd, args[0])
+			if slices.Contains(args, "") { // an unset shell variable, not a wish for the default
+				return errors.New("the path is empty")
+			}
+			release, options, err := flags.open(cmd, append(args, "")[0])
 			if err != nil {
 				return err
 			}
@@ -59,12 +68,18 @@ func (f *gateFlags) register(cmd *cobra.Command) {
 	cmd.Flags().String("previous-release", "", "the `VERSION` of the previous release (default: its folder's name)")
 }
 
+// open opens a release and the one before it. An empty path stands for the policy's artifacts.
 func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Release, options compat.GateOptions, err error) {
 	if options.Options, err = f.options(cmd); err != nil {
 		return nil, options, err
 	}
 	if options.PreviousRelease, err = versionFlag(cmd, "previous-release"); err != nil {
 		return nil, options, err
+	}
+	if path == "" {
+		if path, err = artifactsOf(cmd, options.Policy); err != nil {
+			return nil, options, err
+		}
 	}
 	opener := f.opener(cmd)
 	if release, err = opener.Open(cmd.Context(), path); err != nil {
@@ -80,4 +95,12 @@ func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Rel
 		return nil, options, fmt.Errorf("the previous release: %w", err)
 	}
 	return release, options, nil
+}
+
+// gateRequest returns what compat.Gate asks the engine, for commands that need more of the run than its report.
+func gateRequest(release *releases.Release, o compat.GateOptions) engine.Request {
+	return engine.Request{
+		Sources: []*releases.Release{release}, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values), CRDs: o.CRDs, Policy: o.Policy,
+		Gate: true, Previous: o.Previous, PreviousVersion: o.PreviousRelease, NoPrevious: o.NoPrevious,
+	}
 }

@@ -16,6 +16,7 @@ import (
 func newRenderCommand() *cobra.Command {
 	var clients clientFlag
 	var set setFlag
+	var policyFile policyFlags
 	cmd := &cobra.Command{
 		Use:   "render FILE",
 		Short: "Print exactly what one client version makes of a file",
@@ -26,7 +27,11 @@ The output holds the values given with --set. FILE may be - for standard input.`
   compatctl render cluster-template.yaml --set CLUSTER_NAME=demo`,
 		Args: takes(1, 1, "one file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			client, version, err := renderer(clients)
+			policy, err := policyFile.load(cmd)
+			if err != nil {
+				return err
+			}
+			client, version, err := renderer(policy.Matrix(), clients)
 			if err != nil {
 				return err
 			}
@@ -53,10 +58,11 @@ The output holds the values given with --set. FILE may be - for standard input.`
 	}
 	clients.register(cmd, "the version to imitate, as `NAME@VERSION` (default: the newest clusterctl)")
 	set.register(cmd)
+	policyFile.register(cmd)
 	return cmd
 }
 
-func renderer(clients clientFlag) (*matrix.Client, matrix.Version, error) {
+func renderer(known *matrix.Matrix, clients clientFlag) (*matrix.Client, matrix.Version, error) {
 	requirements, err := clients.requirements()
 	if err != nil {
 		return nil, matrix.Version{}, err
@@ -65,7 +71,7 @@ func renderer(clients clientFlag) (*matrix.Client, matrix.Version, error) {
 		return nil, matrix.Version{}, errors.New("--client: render takes one version, not several or a range")
 	}
 	requirement := append(requirements, matrix.Requirement{Client: artifact.Clusterctl})[0]
-	client, err := matrix.Builtin().Client(requirement.Client)
+	client, err := known.Client(requirement.Client)
 	switch {
 	case err != nil:
 		return nil, matrix.Version{}, err

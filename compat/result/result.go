@@ -29,6 +29,7 @@ type Report struct {
 	Verdict    Verdict     `json:"verdict"`
 	Release    string      `json:"release,omitempty"`
 	Previous   string      `json:"previous,omitempty"`
+	Policy     string      `json:"policy,omitempty"` // the path of the compatctl.yaml that applied
 	Clients    []Client    `json:"clients"`
 	Findings   []Finding   `json:"findings"` // by file, line, column and rule
 	Files      Files       `json:"files"`

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
@@ -19,7 +21,8 @@ import (
 
 // Request is one question to the engine.
 type Request struct {
-	Matrix      *matrix.Matrix // nil for the built-in one
+	Policy      *matrix.Policy // optional: its clients and waivers apply, and to a gate its promises
+	Matrix      *matrix.Matrix // nil for that of Policy
 	Sources     []*releases.Release
 	Version     matrix.Version // overrides the sources' own
 	Clients     []matrix.Requirement
@@ -28,11 +31,14 @@ type Request struct {
 	CRDs        []*releases.Release
 	// Whole says that each source is a release that is about to be installed. Gate implies it.
 	Whole bool
+	// Timeless keeps waivers from expiring by date, for an answer that must be the same on any day.
+	Timeless bool
 
 	// Gate asks whether the one source may be released.
 	Gate            bool
 	Previous        *releases.Release
 	PreviousVersion matrix.Version
+	NoPrevious      string // why Previous is nil, if a comparison was wanted
 }
 
 // Run is a request whose files have been loaded. A caller may add to Set before it calls Judge.
@@ -40,10 +46,13 @@ type Run struct {
 	Set      *artifact.Set
 	Previous *artifact.Set // nil without a previous release
 
-	gate     bool
-	whole    bool
-	promises map[string]promise
-	notices  []string
+	gate       bool
+	whole      bool
+	promises   map[string]promise
+	notices    []string
+	policy     *matrix.Policy
+	now        time.Time
+	noPrevious string
 }
 
 // Evaluate loads and judges a request. An error means that it could not tell.
@@ -66,8 +75,14 @@ func ForSet(request Request, set *artifact.Set) (*Run, error) {
 }
 
 func start(request Request) (*Run, *artifact.Loader, error) {
-	run := &Run{gate: request.Gate, whole: request.Gate || request.Whole, promises: map[string]promise{}}
-	loader := &artifact.Loader{Matrix: cmp.Or(request.Matrix, matrix.Builtin()), Values: request.Values, Whole: run.whole}
+	if err := checkWaivers(request.Policy); err != nil {
+		return nil, nil, err
+	}
+	run := &Run{
+		gate: request.Gate, whole: request.Gate || request.Whole, promises: map[string]promise{},
+		policy: request.Policy, now: request.clock(), noPrevious: request.NoPrevious,
+	}
+	loader := &artifact.Loader{Matrix: cmp.Or(request.Matrix, request.Policy.Matrix()), Values: request.Values, Whole: run.whole}
 	return run, loader, run.ask(loader, request.Clients, cmp.Or(request.ClientsFrom, askedByFlag))
 }
 
@@ -76,11 +91,8 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 	if len(request.Sources) == 0 {
 		return nil, errors.New("nothing to check: no files were given")
 	}
-	run, loader, err := start(request)
+	run, loader, err := loadSources(ctx, request, cmp.Or(request.Version, request.Sources[0].Version))
 	if err != nil {
-		return nil, err
-	}
-	if run.Set, err = loader.Load(ctx, request.Sources, request.Version); err != nil {
 		return nil, err
 	}
 	if err := requireFiles(run.Set, request.Sources); err != nil {
@@ -109,6 +121,30 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 		}
 	}
 	return run, nil
+}
+
+// loadSources loads the files under the promises for a release, since a promised client may read them differently.
+// If the files then name another version, as a chart does, it starts again with that one's promises.
+func loadSources(ctx context.Context, request Request, release matrix.Version) (*Run, *artifact.Loader, error) {
+	run, loader, err := start(request)
+	if err == nil && request.Gate {
+		err = run.askPolicy(loader, release)
+	}
+	if err == nil {
+		run.Set, err = loader.Load(ctx, request.Sources, request.Version)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	before, _ := request.Policy.Supports(release)
+	if after, _ := request.Policy.Supports(run.Set.Version); request.Gate && !slices.EqualFunc(before, after, sameRequirement) {
+		return loadSources(ctx, request, run.Set.Version)
+	}
+	return run, loader, nil
+}
+
+func sameRequirement(a, b matrix.Requirement) bool {
+	return a.Client == b.Client && a.Versions.Equal(b.Versions)
 }
 
 // requireFiles refuses a folder or archive of which nothing was checked, and a run that checks nothing at all.
@@ -148,10 +184,10 @@ func requireVersion(set *artifact.Set) error {
 // Judge runs the rules and returns the report.
 func (r *Run) Judge() *result.Report {
 	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Whole: r.whole, Patch: r.IsPatch(), Asked: r.asked()}
-	current := check(pass)
+	current := r.check(pass)
 	var before *outcome
 	if r.Previous != nil {
-		before = check(rule.Pass{Set: r.Previous, Whole: r.whole, Asked: pass.Asked})
+		before = r.check(rule.Pass{Set: r.Previous, Whole: r.whole, Asked: pass.Asked})
 	}
 	report := r.newReport(current)
 	judges := map[string]*judge{}
@@ -171,6 +207,7 @@ func (r *Run) Judge() *result.Report {
 		}
 	}
 	report.Findings = position(findings)
+	r.waive(report, current, pass)
 	if report.Count(result.Error) > 0 {
 		report.Verdict = result.Incompatible
 	}
@@ -189,9 +226,11 @@ func (r *Run) IsPatch() bool {
 
 // outcome is what the rules reported about one set.
 type outcome struct {
-	set       *artifact.Set
-	findings  []finding
-	unchecked []rule.Unchecked
+	set        *artifact.Set
+	findings   []finding
+	unchecked  []rule.Unchecked
+	incomplete map[*rule.Rule]bool // the rules that left something unchecked
+	waivers    *waivers
 }
 
 type finding struct {
@@ -200,18 +239,18 @@ type finding struct {
 	rule *rule.Rule
 }
 
-func check(given rule.Pass) *outcome {
-	o := &outcome{set: given.Set}
-	for _, r := range rules.All() {
-		if r.Compares && given.Previous == nil {
+func (r *Run) check(given rule.Pass) *outcome {
+	o := &outcome{set: given.Set, incomplete: map[*rule.Rule]bool{}, waivers: r.waiversFor(given.Set.Version)}
+	for _, each := range rules.All() {
+		if each.Check == nil || each.Compares && given.Previous == nil {
 			continue
 		}
 		pass := given
-		r.Check(&pass)
+		each.Check(&pass)
 		for _, f := range acrossRenderings(pass.Findings) {
-			o.findings = append(o.findings, finding{f, r})
+			o.findings = append(o.findings, finding{f, each})
 		}
-		o.unchecked = append(o.unchecked, pass.Unchecked...)
+		o.unchecked, o.incomplete[each] = append(o.unchecked, pass.Unchecked...), len(pass.Unchecked) > 0
 	}
 	return o
 }
@@ -232,9 +271,10 @@ func (o *outcome) needed(client *matrix.Client) matrix.Set {
 }
 
 // compatible returns the versions of a client that can take the files: none, if there is a defect.
+// A waiver sets a defect aside, but not a need: it cannot give a client what the client lacks.
 func (o *outcome) compatible(client *matrix.Client) matrix.Set {
 	for _, f := range o.findings {
-		if f.certain() && f.Need == nil {
+		if f.certain() && f.Need == nil && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
 			return matrix.Set{}
 		}
 	}

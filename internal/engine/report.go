@@ -35,6 +35,7 @@ func (r *Run) newReport(o *outcome) *result.Report {
 	for _, u := range o.unchecked {
 		report.NotChecked = append(report.NotChecked, result.Unchecked{File: u.Path, What: u.What, Reason: u.Why})
 	}
+	r.describePolicy(report)
 	return report
 }
 

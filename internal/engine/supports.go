@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+const (
+	askedByPolicy  = "`supports` in compatctl.yaml"
+	versionUnknown = "the release's version is unknown; give it with --release"
+)
+
+// askPolicy adds the policy file's promises for a release, for the clients that nobody has asked about.
+func (r *Run) askPolicy(loader *artifact.Loader, release matrix.Version) error {
+	promised, _ := r.policy.Supports(release)
+	if err := r.ask(loader, promised, askedByPolicy); err != nil {
+		return fmt.Errorf("%s: %w", r.policy.Path(), err)
+	}
+	for name, p := range r.promises {
+		if p.source == askedByPolicy {
+			p.reason, p.remedy = fmt.Sprintf("%s promises %s %s.", r.policy.Path(), name, p.set), raisePromise
+			r.promises[name] = p
+		}
+	}
+	return nil
+}
+
+// describePolicy says what of the policy file a gate could not use.
+func (r *Run) describePolicy(report *result.Report) {
+	report.Policy = r.policy.Path()
+	if !r.gate {
+		return
+	}
+	release := r.Set.Version
+	switch promised, others := r.policy.Supports(release); {
+	case others && release.IsZero():
+		report.NotChecked = append(report.NotChecked, result.Unchecked{File: r.policy.Path(), What: "the promises in supports", Reason: versionUnknown})
+	case others && len(promised) == 0:
+		report.Notices = append(report.Notices, fmt.Sprintf("no entry of supports in %s covers %s", r.policy.Path(), release.Text()))
+	}
+	if reason := r.policy.Withdrawn(release); reason != "" {
+		report.Notices = append(report.Notices, fmt.Sprintf("%s lists %s as withdrawn: %s", r.policy.Path(), release.Text(), reason))
+	}
+	if r.Previous == nil && r.noPrevious != "" {
+		report.NotChecked = append(report.NotChecked, result.Unchecked{What: "the comparison with the previous release", Reason: r.noPrevious})
+	}
+}

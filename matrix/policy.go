@@ -1,0 +1,197 @@
+package matrix
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/strict"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+const policyFormat = 1
+
+// Policy is what a project's compatctl.yaml says. Its methods accept nil, which stands for no file.
+type Policy struct {
+	path       string
+	artifacts  string
+	repository string
+	supports   []support
+	withdrawn  []Withdrawal
+	waivers    []Waiver
+	matrix     *Matrix
+}
+
+type support struct {
+	releases Set
+	clients  []Requirement
+}
+
+// Withdrawal is a release that nobody should install.
+type Withdrawal struct {
+	Release Version
+	Reason  string
+}
+
+// ParsePolicy reads a compatctl.yaml. path is where the file lies: errors name it, and the paths in the
+// file start from its folder. An error has one line for each fault, as PATH:LINE:COLUMN: CAUSE.
+func ParsePolicy(path string, data []byte) (*Policy, error) {
+	r, err := strict.Open(path, data, policyFormat)
+	if err != nil {
+		return nil, err
+	}
+	r.Keys(r.Root, "version", "artifacts", "repository", "supports", "withdrawn", "waivers", "clients")
+	p := &Policy{path: path, matrix: readClients(r, r.Root.Get("clients"))}
+	p.artifacts = strict.Parse(r, r.Root.Get("artifacts"), p.locate)
+	p.repository = strict.Parse(r, r.Root.Get("repository"), p.locate)
+	for _, entry := range r.Items(r.Root.Get("supports")) {
+		p.supports = append(p.supports, p.readSupport(r, entry))
+	}
+	p.withdrawn = readWithdrawals(r, r.Root.Get("withdrawn"))
+	for _, entry := range r.Items(r.Root.Get("waivers")) {
+		p.waivers = append(p.waivers, readWaiver(r, entry))
+	}
+	if err := r.Err(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+var gitHubSource = regexp.MustCompile(`^github:[\w.-]+/[\w.-]+$`)
+
+// locate makes a source independent of the folder in which compatctl runs.
+func (p *Policy) locate(source string) (string, error) {
+	switch {
+	case gitHubSource.MatchString(source), filepath.IsAbs(source):
+		return source, nil
+	case strings.HasPrefix(source, "github:"), strings.HasPrefix(source, "github.com/"), strings.Contains(source, "://"):
+		return "", errors.New("write a path, or github:OWNER/REPO without a tag")
+	}
+	return filepath.Join(filepath.Dir(p.path), filepath.FromSlash(source)), nil
+}
+
+func (p *Policy) readSupport(r *strict.Reader, entry *yamldoc.Node) support {
+	r.Keys(entry, "releases", "clients")
+	s := support{releases: All()}
+	if releases := entry.Get("releases"); releases != nil {
+		s.releases = strict.Parse(r, releases, parseSatisfiable)
+	}
+	for key, value := range r.Entries(r.Need(entry, "an entry of supports", "clients")) {
+		client := strict.Parse(r, key, p.matrix.Client)
+		if client == nil {
+			continue
+		}
+		s.clients = append(s.clients, strict.Parse(r, value, func(versions string) (Requirement, error) {
+			requirement, err := ParseRequirement(client.name + "@" + versions)
+			if err == nil && len(client.Select(requirement.Versions)) == 0 {
+				err = fmt.Errorf("no known version of %s satisfies %q: the data covers %s to %s", client.name, versions, client.releases[0], client.Newest())
+			}
+			return requirement, err
+		}))
+	}
+	return s
+}
+
+func parseSatisfiable(text string) (Set, error) {
+	set, err := ParseSet(text)
+	if err == nil && set.IsEmpty() {
+		err = fmt.Errorf("no version satisfies %q", text)
+	}
+	return set, err
+}
+
+func readWithdrawals(r *strict.Reader, list *yamldoc.Node) []Withdrawal {
+	var withdrawn []Withdrawal
+	seen := map[string]bool{}
+	for _, entry := range r.Items(list) {
+		r.Keys(entry, "release", "reason")
+		w := Withdrawal{strict.Parse(r, r.Need(entry, "a withdrawal", "release"), ParseVersion), r.Prose(r.Need(entry, "a withdrawal", "reason"))}
+		if seen[w.Release.Key()] && !w.Release.IsZero() {
+			r.Fail(entry, "%s is withdrawn twice", w.Release.Text())
+		}
+		withdrawn, seen[w.Release.Key()] = append(withdrawn, w), true
+	}
+	return withdrawn
+}
+
+// Key returns text that is equal for two spellings of one release, such as v1.2 and 1.2.0.
+// Unlike String it keeps any suffix: 1.2.0-hotfix.1 is another release than 1.2.0.
+func (v Version) Key() string {
+	text := v.Text()
+	if i := strings.IndexAny(text, "-+"); i >= 0 {
+		return v.final().String() + text[i:]
+	}
+	return v.String()
+}
+
+func (p *Policy) orEmpty() *Policy {
+	if p == nil {
+		return &Policy{}
+	}
+	return p
+}
+
+// Path returns the path that ParsePolicy was given.
+func (p *Policy) Path() string { return p.orEmpty().path }
+
+// Artifacts returns the source in which the build leaves the release files, or "".
+func (p *Policy) Artifacts() string { return p.orEmpty().artifacts }
+
+// Repository returns the source that holds the earlier releases, or "".
+func (p *Policy) Repository() string { return p.orEmpty().repository }
+
+// Withdrawals returns the withdrawn releases, in the order of the file.
+func (p *Policy) Withdrawals() []Withdrawal { return slices.Clone(p.orEmpty().withdrawn) }
+
+// Withdrawn returns why a release was withdrawn, or "" if it was not.
+func (p *Policy) Withdrawn(release Version) string {
+	for _, w := range p.orEmpty().withdrawn {
+		if !release.IsZero() && w.Release.Key() == release.Key() {
+			return w.Reason
+		}
+	}
+	return ""
+}
+
+// Waivers returns the waivers, in the order of the file.
+func (p *Policy) Waivers() []Waiver { return slices.Clone(p.orEmpty().waivers) }
+
+// Matrix returns the built-in clients with the file's additions.
+func (p *Policy) Matrix() *Matrix {
+	if m := p.orEmpty().matrix; m != nil {
+		return m
+	}
+	return Builtin()
+}
+
+// Supports returns the client versions that are promised for a release: for each client, those of the first
+// entry that covers the release and names the client. A pre-release counts as the release that it leads up to,
+// and an unknown release is covered only by entries for all releases. others reports whether entries were passed over.
+func (p *Policy) Supports(release Version) (promised []Requirement, others bool) {
+	named := map[string]bool{}
+	for _, s := range p.orEmpty().supports {
+		if !s.covers(release) {
+			others = true
+			continue
+		}
+		for _, requirement := range s.clients {
+			if !named[requirement.Client] {
+				promised, named[requirement.Client] = append(promised, requirement), true
+			}
+		}
+	}
+	return promised, others
+}
+
+func (s support) covers(release Version) bool {
+	switch {
+	case release.IsZero():
+		return s.releases.Equal(All())
+	case s.releases.Finals().IsEmpty(): // the entry is about pre-releases
+		return s.releases.Contains(release)
+	}
+	return s.releases.Contains(release.final())
+}
