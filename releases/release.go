@@ -56,19 +56,20 @@ func (f File) Read() ([]byte, error) {
 // StdinPath is the path and name of the file that the source "-" gives.
 const StdinPath = "<stdin>"
 
-// Opener opens sources. The zero value has no standard input.
+// Opener opens sources. The zero value has no standard input and shows no progress.
+// For GitHub it takes tokens, servers and the cache folder from the environment. It is safe for concurrent use.
 type Opener struct {
-	Stdin   io.Reader // what "-" stands for
-	Offline bool      // touch no network
+	Stdin    io.Reader // what "-" stands for
+	Offline  bool      // touch no network
+	Progress io.Writer // shows downloads, but only if it is a terminal
 }
 
-// OpenPrevious opens the source of the release before current.
-func (o *Opener) OpenPrevious(ctx context.Context, source string, _ matrix.Version) (*Release, error) {
-	return o.Open(ctx, source)
-}
-
-// Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, or "-".
+// Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, "-", or github:[HOST/]OWNER/REPO@TAG.
+// Of a release on GitHub it downloads the YAML and JSON files at once, and any other when it is read, under ctx.
 func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
+	if IsRemote(source) {
+		return o.openTag(ctx, source)
+	}
 	if source == "-" && o.Stdin != nil {
 		data, err := readLimited(o.Stdin)
 		if err != nil {
@@ -81,6 +82,8 @@ func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 	}
 	info, err := os.Stat(source)
 	switch {
+	case err != nil && (strings.HasPrefix(source, "https://") || strings.HasPrefix(source, "http://")):
+		return nil, errors.New("a URL is not a source: name a release as github:OWNER/REPO@TAG, or pipe a file to -")
 	case err != nil:
 		return nil, named(source, err)
 	case info.IsDir():

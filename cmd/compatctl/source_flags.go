@@ -16,7 +16,7 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 }
 
 func (f *sourceFlags) opener(cmd *cobra.Command) *releases.Opener {
-	return &releases.Opener{Stdin: cmd.InOrStdin(), Offline: f.offline}
+	return &releases.Opener{Stdin: cmd.InOrStdin(), Offline: f.offline, Progress: cmd.ErrOrStderr()}
 }
 
 func (f *sourceFlags) openAll(cmd *cobra.Command, sources []string) ([]*releases.Release, error) {
