@@ -43,7 +43,7 @@ func (f *outputFlags) finish(w io.Writer, r *result.Report) error {
 	if err != nil {
 		return err
 	}
-	if err := write(w, r, report.Options{Color: wantsColor(w)}); err != nil {
+	if err := write(w, r, reportOptions(w)); err != nil {
 		return err
 	}
 	switch {
@@ -54,6 +54,10 @@ func (f *outputFlags) finish(w io.Writer, r *result.Report) error {
 		return exitError{exitIncompatible, fmt.Errorf("failing on warnings, as --fail-on %s asks", f.failOn)}
 	}
 	return nil
+}
+
+func reportOptions(w io.Writer) report.Options {
+	return report.Options{Color: wantsColor(w), Version: versionText(), Root: os.Getenv("GITHUB_WORKSPACE")}
 }
 
 func isTerminal(w io.Writer) bool {

@@ -12,7 +12,10 @@ import (
 
 // Options say how to write.
 type Options struct {
-	Color bool
+	Color   bool
+	Version string // of compatctl
+	// Root is the folder that GitHub takes paths from: the top of the repository. Empty leaves paths as they are.
+	Root string
 }
 
 // Writer writes a report in one format.
@@ -24,6 +27,9 @@ var formats = []struct {
 }{
 	{"text", writeText},
 	{"json", func(w io.Writer, r *result.Report, _ Options) error { return JSON(w, r) }},
+	{"markdown", writeMarkdown},
+	{"github", writeAnnotations},
+	{"sarif", writeSARIF},
 }
 
 // Formats returns the names that -o takes.

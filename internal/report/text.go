@@ -133,7 +133,7 @@ func (t *terminal) waived(waived []result.Waived) {
 
 func (t *terminal) providers(providers []result.Provider) {
 	for _, p := range providers {
-		t.line("", "provider: %s %s (%s)", p.Label, p.Version, strings.Trim(p.Contract+"; "+p.Chosen, "; "))
+		t.line("", "provider: %s", providerLine(p))
 	}
 }
 
@@ -169,11 +169,7 @@ func (t *terminal) omissions(r *result.Report) {
 		t.line("", "notice: %s", notice)
 	}
 	for _, u := range r.NotChecked {
-		if u.File == "" {
-			t.line("", "not checked: %s: %s", u.What, u.Reason)
-		} else {
-			t.line("", "not checked: %s, for %s: %s", u.What, u.File, u.Reason)
-		}
+		t.line("", "not checked: %s", uncheckedLine(u))
 	}
 	skipped := r.Files.Skipped
 	for _, s := range skipped[:min(len(skipped), skippedShown)] {
@@ -190,6 +186,5 @@ func (t *terminal) verdict(r *result.Report) {
 		style = severityStyles[result.Error]
 	}
 	t.put(style, string(r.Verdict)+": ")
-	t.line("", "%s, %s; %s checked, %d skipped", count(r.Count(result.Error), "error"), count(r.Count(result.Warning), "warning"),
-		count(len(r.Files.Checked), "file"), len(r.Files.Skipped))
+	t.line("", "%s", tally(r))
 }

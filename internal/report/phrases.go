@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,6 +69,37 @@ func place(f result.Finding) string {
 		return f.File
 	}
 	return fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)
+}
+
+// repositoryPath returns a path as GitHub wants it: from the top of the repository, with forward slashes.
+func repositoryPath(root, path string) string {
+	if absolute, err := filepath.Abs(path); err == nil && root != "" {
+		if relative, err := filepath.Rel(root, absolute); err == nil && filepath.IsLocal(relative) {
+			path = relative
+		}
+	}
+	return strings.TrimPrefix(filepath.ToSlash(path), "./")
+}
+
+// advice returns what a finding says beyond its message, a paragraph a line.
+func advice(f result.Finding) []string {
+	return slices.DeleteFunc([]string{f.Detail, f.Reason, "Fix: " + f.Fix + "."}, func(line string) bool { return line == "" })
+}
+
+func providerLine(p result.Provider) string {
+	return fmt.Sprintf("%s %s (%s)", p.Label, p.Version, strings.Trim(p.Contract+"; "+p.Chosen, "; "))
+}
+
+func uncheckedLine(u result.Unchecked) string {
+	if u.File == "" {
+		return u.What + ": " + u.Reason
+	}
+	return u.What + ", for " + u.File + ": " + u.Reason
+}
+
+func tally(r *result.Report) string {
+	return fmt.Sprintf("%s, %s; %s checked, %d skipped", count(r.Count(result.Error), "error"), count(r.Count(result.Warning), "warning"),
+		count(len(r.Files.Checked), "file"), len(r.Files.Skipped))
 }
 
 func count(n int, noun string) string {
