@@ -12,28 +12,40 @@ const blanks = " \t\r\n"
 type lineTable struct {
 	text   string
 	starts []int
+	wide   []bool // by line: it has a character of several bytes
 	// The last answer, from which the next one on the same line goes on.
 	line, column, at int
 }
 
 func newLineTable(text string) *lineTable {
-	t := &lineTable{text: text, starts: make([]int, 1, strings.Count(text, "\n")+1), line: -1}
-	t.starts[0] = len(text) - len(strings.TrimPrefix(text, "\ufeff"))
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '\n':
-			t.starts = append(t.starts, i+1)
-		case '\r':
-			if !strings.HasPrefix(text[i:], "\r\n") {
-				t.starts = append(t.starts, i+1)
-			}
-		case 0xc2, 0xe2:
-			if r, width := utf8.DecodeRuneInString(text[i:]); isUnicodeBreak(r) {
-				t.starts = append(t.starts, i+width)
+	count := strings.Count(text, "\n") + 1
+	t := &lineTable{text: text, starts: make([]int, 0, count), wide: make([]bool, 0, count), line: -1}
+	at := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
+	for line := range strings.SplitAfterSeq(text[at:], "\n") {
+		wide := !isASCII(line)
+		t.starts, t.wide = append(t.starts, at), append(t.wide, wide)
+		if body := strings.TrimSuffix(line, "\r\n"); wide || strings.IndexByte(body, '\r') >= 0 {
+			for i, r := range body {
+				if r == '\r' || isUnicodeBreak(r) {
+					t.starts, t.wide = append(t.starts, at+i+utf8.RuneLen(r)), append(t.wide, wide)
+				}
 			}
 		}
+		at += len(line)
 	}
 	return t
+}
+
+// isASCII looks at eight bytes at a time: every byte of every file passes through it.
+func isASCII(text string) bool {
+	var seen byte
+	for ; len(text) >= 8; text = text[8:] {
+		seen |= text[0] | text[1] | text[2] | text[3] | text[4] | text[5] | text[6] | text[7]
+	}
+	for i := range len(text) {
+		seen |= text[i]
+	}
+	return seen < utf8.RuneSelf
 }
 
 func isUnicodeBreak(r rune) bool { return r == '\u0085' || r == '\u2028' || r == '\u2029' }
@@ -42,6 +54,9 @@ func isUnicodeBreak(r rune) bool { return r == '\u0085' || r == '\u2028' || r ==
 func (t *lineTable) offset(line, column int) int {
 	if line < 0 || line >= len(t.starts) {
 		return len(t.text)
+	}
+	if !t.wide[line] {
+		return min(t.starts[line]+column, len(t.text))
 	}
 	if line != t.line || column < t.column {
 		t.line, t.column, t.at = line, 0, t.starts[line]
