@@ -1,6 +1,7 @@
 package substitution
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
@@ -22,6 +23,10 @@ var neverExpanded = &rule.Rule{
 
 func checkNeverExpanded(p *rule.Pass) {
 	kubectl := p.Set.Client(artifact.Kubectl)
+	// A project's own tool may have begun to expand only in some version.
+	latecomers := slices.DeleteFunc(p.Set.Expanders(), func(c *matrix.Client) bool {
+		return c.Known().Minus(c.With(artifact.SubstVariables)).Finals().IsEmpty()
+	})
 	for _, f := range p.Set.Files {
 		if !f.IsApplied() || len(f.Documents) == 0 || !strings.Contains(f.Source, "${") {
 			continue
@@ -34,13 +39,19 @@ func checkNeverExpanded(p *rule.Pass) {
 				continue
 			}
 		}
-		for _, placeholder := range template.Placeholders {
-			if kubectl != nil {
-				reportRaw(p, kubectl, f, placeholder)
-			} else if f.Template == nil && subst.IsPlainName(placeholder.Name) && isField(f.PlaceOf(placeholder.Start)) {
-				p.NotChecked(f.Path, "${…}", "it is not a Cluster API file; name the client that takes it with --client")
-				break
+		raw := latecomers
+		if kubectl != nil {
+			raw = append(slices.Clip(raw), kubectl)
+		}
+		for _, client := range raw {
+			for _, placeholder := range template.Placeholders {
+				reportRaw(p, client, f, placeholder)
 			}
+		}
+		if kubectl == nil && f.Template == nil && slices.ContainsFunc(template.Placeholders, func(placeholder *subst.Placeholder) bool {
+			return subst.IsPlainName(placeholder.Name) && isField(f.PlaceOf(placeholder.Start))
+		}) {
+			p.NotChecked(f.Path, "${…}", "it is not a Cluster API file; name the client that takes it with --client")
 		}
 	}
 }
@@ -48,13 +59,13 @@ func checkNeverExpanded(p *rule.Pass) {
 // isField reports whether a place is an ordinary value, where no later program is likely to expand text.
 func isField(place artifact.Place) bool { return !place.IsInert() && !place.InScript() }
 
-func reportRaw(p *rule.Pass, kubectl *matrix.Client, f *artifact.File, placeholder *subst.Placeholder) {
+func reportRaw(p *rule.Pass, client *matrix.Client, f *artifact.File, placeholder *subst.Placeholder) {
 	place := f.PlaceOf(placeholder.Start)
 	var possible bool
 	switch {
 	case place.IsInert(), place.ShellOwns(placeholder.Name):
 		return
-	case f.Role != artifact.Manifest:
+	case f.Role != artifact.Manifest, f.Template != nil && artifact.Expands(client):
 	case !isField(place), len(place.Path) > 0 && (place.Path[0] == "data" || place.Path[0] == "stringData") && !f.IsClusterAPI():
 		return
 	case f.IsClusterAPI(), place.Under("image"), place.Under("metadata", "name"), place.Under("metadata", "namespace"):
@@ -65,7 +76,7 @@ func reportRaw(p *rule.Pass, kubectl *matrix.Client, f *artifact.File, placehold
 	}
 	at := f.At(placeholder.Start, placeholder.End)
 	p.Report(rule.Finding{
-		At: at, Need: rule.Needs(kubectl, artifact.SubstVariables), Possible: possible,
+		At: at, Need: rule.Needs(client, artifact.SubstVariables), Possible: possible,
 		Message: "leaves " + at.Text() + " unexpanded" + where(place), Detail: consequence(place),
 		Fix: "expand the file first, for example with clusterctl generate yaml",
 	})
