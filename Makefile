@@ -1,4 +1,9 @@
-.PHONY: build test lint docs e2e bench dist
+.PHONY: build test lint docs e2e bench fuzz dist
+
+TOOLS ?= $(or $(COMPATCTL_TOOLS),$(HOME)/.cache/compatctl-tools)
+FUZZTIME ?= 1m
+DIST ?= dist
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
 build: ## bin/compatctl
 	go build -o bin/compatctl ./cmd/compatctl
@@ -18,3 +23,21 @@ docs: ## rewrite docs/rules.md and the transcripts in the manual
 e2e: ## against real API servers and Helm builds, which micromamba installs
 	.ci/e2e-tools >/dev/null
 	go test -tags e2e -count=1 ./e2e
+
+bench: ## beside kubeconform and Helm; COMPATCTL_BENCH_FILE names a real components file
+	.ci/e2e-tools >/dev/null
+	GOBIN=$(TOOLS)/kubeconform/bin go install github.com/yannh/kubeconform/cmd/kubeconform@v0.7.0
+	go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e
+	go test -p 1 -run '^$$' -bench . ./...
+
+fuzz: ## each fuzz target for FUZZTIME
+	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' . | while IFS=: read -r file target; do \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) || exit 1; \
+	done
+
+dist: ## an archive for this platform, or for GOOS and GOARCH, and its checksum
+	rm -rf $(DIST)/stage && mkdir -p $(DIST)/stage
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(DIST)/stage/ ./cmd/compatctl
+	cp -R LICENSE README.md docs examples schemas $(DIST)/stage
+	cd $(DIST)/stage && tar -czf ../compatctl_$(VERSION:v%=%)_$$(go env GOOS)_$$(go env GOARCH).tar.gz *
+	cd $(DIST) && rm -r stage && $$(command -v sha256sum || echo shasum -a 256) compatctl_*.tar.gz >checksums.txt
