@@ -4,6 +4,7 @@ package rule
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/changes"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -62,6 +63,7 @@ type Unchecked struct {
 type Pass struct {
 	Set      *artifact.Set
 	Previous *artifact.Set // nil without a previous release
+	Changes  changes.List  // from Previous to Set; empty without a previous release
 	Whole    bool          // the files are a release that is to be published or installed
 	Patch    bool          // the step from Previous is a patch release, or is unknown
 	// Asked holds, by client, the versions that the user or the policy file asked for.
