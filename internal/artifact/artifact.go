@@ -5,6 +5,7 @@ package artifact
 import (
 	"iter"
 
+	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/srcmap"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/internal/yamldoc"
@@ -20,6 +21,7 @@ type Set struct {
 	Skipped   []releases.Skipped
 	Providers []*Provider
 	Charts    []*Chart
+	Channels  []*Channel
 	Install   *Install         // nil unless a command line is being checked
 	Network   *Network         // nil outside a preflight
 	CRDs      *Set             // more files to take field types from, which are not judged; may be nil
@@ -41,16 +43,21 @@ const (
 
 // File is a file that is checked.
 type File struct {
-	Path      string // as findings show it
-	Name      string // relative to its release
-	Role      Role
-	Source    string // UTF-8, without a byte-order mark; all locations are offsets into it
-	Encoding  yamldoc.Encoding
-	Provider  *Provider       // nil for a file that is part of no provider's release
-	Template  *subst.Template // nil if no client expands ${…} in the file
-	Documents []*Document     // in the order of the source
+	Path       string // as findings show it
+	Name       string // relative to its release
+	Role       Role
+	Source     string // UTF-8, without a byte-order mark; all locations are offsets into it
+	Encoding   yamldoc.Encoding
+	Provider   *Provider       // nil for a file that is part of no provider's release
+	Template   *subst.Template // nil if no client expands ${…} in the file
+	GoTemplate *GoTemplate     // nil unless kops expands {{…}} in the file
+	Addons     []*Addon        // the entries of channels that list the file
+	// Documents are in the order of the source. A Go template has the distinct documents of all its
+	// renderings, so one object may be there in several forms.
+	Documents []*Document
 
-	clusterAPI bool // it holds Cluster API objects, whatever its name
+	clusterAPI  bool // it holds Cluster API objects, whatever its name
+	fingerprint string
 }
 
 // Document is one YAML document of a file, after expansion.
@@ -66,6 +73,8 @@ type Document struct {
 	SeparatorAt Location
 	Objects     []*Object     // the root, or the items of a List
 	Emptied     []srcmap.Span // variables whose stand-in had to be nothing for the document to parse
+
+	Renderings gotmpl.Subset // those of a Go template that hold the document
 
 	assigned map[string]bool // see ShellAssigns
 }

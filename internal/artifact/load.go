@@ -52,6 +52,9 @@ func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version 
 			return nil, err
 		}
 	}
+	if err := l.readChannels(ctx, set); err != nil {
+		return nil, err
+	}
 	if err := l.chooseClients(set); err != nil {
 		return nil, err
 	}
@@ -74,7 +77,7 @@ func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version
 			continue
 		}
 		seen[filepath.Clean(file.Path)] = true
-		if !source.Single && (!hasManifestExtension(file.Name) || strings.HasPrefix(filepath.Base(file.Name), "._")) {
+		if !source.Single && (!hasManifestExtension(file.Name) && !isManifestTemplate(file.Name) || strings.HasPrefix(filepath.Base(file.Name), "._")) {
 			set.skip(file.Path, "not a YAML or JSON file")
 			continue
 		}
@@ -82,7 +85,20 @@ func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version
 		if err != nil {
 			return err
 		}
+		switch {
+		case f.isChannel():
+			f.Role = Other
+			set.Files, set.Channels = append(set.Files, f), append(set.Channels, &Channel{File: f, source: source})
+			continue
+		case f.isGeneratorInput():
+			set.skip(f.Path, "an input to Helm or Kustomize, which is never applied")
+			continue
+		}
 		candidates, isManifest[f] = append(candidates, f), f.classify()
+		if l.takesAsGoTemplate(f) {
+			f.Role, f.GoTemplate = Manifest, &GoTemplate{}
+			isManifest[f] = source.Single && f.hasTemplateSuffix() || strings.Contains(f.Source, "apiVersion") || isManifest[f]
+		}
 		if f.Role != Manifest {
 			set.providerOf(f, source, version).add(f)
 		}
@@ -128,8 +144,13 @@ func (s *Set) skip(path, reason string) {
 // chooseClients adds the clients that the files call for. Who names kubectl for loose files
 // means to apply them without clusterctl.
 func (l *Loader) chooseClients(set *Set) error {
-	if slices.ContainsFunc(set.Files, (*File).IsApplied) {
+	if len(set.Channels) > 0 || slices.ContainsFunc(set.Files, (*File).IsApplied) {
 		if err := l.involve(set, Kubernetes); err != nil {
+			return err
+		}
+	}
+	if len(set.Channels) > 0 || set.Client(Kubectl) == nil && slices.ContainsFunc(set.Files, (*File).isGoTemplate) {
+		if err := l.involve(set, Kops); err != nil {
 			return err
 		}
 	}

@@ -21,6 +21,13 @@ func (l *Loader) parse(ctx context.Context, set *Set) error {
 		if f.Role == Other {
 			continue
 		}
+		if f.isGoTemplate() {
+			if err := f.render(set.Client(Kubernetes)); err != nil {
+				return fmt.Errorf("%s: %w", f.Path, err)
+			}
+			documents = append(documents, f.Documents...)
+			continue
+		}
 		text := srcmap.Verbatim(f.Source)
 		if l.expands(set, f) {
 			var err error
@@ -41,6 +48,9 @@ func (l *Loader) parse(ctx context.Context, set *Set) error {
 			d.tryOtherStandIns()
 		}
 		d.addObjects(d.Root)
+	}
+	for _, f := range set.Files {
+		f.dropUnreadable()
 	}
 	return nil
 }

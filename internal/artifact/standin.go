@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/srcmap"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/internal/yamldoc"
@@ -26,7 +27,7 @@ func (d *Document) tryOtherStandIns() bool {
 		}
 	}
 	for i, s := range d.Mapped.Spans {
-		if s.Start == s.End && first.Spans[i].Start < first.Spans[i].End {
+		if s.Start == s.End && first.Spans[i].Start < first.Spans[i].End && d.File.GoTemplate.shape(s) != gotmpl.Block {
 			d.Emptied = append(d.Emptied, s)
 		}
 	}
@@ -63,6 +64,9 @@ func reach(text srcmap.Text, parsed *yamldoc.Document) int {
 // standInChoices returns sets of spans to flip, likeliest first: those that start a line, which often stand
 // for a block of YAML; each of the last few before the fault; and all that are not empty.
 func (d *Document) standInChoices() []map[int]bool {
+	if d.File.isGoTemplate() {
+		return d.actionChoices()
+	}
 	leading, all := map[int]bool{}, map[int]bool{}
 	var near []int
 	_, faultLineEnd := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)

@@ -81,12 +81,12 @@ func versionsThatParse(p *rule.Pass, d *artifact.Document, client *matrix.Client
 // reportValidOnlyIfEmpty warns of "key: ${X}" above a line that is indented too far, which parses if X is empty.
 func reportValidOnlyIfEmpty(p *rule.Pass, d *artifact.Document) {
 	for _, s := range d.Emptied {
-		if strings.HasSuffix(d.Text[:s.Start], ": ") {
+		if before := d.Text[:s.Start]; strings.HasSuffix(before, ": ") || d.File.GoTemplate != nil && strings.HasSuffix(before, ":") {
 			p.Report(rule.Finding{
 				At: d.File.At(s.SourceStart, s.SourceEnd), Possible: true,
 				Message: "the YAML is valid only if " + s.Name + " is empty",
 				Detail:  "With a plain word as its value, the client refuses the file.",
-				Fix:     "check the indentation of the next line, and what follows the placeholder",
+				Fix:     "check the space before the placeholder, what follows it, and the indentation of the next line",
 			})
 		}
 	}

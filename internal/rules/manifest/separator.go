@@ -25,15 +25,21 @@ func checkSeparators(p *rule.Pass) {
 		if !f.IsApplied() {
 			continue
 		}
-		// behind is set while an older client's piece already holds a document, even an empty one.
-		behind := false
-		for _, d := range f.Documents {
-			if d.Separator == yamldoc.BareSeparator {
-				behind = false
-			}
-			reportSeparator(p, d, behind)
-			behind = behind || !d.IsEmpty() || d.Separator == yamldoc.CommentedSeparator || d.Separator == yamldoc.ContentSeparator
+		for _, documents := range f.Streams() {
+			checkStream(p, documents)
 		}
+	}
+}
+
+func checkStream(p *rule.Pass, documents []*artifact.Document) {
+	// behind is set while an older client's piece already holds a document, even an empty one.
+	behind := false
+	for _, d := range documents {
+		if d.Separator == yamldoc.BareSeparator {
+			behind = false
+		}
+		reportSeparator(p, d, behind)
+		behind = behind || !d.IsEmpty() || d.Separator == yamldoc.CommentedSeparator || d.Separator == yamldoc.ContentSeparator
 	}
 }
 

@@ -1,0 +1,31 @@
+package artifact
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var (
+	bareNot    = regexp.MustCompile(`!([^=])`)
+	finalBound = regexp.MustCompile(`(>=|<)\d+\.\d+\.\d+`)
+)
+
+// parseAddonRange reads a kubernetesVersion. The library that kops uses decides whether it is one.
+// kops cuts the pre-release part off the server's version, so each pre-release goes with its release.
+func parseAddonRange(text string) (versions matrix.Set, bad bool) {
+	if text == "" {
+		return matrix.All(), false
+	}
+	if _, err := semver.ParseRange(text); err != nil {
+		return matrix.Set{}, true
+	}
+	versions, err := matrix.ParseSet(bareNot.ReplaceAllString(strings.TrimSpace(text), "!=$1"))
+	if err == nil {
+		versions, err = matrix.ParseSet(finalBound.ReplaceAllString(versions.Finals().String(), "$0-0"))
+	}
+	return versions, err != nil
+}

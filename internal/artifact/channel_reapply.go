@@ -1,0 +1,112 @@
+package artifact
+
+import (
+	"slices"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// Reapply is the rule by which some versions of kops decide that one entry replaces another: both in
+// choosing among the variants of a channel, and against what a cluster has recorded.
+type Reapply struct {
+	Versions matrix.Set
+
+	ByVersion, Tolerant, ByID, ByHash bool
+}
+
+// ReapplyRules divides the versions of kops by their rule, lowest first.
+func ReapplyRules(kops *matrix.Client) []Reapply {
+	rules := []Reapply{{Versions: kops.Known()}}
+	divide := func(capability string, mark func(*Reapply)) {
+		var divided []Reapply
+		for _, without := range rules {
+			with := without
+			with.Versions, without.Versions = with.Versions.Intersect(kops.With(capability)), with.Versions.Minus(kops.With(capability))
+			mark(&with)
+			divided = append(divided, without, with)
+		}
+		rules = slices.DeleteFunc(divided, func(r Reapply) bool { return r.Versions.IsEmpty() })
+	}
+	divide("reapply.version", func(r *Reapply) { r.ByVersion = true })
+	divide("reapply.tolerant-version", func(r *Reapply) { r.Tolerant = true })
+	divide("reapply.id", func(r *Reapply) { r.ByID = true })
+	divide("reapply.hash", func(r *Reapply) { r.ByHash = true })
+	slices.SortFunc(rules, func(a, b Reapply) int { return kops.Minimum(a.Versions).Compare(kops.Minimum(b.Versions)) })
+	return rules
+}
+
+// ParseVersion reads an addon's version as these versions of kops do.
+func (r Reapply) ParseVersion(text string) (semver.Version, error) {
+	if r.Tolerant {
+		return semver.ParseTolerant(text)
+	}
+	return semver.Parse(text)
+}
+
+// Replaces reports whether next takes the place of old.
+func (r Reapply) Replaces(next, old *Addon) bool {
+	differs := r.ByID && next.ID != old.ID || r.ByHash && next.Hash != old.Hash
+	switch {
+	case !r.ByVersion:
+		return differs
+	case next.Version == "" || old.Version == "":
+		return next.Version != ""
+	}
+	to, err := r.ParseVersion(next.Version)
+	if err != nil {
+		return false
+	}
+	from, err := r.ParseVersion(old.Version)
+	return err != nil || to.GT(from) || to.EQ(from) && differs
+}
+
+// Choice is a variant, and the Kubernetes versions on which kops picks it.
+type Choice struct {
+	Addon      *Addon
+	Kubernetes matrix.Set
+}
+
+// Choose returns, by Addon.Key, the variants that are picked on some Kubernetes version.
+func (r Reapply) Choose(c *Channel) map[string][]Choice {
+	chosen := map[string][]Choice{}
+	for _, a := range c.Addons {
+		wins, rivals := a.Kubernetes, chosen[a.Key()]
+		for i, rival := range rivals {
+			if r.Replaces(a, rival.Addon) {
+				rivals[i].Kubernetes = rival.Kubernetes.Minus(a.Kubernetes)
+			} else {
+				wins = wins.Minus(rival.Kubernetes)
+			}
+		}
+		chosen[a.Key()] = slices.DeleteFunc(append(rivals, Choice{a, wins}), func(c Choice) bool { return c.Kubernetes.IsEmpty() })
+	}
+	return chosen
+}
+
+// Scopes returns, for each file that a channel lists, the Kubernetes versions to which some of the given
+// versions of kops apply it. No versions stand for all.
+func (s *Set) Scopes(kops []matrix.Version) map[*File]matrix.Set {
+	if len(s.Channels) == 0 {
+		return nil
+	}
+	scopes := map[*File]matrix.Set{}
+	for _, a := range s.Addons() {
+		scopes[a.File] = matrix.Set{}
+	}
+	for _, r := range ReapplyRules(s.Client(Kops)) {
+		if len(kops) > 0 && !slices.ContainsFunc(kops, r.Versions.Contains) {
+			continue
+		}
+		for _, c := range s.Channels {
+			for _, choices := range r.Choose(c) {
+				for _, choice := range choices {
+					scopes[choice.Addon.File] = scopes[choice.Addon.File].Union(choice.Kubernetes)
+				}
+			}
+		}
+	}
+	delete(scopes, nil)
+	return scopes
+}

@@ -1,0 +1,85 @@
+package artifact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/gotmpl"
+	"github.com/compatctl/compatctl/internal/srcmap"
+)
+
+// shape returns what the action behind a stand-in may print. A nil template stands for ${…}.
+func (t *GoTemplate) shape(s srcmap.Span) gotmpl.Shape {
+	if t == nil {
+		return gotmpl.WordOrNothing
+	}
+	return t.Renderings.Shapes[s.SourceStart]
+}
+
+// standsForLines reports whether a stand-in may be whole lines of YAML: its action is known to print a block,
+// or has a line or a list item to itself.
+func (d *Document) standsForLines(s srcmap.Span) bool {
+	if s.Origin != srcmap.StandIn {
+		return false
+	}
+	start, _ := srcmap.LineAround(d.Text, s.Start, 512)
+	_, end := srcmap.LineAround(d.Text, s.End, 512)
+	after := strings.TrimSpace(d.Text[s.End:end])
+	shape := d.File.GoTemplate.shape(s)
+	return shape == gotmpl.Block || shape != gotmpl.Word && strings.Trim(d.Text[start:s.Start], " \t-") == "" && (after == "" || after[0] == '#')
+}
+
+// actionChoices returns sets of actions to try as nothing, likeliest first: all that stand for lines,
+// and each of the last few before the fault that may be empty.
+func (d *Document) actionChoices() []map[int]bool {
+	lines := map[int]bool{}
+	var choices []map[int]bool
+	_, faultLineEnd := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
+	for i, s := range slices.Backward(d.Mapped.Spans) {
+		if s.Origin != srcmap.StandIn || s.Start == s.End || d.File.GoTemplate.shape(s) == gotmpl.Word {
+			continue
+		}
+		if d.standsForLines(s) {
+			lines[i] = true
+		}
+		if s.Start <= faultLineEnd && len(choices) < standInsTried {
+			choices = append(choices, map[int]bool{i: true})
+		}
+	}
+	if len(lines) == 0 {
+		return choices
+	}
+	return append([]map[int]bool{lines}, choices...)
+}
+
+// faultFollowsLines reports whether lines that an action prints come directly before the fault, and so may mend it.
+func (d *Document) faultFollowsLines() bool {
+	start, end := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
+	for start > 0 {
+		previous, previousEnd := srcmap.LineAround(d.Text, start-1, 4096)
+		line := strings.TrimSpace(d.Text[previous:previousEnd])
+		if start = previous; line != "" && line[0] != '#' {
+			break
+		}
+	}
+	return slices.ContainsFunc(d.Mapped.Touching(start, end), d.standsForLines)
+}
+
+// dropUnreadable sets aside the documents of a template whose fault may be a stand-in's.
+func (f *File) dropUnreadable() {
+	t := f.GoTemplate
+	if t == nil {
+		return
+	}
+	f.Documents = slices.DeleteFunc(f.Documents, func(d *Document) bool {
+		switch {
+		case d.Fault == nil:
+		case d.faultFollowsLines():
+			t.Unreadable = append(t.Unreadable, d)
+			return true
+		default:
+			t.faulty = append(t.faulty, d)
+		}
+		return false
+	})
+}

@@ -1,0 +1,52 @@
+package artifact
+
+import (
+	"fmt"
+
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// worlds are the Kubernetes releases, each of which is one bit to the renderer. Through them, a branch that
+// tests the cluster's version is rendered and judged only for the versions that take it.
+type worlds []matrix.Version
+
+const worldBits = 64
+
+// tested returns the releases for which one of kops' version tests is true.
+func (w worlds) tested(function, argument string) (bits uint64, tests bool) {
+	operator, tests := map[string]string{"IsKubernetesGTE": ">=", "IsKubernetesLT": "<"}[function]
+	if !tests || len(w) > worldBits {
+		return 0, false
+	}
+	versions, err := matrix.ParseSet(operator + argument)
+	for i, v := range w {
+		switch both := versions.Intersect(series(v)).Finals(); {
+		case both.Equal(series(v).Finals()):
+			bits |= 1 << i
+		case !both.IsEmpty():
+			return 0, false // it divides a series
+		}
+	}
+	if bits>>(len(w)-1) == 1 {
+		bits |= ^uint64(0) << len(w) // the spare bits are later releases
+	}
+	return bits, err == nil
+}
+
+// versions undoes tested.
+func (w worlds) versions(bits uint64) matrix.Set {
+	versions := matrix.All()
+	for i, v := range w[:min(len(w), worldBits)] {
+		if bits>>i&1 == 0 {
+			if versions = versions.Minus(series(v)); i == len(w)-1 {
+				versions = versions.Minus(matrix.AtLeast(v))
+			}
+		}
+	}
+	return versions
+}
+
+func series(v matrix.Version) matrix.Set {
+	s, _ := matrix.ParseSet(fmt.Sprintf("%d.%d.x", v.Major(), v.Minor())) // always a range
+	return s
+}

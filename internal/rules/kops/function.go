@@ -1,0 +1,75 @@
+package kops
+
+import (
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/gotmpl"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var templateFunction = &rule.Rule{
+	ID:      "template-function",
+	Summary: "A template function that some kops does not have",
+	Breaks: "The template does not parse, even if the call is in a branch that is never taken. Addon templates get a short list of " +
+		"kops' own functions and almost none of Sprig. `kops toolbox template` gets all of Sprig and none of that list.",
+	Fix: "Use a function that every supported version has, such as `printf \"%q\"` for `quote` and `or` for `default`.",
+	Blind: "It does not check arguments or field names. Functions that kops adds only for one kind of cluster, " +
+		"such as Calico's, count as present.",
+	Evidence: source + "upup/pkg/fi/cloudup/template_functions.go",
+	Check:    checkFunctions,
+}
+
+const (
+	addonFunctions   = "addon.func."
+	toolboxFunctions = "toolbox.func."
+)
+
+func checkFunctions(p *rule.Pass) {
+	kops := p.Set.Client(artifact.Kops)
+	if kops == nil {
+		return
+	}
+	for f, t := range templates(p.Set) {
+		prefix, context := addonFunctions, "addon templates"
+		if t.Toolbox {
+			prefix, context = toolboxFunctions, "kops toolbox template"
+			p.Report(rule.Finding{
+				At: f.At(0, 0), Need: rule.Needs(kops, "toolbox.template"),
+				Message: "has no command kops toolbox template", Fix: "expand the file with a newer kops",
+			})
+		}
+		fixes := map[string]string{}
+		for _, function := range t.Functions {
+			if gotmpl.IsBuiltin(function.Name) {
+				continue
+			}
+			if fixes[function.Name] == "" {
+				fixes[function.Name] = functionFix(kops, prefix, function.Name)
+			}
+			p.Report(rule.Finding{
+				At: f.At(function.Start, function.End), Need: rule.Needs(kops, prefix+function.Name),
+				Message: "has no function " + function.Name + " for " + context,
+				Detail:  "The template does not parse, whichever branch holds the call.", Fix: fixes[function.Name],
+			})
+		}
+	}
+}
+
+func functionFix(kops *matrix.Client, prefix, name string) string {
+	switch {
+	case !kops.With(prefix + name).IsEmpty():
+		return "write it without " + name
+	case !kops.With(toolboxFunctions + name).IsEmpty():
+		return "use Go's own functions, such as printf and or; only kops toolbox template has " + name
+	case !kops.With(addonFunctions + name).IsEmpty():
+		return "pass the value in with --values; only addon templates have " + name
+	}
+	names := gotmpl.Builtins()
+	for _, capability := range kops.Capabilities(prefix) {
+		names = append(names, strings.TrimPrefix(capability, prefix))
+	}
+	return "use a function that kops has" + suggest.Hint(name, names)
+}

@@ -1,0 +1,143 @@
+package kops
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var notReapplied = &rule.Rule{
+	ID:      "addon-not-reapplied",
+	Summary: "A changed manifest that existing clusters will never get",
+	Breaks: "kops compares a channel's entry with the one that the cluster recorded, and never looks at the manifest. Older versions want a higher " +
+		"`version`, or the same with another `id` or `manifestHash`; `1.4.0-kops.1` is lower than `1.4.0`. " +
+		"Newer ones ignore `version`, so a bump alone rolls out nothing.",
+	Fix: "Raise `version` and change `manifestHash`, which together work for every kops.",
+	Blind: "Changes to comments and layout do not count. It compares with one previous release, and a cluster may have recorded an older one. " +
+		"Unless versions are asked for, it leaves out each kops that cannot read the keys which the previous entry relied on.",
+	Evidence: source + "channels/pkg/channels/channel_version.go",
+	Compares: true,
+	Check:    checkReapplied,
+}
+
+// step is a variant, and the one that a cluster has from the previous release.
+type step struct{ next, old *artifact.Addon }
+
+func checkReapplied(p *rule.Pass) {
+	if len(p.Set.Channels) == 0 {
+		return
+	}
+	kops := p.Set.Client(artifact.Kops)
+	var steps []step
+	stuck := map[step][]artifact.Reapply{}
+	for _, r := range artifact.ReapplyRules(kops) {
+		for _, overlap := range overlaps(p, r) {
+			s := overlap.step
+			if r.Replaces(s.next, s.old) || !changed(p, s) {
+				continue
+			}
+			if affected := narrow(p, r, s.old, overlap.kubernetes); !affected.Versions.Finals().IsEmpty() {
+				if stuck[s] == nil {
+					steps = append(steps, s)
+				}
+				stuck[s] = append(stuck[s], affected)
+			}
+		}
+	}
+	for _, s := range steps {
+		reportStuck(p, s, stuck[s])
+	}
+}
+
+type overlap struct {
+	step
+	kubernetes matrix.Set
+}
+
+// overlaps pairs the variants that are picked for the same cluster before and after. An addon is looked for
+// in the channel of the same name, and else in any, since a cluster knows it by its own name.
+func overlaps(p *rule.Pass, r artifact.Reapply) []overlap {
+	before := map[[2]string][]artifact.Choice{}
+	for _, c := range p.Previous.Channels {
+		for key, choices := range r.Choose(c) {
+			before[[2]string{c.File.Name, key}], before[[2]string{"", key}] = choices, choices
+		}
+	}
+	var all []overlap
+	for _, c := range p.Set.Channels {
+		for key, choices := range r.Choose(c) {
+			earlier, found := before[[2]string{c.File.Name, key}]
+			if !found {
+				earlier = before[[2]string{"", key}]
+			}
+			for _, next := range choices {
+				for _, old := range earlier {
+					if both := next.Kubernetes.Intersect(old.Kubernetes); !both.IsEmpty() {
+						all = append(all, overlap{step{next.Addon, old.Addon}, both})
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+func changed(p *rule.Pass, s step) bool {
+	if s.next.File != nil && s.old.File != nil {
+		return s.next.File.Fingerprint() != s.old.File.Fingerprint()
+	}
+	if s.next.File != nil {
+		p.NotChecked(s.next.File.Path, "whether the manifest changed", "the previous release does not hold its own")
+	}
+	// Without the files, the entries themselves may still show a change.
+	return s.next.Elsewhere && (s.next.Manifest != s.old.Manifest || s.next.Hash != s.old.Hash)
+}
+
+// narrow leaves the versions of kops that may meet such a cluster.
+func narrow(p *rule.Pass, r artifact.Reapply, old *artifact.Addon, kubernetes matrix.Set) artifact.Reapply {
+	asked := p.Asked[artifact.Kubernetes]
+	if len(asked) > 0 && !slices.ContainsFunc(asked, kubernetes.Contains) || len(p.Asked[artifact.Kops]) == 0 && !writtenFor(r, old) {
+		return artifact.Reapply{}
+	}
+	for _, w := range windows(p.Set.Client(artifact.Kops)) {
+		if w.kubernetes.Intersect(kubernetes).IsEmpty() {
+			r.Versions = r.Versions.Minus(w.kops)
+		}
+	}
+	return r
+}
+
+// writtenFor reports whether a rule reads what an entry relies on.
+func writtenFor(r artifact.Reapply, a *artifact.Addon) bool {
+	_, err := r.ParseVersion(a.Version)
+	return (r.ByHash || a.Hash == "") && (r.ByID || a.ID == "") && (!r.ByVersion || err == nil)
+}
+
+func reportStuck(p *rule.Pass, s step, rules []artifact.Reapply) {
+	kops := p.Set.Client(artifact.Kops)
+	var affected matrix.Set
+	for _, r := range rules {
+		affected = affected.Union(r.Versions)
+	}
+	if !affected.Contains(kops.Newest()) {
+		affected = affected.Minus(matrix.AtLeast(kops.Newest()))
+	}
+	detail, fix := advise(s, relevant(rules, p.Asked[artifact.Kops]))
+	p.Report(rule.Finding{
+		At: s.next.At("version", "manifestHash", "id"), Need: &rule.Need{Client: kops, Works: affected.Complement(), Suspect: true},
+		Message: fmt.Sprintf("does not apply the changed %s to a cluster that has %s", s.next.Manifest, s.next.Name),
+		Detail:  detail, Fix: fix,
+	})
+}
+
+// relevant keeps the rules of the versions that were asked for, if there are any.
+func relevant(rules []artifact.Reapply, asked []matrix.Version) []artifact.Reapply {
+	kept := slices.DeleteFunc(slices.Clone(rules), func(r artifact.Reapply) bool { return !slices.ContainsFunc(asked, r.Versions.Contains) })
+	if len(kept) == 0 {
+		return rules
+	}
+	return kept
+}

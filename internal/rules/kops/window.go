@@ -1,0 +1,64 @@
+package kops
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var window = &rule.Rule{
+	ID:       "kops-kubernetes-window",
+	Summary:  "A Kubernetes version that the kops which was asked for refuses",
+	Breaks:   "`kops update cluster` stops if the cluster's Kubernetes is of a later minor than kops itself, or older than the oldest that it supports.",
+	Fix:      "Ask for versions that belong together, in separate runs if need be.",
+	Blind:    "It runs only when versions of both are asked for, and judges every pair. Old releases of kops enforce no window.",
+	Evidence: source + "upup/pkg/fi/cloudup/apply_cluster.go",
+	Check:    checkWindow,
+}
+
+// kubernetesWindow is the range of Kubernetes versions for which some versions of kops build a cluster.
+type kubernetesWindow struct{ kops, kubernetes matrix.Set }
+
+func windows(kops *matrix.Client) []kubernetesWindow {
+	var all []kubernetesWindow
+	for _, fact := range kops.Facts("kubernetes.window") {
+		if versions, err := matrix.ParseSet(fact.Value); err == nil {
+			all = append(all, kubernetesWindow{fact.Versions, versions})
+		}
+	}
+	return all
+}
+
+func checkWindow(p *rule.Pass) {
+	kops, asked := p.Set.Client(artifact.Kops), p.Asked[artifact.Kops]
+	if len(asked) == 0 || len(p.Asked[artifact.Kubernetes]) == 0 {
+		return
+	}
+	for _, w := range windows(kops) {
+		refused := slices.DeleteFunc(slices.Clone(p.Asked[artifact.Kubernetes]), w.kubernetes.Contains)
+		if len(refused) > 0 && slices.ContainsFunc(asked, w.kops.Contains) {
+			p.Report(rule.Finding{
+				At: artifact.AtPath(p.Set.Source), Need: &rule.Need{Client: kops, Works: w.kops.Complement()},
+				Message: fmt.Sprintf("refuses Kubernetes %s: it takes %s", list(refused), w.kubernetes.Finals()),
+				Detail:  "kops update cluster stops before it applies anything.", Fix: "ask for versions of kops and Kubernetes that belong together",
+			})
+		}
+	}
+	if i := slices.IndexFunc(asked, func(v matrix.Version) bool { return kops.JudgedAs(v) != v }); i >= 0 {
+		p.NotChecked(p.Set.Source, "the Kubernetes window of kops "+asked[i].String(), "that kops is newer than the data")
+	}
+}
+
+// list names a few versions, and counts the others.
+func list(versions []matrix.Version) string {
+	switch len(versions) {
+	case 1:
+		return versions[0].String()
+	case 2:
+		return fmt.Sprintf("%s and %s", versions[0], versions[1])
+	}
+	return fmt.Sprintf("%s, %s and %d more", versions[0], versions[1], len(versions)-2)
+}
