@@ -122,6 +122,13 @@ capabilities:
     versions: "<0.3.9"
     evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v0.3.9/cmd/clusterctl/client/config/imagemeta_client.go
 
+  # template.supplies.NAME: sets this variable of a cluster template from its own arguments.
+  template.supplies.CLUSTER_NAME: {versions: "*", evidence: &supplies https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/cmd/clusterctl/client/config.go}
+  template.supplies.NAMESPACE: {versions: "*", evidence: *supplies}
+  template.supplies.KUBERNETES_VERSION: {versions: "*", evidence: *supplies}
+  template.supplies.CONTROL_PLANE_MACHINE_COUNT: {versions: "*", evidence: *supplies}
+  template.supplies.WORKER_MACHINE_COUNT: {versions: "*", evidence: *supplies}
+
   # flag.COMMAND.NAME: takes that flag. A flag that is not listed is in every version.
   flag.init.kubeconfig-context: {versions: ">=0.3.4", evidence: &init https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/cmd/clusterctl/cmd/init.go}
   flag.init.watching-namespace: {versions: "<0.4.0-beta.0", evidence: *init}
