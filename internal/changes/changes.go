@@ -2,7 +2,11 @@
 // The comparison rules judge that list, and the release notes retell it.
 package changes
 
-import "github.com/compatctl/compatctl/internal/artifact"
+import (
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+)
 
 // Kind is a kind of change.
 type Kind uint8
@@ -13,7 +17,8 @@ const (
 	VariableRequired Kind = iota // From: the variable that it replaces, or itself if it had a default
 	VariableRenamed              // From: its old name; To: its default
 	VariableRemoved
-	VariableAdded      // To: its default; none if a new file requires it
+	VariableAdded      // To: its default
+	VariableOfNewFile  // components that the previous release lacked require it
 	VariableOptional   // To: its default
 	VariableNewDefault // From, To: its default
 
@@ -95,6 +100,11 @@ func (l List) Of(kinds ...Kind) List {
 		}
 	}
 	return selected
+}
+
+// Fields returns the changes within served versions, the gravest kinds first.
+func (l List) Fields() List {
+	return slices.Concat(l.Of(FieldRemoved), l.Of(FieldRetyped), l.Of(FieldRequired), l.Of(FieldNarrowed))
 }
 
 // GroupBy divides the list by a key, in the order in which the keys first occur.

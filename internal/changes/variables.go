@@ -40,7 +40,11 @@ func (c *comparison) compareVariables() {
 		case f.Template == nil:
 		case old == nil && f.Role == artifact.Components && !c.after.bundles[f.Path]:
 			for _, v := range c.after.usageOf(f).ordered {
-				c.add(Change{Kind: VariableAdded, Subject: v.name(), To: v.fallback(), At: v.at()})
+				change := Change{Kind: VariableAdded, Subject: v.name(), To: v.fallback(), At: v.at()}
+				if v.required {
+					change.Kind = VariableOfNewFile
+				}
+				c.add(change)
 			}
 		case old != nil && old.Template != nil && old.Source != f.Source:
 			c.compareUsage(old, f, before, after)

@@ -1,0 +1,105 @@
+package notes
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/changes"
+)
+
+// actions returns what users must do or know before they upgrade, the most pressing first.
+func (w *writer) actions() []string {
+	return slices.Concat(w.clientActions(), w.upgradeActions(), w.variableActions(), w.apiActions(), w.fileActions())
+}
+
+func bySubject(c changes.Change) string { return c.Subject }
+
+func (w *writer) upgradeActions() []string {
+	var actions []string
+	for _, c := range w.changes.Of(changes.ContractChanged) {
+		actions = append(actions, fmt.Sprintf("**The Cluster API contract is now %s**, and was %s. The other providers in the management cluster must work with it.",
+			code(c.To), code(c.From)))
+	}
+	if dropped := w.changes.Of(changes.StorageDropped); len(dropped) > 0 {
+		actions = append(actions, fmt.Sprintf("**Do not upgrade directly from %s.** It stores objects in API versions that this release lacks, so the API server refuses the new CRDs: %s.",
+			w.previous, apis(dropped)))
+	}
+	if dropped := distinct(w.changes.Of(changes.OwnSeriesRemoved, changes.SeriesRemoved), bySubject); len(dropped) > 0 {
+		actions = append(actions, fmt.Sprintf("**`clusterctl upgrade` no longer works from the series %s**, which `metadata.yaml` no longer lists.",
+			series(dropped, namesShown, verbatim)))
+	}
+	if workloads := distinct(w.changes.Of(changes.SelectorChanged), bySubject); len(workloads) > 0 {
+		actions = append(actions, fmt.Sprintf("**Delete %s before you apply this release over an earlier one.** %s changed, which the API server refuses in an update.",
+			codes(workloads), byNumber(len(workloads), "Its selector has", "Their selectors have")))
+	}
+	return actions
+}
+
+func (w *writer) variableActions() []string {
+	var actions []string
+	for _, group := range w.changes.Of(changes.VariableRequired, changes.VariableRenamed).GroupBy(sameVariableChange) {
+		c, files := group[0], series(w.filesOf(group), filesShown, code)
+		switch {
+		case c.Kind == changes.VariableRenamed:
+			actions = append(actions, fmt.Sprintf("**If you set %s, rename it to %s.** The old name is ignored in %s.", code(c.From), code(c.Subject), files))
+		case c.From == "":
+			actions = append(actions, fmt.Sprintf("**Set %s.** It is newly required by %s.", code(c.Subject), files))
+		case c.From == c.Subject:
+			actions = append(actions, fmt.Sprintf("**Set %s.** It no longer has a default in %s.", code(c.Subject), files))
+		default:
+			actions = append(actions, fmt.Sprintf("**Set %s.** It replaces %s, and is required by %s.", code(c.Subject), code(c.From), files))
+		}
+	}
+	return actions
+}
+
+func (w *writer) apiActions() []string {
+	var actions []string
+	if gone := w.changes.Of(changes.VersionRemoved, changes.VersionUnserved); len(gone) > 0 {
+		actions = append(actions, "**Stop using the API versions that are no longer served:** "+apis(gone)+".")
+	}
+	if gone := w.changes.Of(changes.VersionRemoved, changes.VersionRetired); len(gone) > 0 {
+		names := distinct(gone, func(c changes.Change) string { return c.Version })
+		actions = append(actions, fmt.Sprintf("**If a cluster has ever stored objects as %s, migrate them first.** "+
+			"The API server refuses a CRD that drops a version which is still in its `status.storedVersions`.",
+			strings.Replace(codes(names), "` and `", "` or `", 1)))
+	}
+	if gone := distinct(w.changes.Of(changes.CRDRemoved), bySubject); len(gone) > 0 {
+		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer part of the release.", codes(gone), byNumber(len(gone), "That CRD is", "Those CRDs are")))
+	}
+	if len(w.changes.Of(changes.FieldRemoved, changes.FieldRetyped, changes.FieldRequired)) > 0 {
+		actions = append(actions, "**Check your manifests** against the changed fields that are listed under API versions.")
+	}
+	return actions
+}
+
+func (w *writer) fileActions() []string {
+	var actions []string
+	if gone := distinct(w.changes.Of(changes.TemplateRemoved), bySubject); len(gone) > 0 {
+		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer published.", series(gone, namesShown, templateName), byNumber(len(gone), "It is", "They are")))
+	}
+	if files := distinct(w.changes.Of(changes.ExpansionNeeded), bySubject); len(files) > 0 {
+		actions = append(actions, fmt.Sprintf("**If you install with `kubectl apply` or a GitOps tool, expand the variables in %s first.** %s could be applied as it was.",
+			codes(files), capitalize(w.previous)))
+	}
+	return actions
+}
+
+func (w *writer) newTemplates() []string {
+	added := distinct(w.changes.Of(changes.TemplateAdded), bySubject)
+	if len(added) == 0 || !w.compared {
+		return nil
+	}
+	return []string{"New: " + series(added, namesShown, templateName) + "."}
+}
+
+// templateName calls a template by the flavor that users ask for.
+func templateName(file string) string {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if flavor, found := strings.CutPrefix(stem, "cluster-template-"); found {
+		return "the flavor " + code(flavor)
+	}
+	return code(file)
+}

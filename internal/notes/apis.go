@@ -1,0 +1,71 @@
+package notes
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/markdown"
+)
+
+// apiOf splits a CRD's name, and returns the apiVersion that users write and the resource.
+func apiOf(c changes.Change) (apiVersion, resource string) {
+	resource, group, _ := strings.Cut(c.Subject, ".")
+	return group + "/" + c.Version, resource
+}
+
+// apis returns each API version with the resources that the changes concern.
+func apis(list changes.List) string {
+	var parts []string
+	for _, group := range list.GroupBy(func(c changes.Change) string { name, _ := apiOf(c); return name }) {
+		name, _ := apiOf(group[0])
+		resources := distinct(group, func(c changes.Change) string { _, resource := apiOf(c); return resource })
+		parts = append(parts, code(name)+" ("+series(resources, namesShown, func(text string) string { return markdown.Text(shorten(text)) })+")")
+	}
+	return series(parts, namesShown, verbatim)
+}
+
+func (w *writer) apiVersions() []string {
+	newCRDs := "New CRDs"
+	if !w.compared {
+		newCRDs = "Served"
+	}
+	var items []string
+	for _, topic := range []struct {
+		title string
+		kinds []changes.Kind
+	}{
+		{newCRDs, []changes.Kind{changes.CRDAdded}},
+		{"Newly served", []changes.Kind{changes.VersionAdded}},
+		{"Now stored as", []changes.Kind{changes.StorageMoved}},
+		{"Deprecated", []changes.Kind{changes.VersionDeprecated}},
+		{"No longer served", []changes.Kind{changes.VersionUnserved}},
+		{"Removed", []changes.Kind{changes.StorageDropped, changes.VersionRemoved, changes.VersionRetired}},
+	} {
+		if list := w.changes.Of(topic.kinds...); len(list) > 0 {
+			items = append(items, topic.title+": "+apis(list)+".")
+		}
+	}
+	for _, c := range w.changes.Of(changes.SeriesContractChanged) {
+		items = append(items, fmt.Sprintf("The series %s now states the contract %s, in place of %s.", c.Subject, code(c.To), code(c.From)))
+	}
+	return items
+}
+
+// fields returns the changes within served versions, folded away: a release that adds validation has hundreds.
+func (w *writer) fields() string {
+	all := w.changes.Fields()
+	if len(all) == 0 {
+		return ""
+	}
+	var items []string
+	for _, group := range all.GroupBy(func(c changes.Change) string { return c.Subject + " " + c.Version }) {
+		var fields []string
+		for _, c := range group {
+			fields = append(fields, code(c.Field)+" "+markdown.Text(c.FieldPredicate()))
+		}
+		items = append(items, code(group[0].Subject)+" "+code(group[0].Version)+nested(fields))
+	}
+	summary := fmt.Sprintf("%d %s what a served version accepts", len(all), byNumber(len(all), "change narrows", "changes narrow"))
+	return "<details>\n<summary>" + summary + "</summary>\n\n" + bullets(items) + "\n</details>\n"
+}

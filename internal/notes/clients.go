@@ -1,0 +1,140 @@
+package notes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/markdown"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// versions reads a range of the report. "none", and the "" of a client without a past, are the empty set.
+func versions(text string) matrix.Set {
+	if set, err := matrix.ParseSet(text); err == nil && text != "" {
+		return set
+	}
+	return matrix.Set{}
+}
+
+func clientName(name string) string {
+	switch name {
+	case artifact.Kubernetes:
+		return "Kubernetes"
+	case artifact.Helm:
+		return "Helm"
+	}
+	return markdown.Text(name)
+}
+
+// clientActions says which versions could take the previous release and cannot take this one, and why.
+func (w *writer) clientActions() []string {
+	if defects := w.defects(); len(defects) > 0 {
+		return []string{"**This release cannot be installed as it is.**" + nested(defects)}
+	}
+	var actions []string
+	for _, c := range w.report.Clients {
+		now := versions(c.Compatible)
+		lost := versions(c.Previous).Minus(now).Finals()
+		switch {
+		case now.IsEmpty():
+			actions = append(actions, fmt.Sprintf("**No version of %s can take this release.**", clientName(c.Name))+nested(w.causes(c.Name, matrix.All())))
+		case !lost.IsEmpty():
+			actions = append(actions, w.demand(c, lost)+nested(w.causes(c.Name, lost)))
+		}
+	}
+	return actions
+}
+
+// demand is the instruction for those whose version of a client is among the lost.
+func (w *writer) demand(c result.Client, lost matrix.Set) string {
+	name := clientName(c.Name)
+	instruction := fmt.Sprintf("Use %s %s.", name, code(c.Compatible))
+	if minimum, err := matrix.ParseVersion(c.Minimum); err == nil && lost.Intersect(matrix.AtLeast(minimum)).Finals().IsEmpty() {
+		instruction = fmt.Sprintf("Use %s %s or newer.", name, c.Minimum)
+		if !versions(c.Compatible).Equal(matrix.AtLeast(minimum).Finals()) {
+			return fmt.Sprintf("**%s** This release works with %s, where %s worked with %s.", instruction, code(c.Compatible), w.previous, w.describeRange(c.Name, c.Previous, code))
+		}
+	}
+	return fmt.Sprintf("**%s** %s worked with %s.", instruction, capitalize(w.previous), w.describeRange(c.Name, c.Previous, code))
+}
+
+func capitalize(text string) string {
+	if rest, found := strings.CutPrefix(text, "the "); found {
+		return "The " + rest
+	}
+	return text
+}
+
+// describeRange does not present the edge of the data as a limit of the files.
+func (w *writer) describeRange(client, text string, quote func(string) string) string {
+	switch set := versions(text); {
+	case text == "":
+		return ""
+	case set.IsEmpty():
+		return "none"
+	case w.set.Client(client).Known().Minus(set).Finals().IsEmpty():
+		return "any version"
+	}
+	return quote(text)
+}
+
+// isDeclared reports whether the project itself says which versions it supports.
+func isDeclared(c result.Client) bool {
+	return c.Required != "" && c.RequiredBy != "the previous release" && !strings.HasPrefix(c.RequiredBy, "the contract")
+}
+
+func (w *writer) clientTable() string {
+	declared := slices.ContainsFunc(w.report.Clients, isDeclared)
+	header := []string{"Client", "Works with"}
+	if declared {
+		header = append(header, "Supported")
+	}
+	if w.compared {
+		header = append(header, capitalize(w.previous)+" worked with")
+	}
+	var rows [][]string
+	for _, c := range w.report.Clients {
+		row := []string{clientName(c.Name), w.describeRange(c.Name, c.Compatible, cell)}
+		switch {
+		case isDeclared(c):
+			// A promise that the files break is not repeated.
+			row = append(row, w.describeRange(c.Name, versions(c.Required).Intersect(versions(c.Compatible)).String(), cell))
+		case declared:
+			row = append(row, "")
+		}
+		if w.compared {
+			row = append(row, w.describeRange(c.Name, c.Previous, cell))
+		}
+		rows = append(rows, row)
+	}
+	return table(header, rows)
+}
+
+// contracts returns the paragraph under the table.
+func (w *writer) contracts() string {
+	text := "These ranges say which versions can read and accept the files, not which were tested."
+	if names := distinct(w.set.Providers, func(p *artifact.Provider) string { return p.Contract.Name }); len(names) > 0 {
+		text = "The Cluster API contract is " + codes(names) + ". " + text
+	}
+	return text + "\n"
+}
+
+// limits explains the bounds where there is no past to compare with, and adds what only may break.
+func (w *writer) limits() []string {
+	var limits []string
+	for _, c := range w.report.Clients {
+		now := versions(c.Compatible)
+		if !now.IsEmpty() && versions(c.Previous).IsEmpty() {
+			limits = append(limits, w.causes(c.Name, matrix.All())...)
+		}
+		for _, risk := range w.explain(func(f result.Finding) bool {
+			return !f.Certain && f.Client == c.Name && !versions(f.Affects).Intersect(now).Finals().IsEmpty()
+		}) {
+			limits = append(limits, "With some settings, "+risk)
+		}
+	}
+	return limits
+}

@@ -1,0 +1,56 @@
+package notes
+
+import (
+	"fmt"
+
+	"github.com/compatctl/compatctl/internal/changes"
+)
+
+// sameVariableChange is the key of changes that differ only in their file.
+func sameVariableChange(c changes.Change) string {
+	return fmt.Sprintf("%d %q %q %q", c.Kind, c.Subject, c.From, c.To)
+}
+
+// variableTable lists what changed; without a previous release, every variable of the components.
+func (w *writer) variableTable() string {
+	header := []string{"Variable", "Change", "Default", "In"}
+	if !w.compared {
+		header[1] = "Use"
+	}
+	var rows [][]string
+	for _, kind := range []changes.Kind{
+		changes.VariableRequired, changes.VariableOfNewFile, changes.VariableRenamed, changes.VariableNewDefault,
+		changes.VariableAdded, changes.VariableOptional, changes.VariableRemoved,
+	} {
+		for _, group := range w.changes.Of(kind).GroupBy(sameVariableChange) {
+			c := group[0]
+			rows = append(rows, []string{cell(c.Subject), w.describeVariable(c), cell(c.To), series(w.filesOf(group), filesShown, cell)})
+		}
+	}
+	return table(header, rows)
+}
+
+func (w *writer) describeVariable(c changes.Change) string {
+	switch {
+	case c.Kind == changes.VariableRequired && c.From != "" && c.From != c.Subject:
+		return "required; replaces " + cell(c.From)
+	case c.Kind == changes.VariableRequired:
+		return "now required"
+	case c.Kind == changes.VariableRenamed:
+		return "replaces " + cell(c.From)
+	case c.Kind == changes.VariableNewDefault:
+		return "the default was " + cell(c.From)
+	case c.Kind == changes.VariableOptional:
+		return "now optional"
+	case c.Kind == changes.VariableRemoved:
+		return "no longer read"
+	}
+	use := "optional"
+	if c.Kind == changes.VariableOfNewFile {
+		use = "required"
+	}
+	if w.compared {
+		return "new, " + use
+	}
+	return use
+}
