@@ -73,7 +73,9 @@ func (t transfer) run(ctx context.Context, request Request, target *url.URL, eta
 		HTML:      strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html"),
 		unchanged: answer.StatusCode == http.StatusNotModified && etag != "",
 	}
-	switch {
+	switch next := redirectOf(answer); {
+	case next != nil:
+		return &Response{Body: []byte(next.Path)}, nil
 	case response.unchanged:
 		return response, nil
 	case answer.StatusCode != http.StatusOK && answer.StatusCode != http.StatusCreated:
@@ -107,9 +109,9 @@ func (t transfer) follow(ctx context.Context, request Request, first *url.URL, e
 		if err != nil {
 			return nil, Cause(err)
 		}
-		next, err := answer.Location()
-		if answer.StatusCode/100 != 3 || answer.StatusCode == http.StatusNotModified || err != nil {
-			return answer, nil //nolint:nilerr // without a Location it is no redirect, and the caller reports the status
+		next := redirectOf(answer)
+		if next == nil || request.StopAt != nil && request.StopAt(next) {
+			return answer, nil
 		}
 		_ = answer.Body.Close()
 		switch {
@@ -122,6 +124,15 @@ func (t transfer) follow(ctx context.Context, request Request, first *url.URL, e
 		t.watchdog.Reset(t.stall)
 	}
 	return nil, fmt.Errorf("more than the limit of %d redirects", redirects)
+}
+
+// redirectOf returns where an answer leads, or nil.
+func redirectOf(answer *http.Response) *url.URL {
+	next, err := answer.Location()
+	if err != nil || answer.StatusCode/100 != 3 || answer.StatusCode == http.StatusNotModified {
+		return nil
+	}
+	return next
 }
 
 func (t transfer) read(ctx context.Context, body io.Reader) ([]byte, error) {

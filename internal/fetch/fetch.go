@@ -75,6 +75,8 @@ type Request struct {
 	NoCache bool
 	// Check may refuse an answer, which is then not cached. Get and Do return its error.
 	Check func(*Response) error
+	// StopAt may end the request at a redirect, whose path is then the answer's body.
+	StopAt func(*url.URL) bool
 }
 
 // Response is a successful answer.

@@ -83,7 +83,7 @@ func (c *Client) Read(ctx context.Context, asset Asset) ([]byte, error) {
 		return data, s.advise(err)
 	}
 	data, err := s.direct(ctx, asset.release.Tag, asset)
-	if err != nil && apiMayServe(err) {
+	if apiMayServe(err) {
 		if second, secondErr := s.throughAPI(ctx, asset); !errors.Is(err, fetch.ErrOffline) || secondErr == nil {
 			data, err = second, secondErr
 		}
@@ -94,14 +94,30 @@ func (c *Client) Read(ctx context.Context, asset Asset) ([]byte, error) {
 // Download returns one file of a release. For a published release of a public repository it uses no API quota,
 // nor, without a token, for a file that is absent. If the release or the file is absent, the error is fetch.ErrNotFound.
 func (c *Client) Download(ctx context.Context, repo Repo, tag, name string) ([]byte, error) {
+	return c.download(ctx, repo, tag, name, true)
+}
+
+// DownloadOptional is Download for a file that most releases lack. Its absence costs no API quota even with a token,
+// unless an earlier Download has shown that the release is a draft or private.
+func (c *Client) DownloadOptional(ctx context.Context, repo Repo, tag, name string) ([]byte, error) {
+	_, hidden := c.hidden.Load(repo.At(tag))
+	return c.download(ctx, repo, tag, name, hidden)
+}
+
+func (c *Client) download(ctx context.Context, repo Repo, tag, name string, mayBeHidden bool) ([]byte, error) {
 	s, err := c.session(repo, cached)
 	if err != nil {
 		return nil, err
 	}
 	data, err := s.direct(ctx, tag, Asset{Name: name, Size: -1})
 	// Only a token shows more than the web does. Offline, the cache may have been filled with one.
-	if err != nil && apiMayServe(err) && (s.token != "" || s.client.Offline() || !errors.Is(err, fetch.ErrNotFound)) {
-		if second, secondErr := s.findAndRead(ctx, tag, name); secondErr == nil || !s.client.Offline() {
+	mayBeHidden = mayBeHidden && (s.token != "" || s.client.Offline())
+	if apiMayServe(err) && (mayBeHidden || !errors.Is(err, fetch.ErrNotFound)) {
+		second, secondErr := s.findAndRead(ctx, tag, name)
+		if secondErr == nil {
+			c.hidden.Store(repo.At(tag), true)
+		}
+		if !errors.Is(secondErr, fetch.ErrOffline) {
 			data, err = second, secondErr
 		}
 	}

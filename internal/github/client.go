@@ -30,6 +30,7 @@ type Client struct {
 	web      *fetch.Client
 	getenv   func(string) string
 	listings sync.Map // Repo to *listing
+	hidden   sync.Map // the sources of the releases that only the API has served
 }
 
 // New returns a client that takes its servers and tokens from getenv, which is usually os.Getenv.

@@ -103,6 +103,26 @@ func (c *Client) Release(ctx context.Context, repo Repo, tag string) (*Release, 
 	return release, nil
 }
 
+// Latest returns the tag that GitHub shows as the latest release, which need not be the highest version.
+// It uses no API quota. For a private repository, or one without a final release, the error is fetch.ErrNotFound.
+func (c *Client) Latest(ctx context.Context, repo Repo) (string, error) {
+	s, err := c.session(repo, cached)
+	if err != nil {
+		return "", err
+	}
+	response, err := c.web.Do(ctx, fetch.Request{
+		URL:    s.web.JoinPath(repo.Owner, repo.Name, "releases", "latest").String(),
+		StopAt: func(next *url.URL) bool { return !strings.HasSuffix(next.Path, "/releases/latest") }, // a rename comes first
+	})
+	if err != nil {
+		return "", s.explain(repo.String(), err)
+	}
+	if _, tag, _ := strings.Cut(string(response.Body), "/releases/tag/"); isTag(tag) {
+		return tag, nil
+	}
+	return "", s.explain(repo.String(), missing("no release is marked as the latest"))
+}
+
 // find asks by tag, and then looks through the list: drafts are only there, and offline it may be all that is cached.
 func (s *session) find(ctx context.Context, tag string) (*Release, error) {
 	found, _, err := s.rest.Repositories.GetReleaseByTag(ctx, s.repo.Owner, s.repo.Name, url.PathEscape(tag))

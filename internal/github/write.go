@@ -75,12 +75,15 @@ func (s *session) setBody(ctx context.Context, release *Release, body string) (*
 		return nil, err
 	}
 	edited, _, err := s.rest.Repositories.EditRelease(ctx, s.repo.Owner, s.repo.Name, release.id, &gogithub.RepositoryRelease{Body: &body})
-	// GitHub may take the tag off a draft when an edit does not repeat it.
-	if err == nil && edited.GetTagName() != "" && edited.GetTagName() != release.Tag && release.Draft {
-		edited, _, err = s.rest.Repositories.EditRelease(ctx, s.repo.Owner, s.repo.Name, release.id, &gogithub.RepositoryRelease{TagName: &release.Tag})
-	}
 	if err != nil {
 		return nil, needs("contents: write", err)
+	}
+	// GitHub may take the tag off a draft when an edit does not repeat it.
+	if release.Draft && edited.TagName != nil && *edited.TagName != release.Tag {
+		edited, _, err = s.rest.Repositories.EditRelease(ctx, s.repo.Owner, s.repo.Name, release.id, &gogithub.RepositoryRelease{TagName: &release.Tag})
+		if err != nil {
+			return nil, fmt.Errorf("the body is written, but GitHub took the tag off the draft; set it again by hand: %w", fetch.Cause(err))
+		}
 	}
 	return newRelease(s.repo, edited), nil
 }

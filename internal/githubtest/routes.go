@@ -42,6 +42,7 @@ func (s *Server) routes() http.Handler {
 		"POST /api/v3/repos/{owner}/{repo}/issues/{number}/comments": call.createComment,
 		"PATCH /api/v3/repos/{owner}/{repo}/issues/comments/{id}":    call.editComment,
 		"GET /{owner}/{repo}/releases/download/{file...}":            call.download,
+		"GET /{owner}/{repo}/releases/latest":                        call.latest,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.enter(w, r, handle) })
 	}
@@ -177,6 +178,17 @@ func (c call) getBelowReleases() {
 			c.replyPage(release.describeAssets())
 		}
 	}
+}
+
+// latest goes by the order in which releases were added, as GitHub goes by date.
+func (c call) latest() {
+	page := "/" + c.name + "/releases"
+	for _, release := range c.releases {
+		if !release.Draft && !release.Prerelease {
+			page = "/" + c.name + "/releases/tag/" + release.Tag
+		}
+	}
+	http.Redirect(c.w, c.r, c.URL+page, http.StatusFound)
 }
 
 func (c call) download() {
