@@ -19,15 +19,16 @@ type Version struct {
 	major, minor, patch uint64
 	pre                 string
 	text                string
+	toolchain           string // the Go version of this build, such as 1.23.4; usually unknown
 }
 
 var (
-	versionPattern = regexp.MustCompile(`^(?i:(?:client )?version:? +)?([vV]?(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?([-+][-+.\w~]*)?)(?: +\(git-[^)]*\))?$`)
+	versionPattern = regexp.MustCompile(`^(?i:(?:client )?version:? +)?([vV]?(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?([-+][-+.\w~]*)?)(?: +\(git-[^)]*\))?(?:/go(\d{1,9}\.\d{1,9}(?:\.\d{1,9})?))?$`)
 	preRelease     = regexp.MustCompile(`^-(?i:(?:alpha|beta|rc|preview|pre|dev|snapshot|nightly)(?:[.-]?\d+)?)\b`)
 )
 
 // ParseVersion reads a version such as v1.2.3, 1.22+, v0.3.2-dirty, v1.19.6-eks-49a6c0 or v1.29.1+k3s1.
-// A missing patch number is 0.
+// A missing patch number is 0. The Go version of a build may follow, as in v3.16.4/go1.23.4.
 func ParseVersion(text string) (Version, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return Version{}, errors.New("the version is empty")
@@ -36,7 +37,7 @@ func ParseVersion(text string) (Version, error) {
 	if parts == nil {
 		return Version{}, fmt.Errorf("%q is not a version such as v1.2.3", text)
 	}
-	v := Version{major: number(parts[2]), minor: number(parts[3]), patch: number(parts[4]), text: parts[1]}
+	v := Version{major: number(parts[2]), minor: number(parts[3]), patch: number(parts[4]), text: parts[1], toolchain: parts[6]}
 	v.pre = strings.ToLower(strings.TrimPrefix(preRelease.FindString(parts[5]), "-"))
 	return v, nil
 }
@@ -70,6 +71,19 @@ func (v Version) String() string { return "v" + v.bare() }
 
 // Text returns the version as it was written, with any suffix.
 func (v Version) Text() string { return cmp.Or(v.text, v.String()) }
+
+// Go returns the version of Go that this build was made with, or the zero Version if that is unknown.
+// It has no part in comparisons.
+func (v Version) Go() Version {
+	toolchain, _ := ParseVersion(v.toolchain) // fails only if there is none
+	return toolchain
+}
+
+// plain drops what does not count in a comparison.
+func (v Version) plain() Version {
+	v.text, v.toolchain = "", ""
+	return v
+}
 
 func (v Version) bare() string {
 	return strings.TrimSuffix(fmt.Sprintf("%d.%d.%d-%s", v.major, v.minor, v.patch, v.pre), "-")

@@ -1,7 +1,97 @@
 // Package helm holds the rules about Helm charts.
 package helm
 
-import "github.com/compatctl/compatctl/internal/rule"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
+)
 
 // Rules is the family.
-var Rules = []*rule.Rule{}
+var Rules = []*rule.Rule{
+	syntax, unknownFunction, function, grammar, object, execution, tplText,
+	guardRule, guardTooLow, kubeVersion, kubeSuffix, invalid, format, dependencyMissing,
+}
+
+const (
+	source       = "https://github.com/helm/helm/blob/v3.19.0/"
+	engineSource = source + "pkg/engine/engine.go"
+
+	parsedFirst  = "Helm parses every template before it executes any, so the chart fails whatever its values."
+	whenExecuted = "It fails only where this line is executed."
+)
+
+// pass is a rule's pass over one chart that is nobody's subchart.
+type pass struct {
+	*rule.Pass
+
+	helm     *matrix.Client
+	top      *artifact.Chart
+	versions map[string]matrix.Set // by capability
+}
+
+// eachChart makes a check that runs for every top chart.
+func eachChart(check func(*pass)) func(*rule.Pass) {
+	return func(p *rule.Pass) {
+		for _, chart := range p.Set.Charts {
+			check(&pass{p, p.Set.Client(artifact.Helm), chart, map[string]matrix.Set{}})
+		}
+	}
+}
+
+// eachTemplate makes a check that runs for every template of every chart and subchart.
+func eachTemplate(check func(*pass, *artifact.ChartTemplate)) func(*rule.Pass) {
+	return eachChart(func(p *pass) {
+		for t := range p.top.AllTemplates() {
+			check(p, t)
+		}
+	})
+}
+
+// with returns the versions that have a capability. Where it comes from Go, and a build
+// was named together with its Go, that build speaks for its version.
+func (p *pass) with(capability string) matrix.Set {
+	works, known := p.versions[capability]
+	if known {
+		return works
+	}
+	works = p.helm.With(capability)
+	var lacking matrix.Set
+	for _, v := range p.Asked[artifact.Helm] {
+		fact, _ := p.helm.Fact(v, "go."+capability)
+		switch needed, err := matrix.ParseSet(fact); {
+		case err != nil || v.Go().IsZero():
+		case needed.Contains(v.Go()):
+			works = works.Union(matrix.Exactly(p.helm.JudgedAs(v)))
+		default:
+			lacking = lacking.Union(matrix.Exactly(p.helm.JudgedAs(v)))
+		}
+	}
+	p.versions[capability] = works.Minus(lacking)
+	return p.versions[capability]
+}
+
+func (p *pass) needs(capability string) *rule.Need {
+	return &rule.Need{Client: p.helm, Works: p.with(capability)}
+}
+
+// report adds a finding about a chart. In a subchart that may be left out, it is only possible.
+func (p *pass) report(chart *artifact.Chart, f rule.Finding) {
+	if chart.Off != "" {
+		f.Possible, f.Detail = true, strings.TrimSpace(strings.TrimPrefix(f.Detail, parsedFirst)+" "+chart.Off)
+	}
+	if f.Need == nil || !p.helm.Known().Minus(f.Need.Works).IsEmpty() {
+		p.Report(f)
+	}
+}
+
+// orUse puts the way out that is open to whoever installs the chart in place of a fix for its author.
+func (p *pass) orUse(fix, capability string) string {
+	if p.Set.Install == nil {
+		return fix
+	}
+	return fmt.Sprintf("use Helm %s, or an earlier version of the chart", p.helm.With(capability).Finals())
+}

@@ -1,0 +1,136 @@
+package helm
+
+import (
+	"slices"
+	"text/template/parse"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/gotmpl"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+var execution = &rule.Rule{
+	ID:      "helm-execution",
+	Summary: "An action that parses, but that some versions of Helm cannot execute",
+	Breaks: "`range` over an integer, `eq` with `nil`, `tpl` with a context of its own making and `(a) and (b)` work in some versions only. " +
+		"`dig` on `.Values` itself works in none. They fail where the line is executed, so the finding is a warning.",
+	Fix: "Each finding names the form that every version takes.",
+	Blind: "Templates are not executed. What fails only for some values, such as `and .a .a.b` or `eq` with a missing value, " +
+		"is not found, so the minimum that is reported is a lower bound.",
+	Evidence: "https://github.com/helm/helm/issues/9796",
+	Check: func(p *rule.Pass) {
+		listLimits(p)
+		eachTemplate(checkExecution)(p)
+	},
+}
+
+const chartIsMap = "chart.is-map"
+
+// listLimits says what a run that involves Helm has not judged.
+func listLimits(p *rule.Pass) {
+	switch {
+	case p.Set.Client(artifact.Helm) == nil:
+	case len(p.Set.Charts) == 0:
+		p.NotChecked("", "anything for helm", "no Chart.yaml is among the files")
+	default:
+		p.NotChecked("", "failures that depend on values", "templates are parsed but not executed, so the Helm minimum is a lower bound")
+		if len(p.Asked[artifact.Kubernetes]) > 0 {
+			p.NotChecked("", "the objects that templates render", "pipe helm template into compatctl scan - to check them against Kubernetes")
+		}
+		if p.Previous != nil && len(p.Set.Charts) > 1 {
+			p.NotChecked(p.Set.Source, "the minimum of each chart", "several charts are compared as one release; gate each by itself")
+		}
+	}
+}
+
+// failure is an action that only the versions with a capability can execute; none, if that is empty.
+type failure struct{ capability, message, fix string }
+
+func checkExecution(p *pass, t *artifact.ChartTemplate) {
+	report := func(at gotmpl.Span, f failure) {
+		finding := rule.Finding{At: t.At(at), Possible: true, Message: f.message, Detail: whenExecuted, Fix: f.fix}
+		if f.capability != "" {
+			finding.Need = p.needs(f.capability)
+		}
+		p.report(t.Chart, finding)
+	}
+	for _, scope := range t.Trace.Scopes {
+		if scope.Keyword == "range" && isInteger(scope.Subject) {
+			report(scope.Span, failure{grammarPrefix + string(gotmpl.RangeInteger), "cannot range over an integer", "write range until N"})
+		}
+	}
+	for _, at := range t.Trace.Infix {
+		report(at, failure{grammarPrefix + "infix", "cannot give arguments to a parenthesis", "put the function first, as in and (a) (b)"})
+	}
+	for _, call := range t.Trace.Calls {
+		if f := failureOf(t.Chart, call); f.message != "" {
+			report(call.Span, f)
+		}
+	}
+}
+
+func isInteger(e *gotmpl.Expr) bool {
+	if number, is := e.Literal.(*parse.NumberNode); is {
+		return number.IsInt && !slices.Contains([]byte(number.Text), '.')
+	}
+	return slices.Contains([]string{"int", "int64", "atoi", "len", "add", "add1", "sub", "mul", "div", "mod", "max", "min"}, e.Func)
+}
+
+func failureOf(chart *artifact.Chart, call *gotmpl.Expr) failure {
+	if len(call.Args) == 0 {
+		return failure{}
+	}
+	first, last := call.Args[0], call.Args[len(call.Args)-1]
+	text, isString := first.Text()
+	switch name := call.Func; {
+	case (name == "eq" || name == "ne") && len(call.Args) == 2:
+		return comparisonWithNil(chart, first, last)
+	case name == "tpl" && len(call.Args) == 2 && lacksTemplate(last):
+		return failure{"tpl.any-context", "cannot run tpl with a context that has no .Template", `pass $, or add "Template" $.Template to the dict`}
+	case name == "hasKey" && first.Is("Chart"):
+		return failure{chartIsMap, "cannot use .Chart as a map", "test the field itself"}
+	case name == "genPrivateKey" && text == "ed25519":
+		return failure{"key.ed25519", "returns an error text in place of an ed25519 key", "use ecdsa or rsa"}
+	case name == "dig" && last.Is("Values") && last.Scope.Define == "":
+		return failure{"", "dig cannot take .Values itself", "write .Values.AsMap"}
+	case name == "slice" && isString:
+		return failure{"", "Helm's slice cannot take a string", "use substr"}
+	}
+	return failure{}
+}
+
+func comparisonWithNil(chart *artifact.Chart, a, b *gotmpl.Expr) failure {
+	const fix = `write kindIs "invalid" VALUE`
+	if _, isNil := a.Literal.(*parse.NilNode); isNil {
+		a, b = b, a
+	}
+	if _, isNil := b.Literal.(*parse.NilNode); !isNil {
+		return failure{}
+	}
+	if n := defaultOf(chart, a); a.Literal != nil || n != nil && n.Kind == yamldoc.Scalar {
+		return failure{"compare.nil", "cannot compare a value with nil", fix}
+	}
+	return failure{"compare.map-with-nil", "cannot compare a map or a list with nil", fix}
+}
+
+// defaultOf returns the chart's default for an expression that is a path below .Values, or nil.
+func defaultOf(chart *artifact.Chart, e *gotmpl.Expr) *yamldoc.Node {
+	if len(e.Path) < 2 || e.Path[0] != "Values" {
+		return nil
+	}
+	return chart.DefaultValue(e.Path[1:]...)
+}
+
+// lacksTemplate reports whether a context is a literal, a value, or a dict whose keys are all in sight.
+func lacksTemplate(context *gotmpl.Expr) bool {
+	if context.Func != "dict" {
+		return context.Literal != nil || len(context.Path) > 0 && context.Path[0] == "Values" && context.Scope.Define == ""
+	}
+	for i := 0; i < len(context.Args); i += 2 {
+		if key, isString := context.Args[i].Text(); !isString || key == "Template" {
+			return false
+		}
+	}
+	return !context.Bound
+}

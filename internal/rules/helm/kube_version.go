@@ -1,0 +1,48 @@
+package helm
+
+import (
+	"fmt"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+)
+
+var kubeVersion = &rule.Rule{
+	ID:       "helm-kube-version",
+	Summary:  "A Kubernetes version that the chart's `kubeVersion` refuses",
+	Breaks:   "Helm checks the range before it renders anything. A range that it cannot read refuses every cluster.",
+	Fix:      "Widen `kubeVersion` in `Chart.yaml`, or use a cluster within it.",
+	Blind:    "A subchart's `kubeVersion` is not judged, because Helm ignores it. Tests of `.Capabilities.KubeVersion` in templates are not seen.",
+	Evidence: source + "pkg/chartutil/compatible.go",
+	Check:    eachChart(checkKubeVersion),
+}
+
+func checkKubeVersion(p *pass) {
+	n, kubernetes := p.top.Field("kubeVersion"), p.Set.Client(artifact.Kubernetes)
+	if n.Text() == "" {
+		return
+	}
+	finding := rule.Finding{
+		At: p.top.Metadata.At(n), Detail: "Helm refuses the chart on every cluster.", Fix: `write a range such as ">=1.25.0-0"`,
+	}
+	shown := p.top.Metadata.Show(n)
+	c, err := parseConstraint(n.Value)
+	if err != nil {
+		finding.Message = fmt.Sprintf("kubeVersion %q is not a range", shown)
+		p.Report(finding)
+		return
+	}
+	works := c.versions(p.Asked[artifact.Kubernetes])
+	switch {
+	case works.IsEmpty() && n.Value == c.withoutSuffixes():
+		finding.Message = fmt.Sprintf("no version satisfies kubeVersion %q", shown)
+	case works.IsEmpty():
+		p.NotChecked(p.top.Metadata.File.Path, "kubeVersion", "it accepts only versions with a suffix")
+		return
+	default:
+		finding.Need = &rule.Need{Client: kubernetes, Works: works, Frames: true}
+		finding.Message, finding.Detail = fmt.Sprintf("is outside kubeVersion %q", shown), "Helm refuses the chart."
+		finding.Fix = "widen kubeVersion, or use a cluster within it"
+	}
+	p.Report(finding)
+}
