@@ -98,14 +98,14 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	f.clients.register(cmd, mustWorkUsage)
 	f.set.register(cmd)
 	cmd.Flags().StringArrayVar(&f.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
-	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the folder's name, if that is a version)")
+	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the chart's version, the tag, or the folder's name)")
 }
 
 func (f *judgeFlags) options(cmd *cobra.Command) (options compat.Options, err error) {
 	if options.Policy, err = f.policy.load(cmd); err != nil {
 		return options, err
 	}
-	if options.Clients, err = f.clients.requirements(); err != nil {
+	if options.Clients, err = f.clients.resolved(cmd.Context(), options.Policy.Matrix()); err != nil {
 		return options, err
 	}
 	if options.Values, err = f.set.values(); err != nil {

@@ -64,7 +64,7 @@ type gateFlags struct {
 
 func (f *gateFlags) register(cmd *cobra.Command) {
 	f.judgeFlags.register(cmd)
-	cmd.Flags().StringVar(&f.previous, "previous", "", "the `SOURCE` of the previous release: a folder or an archive")
+	cmd.Flags().StringVar(&f.previous, "previous", "", "the `SOURCE` of the previous release: a folder, an archive, or github:OWNER/REPO[@TAG]")
 	cmd.Flags().String("previous-release", "", "the `VERSION` of the previous release (default: its folder's name)")
 }
 
@@ -89,9 +89,18 @@ func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Rel
 		if !options.PreviousRelease.IsZero() {
 			return nil, options, errors.New("--previous-release needs --previous, which says where its files are")
 		}
-		return release, options, nil
+		if options.Policy.Repository() != "" {
+			options.Previous, options.NoPrevious, err = previousInRepository(cmd.Context(), opener, release, options.Options)
+		}
+		return release, options, err
 	}
-	if options.Previous, err = opener.OpenPrevious(cmd.Context(), f.previous, cmp.Or(options.Release, release.Version)); err != nil {
+	current := cmp.Or(options.Release, release.Version)
+	if releases.IsRemote(f.previous) {
+		if current, err = versionOf(cmd.Context(), release, options.Options); err != nil {
+			return nil, options, err
+		}
+	}
+	if options.Previous, err = opener.OpenPrevious(cmd.Context(), f.previous, current); err != nil {
 		return nil, options, fmt.Errorf("the previous release: %w", err)
 	}
 	return release, options, nil

@@ -15,6 +15,8 @@ import (
 
 const policyName = "compatctl.yaml"
 
+var policyNames = []string{policyName, "compatctl.yml"}
+
 // policyFlags find and load the project's compatctl.yaml.
 type policyFlags struct {
 	policyPath string
@@ -45,7 +47,7 @@ func (f *policyFlags) load(cmd *cobra.Command) (*matrix.Policy, error) {
 // since a file above it belongs to another project.
 func findPolicy() string {
 	for folder := "."; ; folder = filepath.Join(folder, "..") {
-		for _, name := range []string{policyName, "compatctl.yml"} {
+		for _, name := range policyNames {
 			if path := filepath.Join(folder, name); exists(path) {
 				return path
 			}

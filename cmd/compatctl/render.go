@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -31,7 +32,7 @@ The output holds the values given with --set. FILE may be - for standard input.`
 			if err != nil {
 				return err
 			}
-			client, version, err := renderer(policy.Matrix(), clients)
+			client, version, err := renderer(cmd.Context(), policy.Matrix(), clients)
 			if err != nil {
 				return err
 			}
@@ -62,8 +63,8 @@ The output holds the values given with --set. FILE may be - for standard input.`
 	return cmd
 }
 
-func renderer(known *matrix.Matrix, clients clientFlag) (*matrix.Client, matrix.Version, error) {
-	requirements, err := clients.requirements()
+func renderer(ctx context.Context, known *matrix.Matrix, clients clientFlag) (*matrix.Client, matrix.Version, error) {
+	requirements, err := clients.resolved(ctx, known)
 	if err != nil {
 		return nil, matrix.Version{}, err
 	}

@@ -14,7 +14,8 @@ func newScanCommand() *cobra.Command {
 		Short: "Say what files need, and which client versions can take them",
 		Long: `Say what files need, and which client versions can take them.
 
-A PATH is a file, a folder, an archive, or - for standard input. Only the files given are judged.
+A PATH is a file, a folder, an archive, github:OWNER/REPO@TAG, or - for standard input.
+Only the files given are judged.
 Without --client, scan reports the minimum version and the lines that force it, and fails only
 if no version can take the files.`,
 		Example: `  compatctl scan out/

@@ -12,12 +12,16 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/changes"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
+
+// ErrNothingToCheck is the cause when a source holds no file that a client would take.
+var ErrNothingToCheck = errors.New("nothing to check")
 
 // Request is one question to the engine.
 type Request struct {
@@ -45,6 +49,7 @@ type Request struct {
 type Run struct {
 	Set      *artifact.Set
 	Previous *artifact.Set // nil without a previous release
+	Changes  changes.List  // from Previous to Set; Judge fills it in
 
 	gate       bool
 	whole      bool
@@ -89,7 +94,7 @@ func start(request Request) (*Run, *artifact.Loader, error) {
 // Load reads and parses the files of a request.
 func Load(ctx context.Context, request Request) (*Run, error) {
 	if len(request.Sources) == 0 {
-		return nil, errors.New("nothing to check: no files were given")
+		return nil, fmt.Errorf("%w: no files were given", ErrNothingToCheck)
 	}
 	run, loader, err := loadSources(ctx, request, cmp.Or(request.Version, request.Sources[0].Version))
 	if err != nil {
@@ -161,11 +166,11 @@ func requireFiles(set *artifact.Set, sources []*releases.Release) error {
 		switch {
 		case found:
 		case len(source.Files) == 0:
-			return fmt.Errorf("%s: nothing to check: it holds no files", source.Source)
+			return fmt.Errorf("%s: %w: it holds no files", source.Source, ErrNothingToCheck)
 		case source.Single:
-			return fmt.Errorf("%s: nothing to check: it holds no Kubernetes objects", source.Source)
+			return fmt.Errorf("%s: %w: it holds no Kubernetes objects", source.Source, ErrNothingToCheck)
 		default:
-			return fmt.Errorf("%s: nothing to check: none of its files holds Kubernetes objects", source.Source)
+			return fmt.Errorf("%s: %w: none of its files holds Kubernetes objects", source.Source, ErrNothingToCheck)
 		}
 	}
 	return nil
@@ -183,7 +188,10 @@ func requireVersion(set *artifact.Set) error {
 
 // Judge runs the rules and returns the report.
 func (r *Run) Judge() *result.Report {
-	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Whole: r.whole, Patch: r.IsPatch(), Asked: r.asked()}
+	if r.Previous != nil {
+		r.Changes = changes.Between(r.Previous, r.Set)
+	}
+	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.whole, Patch: r.IsPatch(), Asked: r.asked()}
 	current := r.check(pass)
 	var before *outcome
 	if r.Previous != nil {
@@ -241,13 +249,14 @@ type finding struct {
 
 func (r *Run) check(given rule.Pass) *outcome {
 	o := &outcome{set: given.Set, incomplete: map[*rule.Rule]bool{}, waivers: r.waiversFor(given.Set.Version)}
+	scopes := given.Set.Scopes(given.Asked[artifact.Kops])
 	for _, each := range rules.All() {
 		if each.Check == nil || each.Compares && given.Previous == nil {
 			continue
 		}
 		pass := given
 		each.Check(&pass)
-		for _, f := range acrossRenderings(pass.Findings) {
+		for _, f := range withinScopes(acrossRenderings(pass.Findings), scopes) {
 			o.findings = append(o.findings, finding{f, each})
 		}
 		o.unchecked, o.incomplete[each] = append(o.unchecked, pass.Unchecked...), len(pass.Unchecked) > 0

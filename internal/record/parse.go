@@ -59,11 +59,12 @@ func readRelease(r *strict.Reader, entry *yamldoc.Node) Release {
 	if len(row.Files) == 0 {
 		r.Fail(entry, "the row lists no files")
 	}
-	row.sort()
+	row.Sort()
 	return row
 }
 
-func (r *Release) sort() {
+// Sort puts the lists of a row in the order of the file.
+func (r *Release) Sort() {
 	slices.SortFunc(r.Clients, func(a, b Client) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(r.Files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	slices.Sort(r.Waived)

@@ -1,0 +1,104 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// Inherit gives a fresh row what only the old one knows: the promises for a release that the policy
+// no longer speaks of, and without a policy, the withdrawal. old may be nil.
+func (r *Release) Inherit(old *Release, policy *matrix.Policy) {
+	if old == nil {
+		return
+	}
+	if policy == nil {
+		r.Withdrawn = old.Withdrawn
+	}
+	if promised, _ := policy.Supports(r.Version); len(promised) > 0 {
+		return
+	}
+	sameFiles := slices.Equal(r.Files, old.Files)
+	for _, was := range old.Clients {
+		if now := r.Client(was.Name); now != nil {
+			now.Promised = was.Promised
+		} else if sameFiles && !was.Promised.IsEmpty() { // it was judged only because it was promised
+			r.Clients = append(r.Clients, was)
+		}
+	}
+	r.Sort()
+}
+
+// Withdraw makes the record's withdrawals those of the policy, and says what it changed.
+// Without a policy it changes nothing.
+func (r *Record) Withdraw(policy *matrix.Policy) (changes []Difference) {
+	if policy == nil {
+		return nil
+	}
+	for _, w := range policy.Withdrawals() {
+		if r.Find(w.Release) == nil {
+			r.Put(Release{Version: w.Release})
+		}
+	}
+	for i := range r.Releases {
+		row := &r.Releases[i]
+		if reason := policy.Withdrawn(row.Version); reason != row.Withdrawn {
+			changes = append(changes, Difference{row.Version.Text(), "withdrawn", row.Withdrawn, reason})
+			row.Withdrawn = reason
+		}
+	}
+	r.Releases = slices.DeleteFunc(r.Releases, func(row Release) bool { return row.Withdrawn == "" && len(row.Files) == 0 })
+	return changes
+}
+
+// Difference is one thing about a release on which the record and the facts disagree. Either side may be empty.
+type Difference struct {
+	Release  string `json:"release"`
+	What     string `json:"what"`
+	Recorded string `json:"recorded"`
+	Found    string `json:"found"`
+}
+
+func (d Difference) String() string {
+	switch {
+	case d.Recorded == "":
+		return fmt.Sprintf("%s: not recorded, now %s", d.What, d.Found)
+	case d.Found == "":
+		return fmt.Sprintf("%s: recorded as %s, now gone", d.What, d.Recorded)
+	}
+	return fmt.Sprintf("%s: recorded as %s, now %s", d.What, d.Recorded, d.Found)
+}
+
+// Differences compares a recorded row with one made from the files. It leaves out the withdrawal, which does
+// not come from the files, and the bounds, whose wording may change from one compatctl to the next.
+func (r *Release) Differences(found *Release) []Difference {
+	recorded, now := r.facts(), found.facts()
+	var names []string
+	for _, facts := range []map[string]string{recorded, now} {
+		for name := range facts {
+			if recorded[name] != now[name] {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	var differences []Difference
+	for _, name := range slices.Compact(names) {
+		differences = append(differences, Difference{r.Version.Text(), name, recorded[name], now[name]})
+	}
+	return differences
+}
+
+func (r *Release) facts() map[string]string {
+	facts := map[string]string{"contract": r.Contract}
+	for _, f := range r.Files {
+		facts["file "+f.Name] = "sha256:" + f.SHA256
+	}
+	for _, c := range r.Clients {
+		if facts["compatible "+c.Name] = c.Compatible.String(); !c.Promised.IsEmpty() {
+			facts["promised "+c.Name] = c.Promised.String()
+		}
+	}
+	return facts
+}
