@@ -47,6 +47,8 @@ type File struct {
 	Name       string // relative to its release
 	Role       Role
 	Source     string // UTF-8, without a byte-order mark; all locations are offsets into it
+	Verbatim   bool   // no client expands ${…} in it, whichever is named
+	Optional   bool   // values decide whether it is applied at all
 	Encoding   yamldoc.Encoding
 	Provider   *Provider       // nil for a file that is part of no provider's release
 	Template   *subst.Template // nil if no client expands ${…} in the file

@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/blang/semver/v4"
@@ -13,6 +14,27 @@ var (
 	bareNot    = regexp.MustCompile(`!([^=])`)
 	finalBound = regexp.MustCompile(`(>=|<)\d+\.\d+\.\d+`)
 )
+
+// Coverage returns, by Addon.Key, the Kubernetes versions for which some entry is meant.
+func Coverage(addons []*Addon) map[string]matrix.Set {
+	covered := map[string]matrix.Set{}
+	for _, a := range addons {
+		covered[a.Key()] = covered[a.Key()].Union(a.Kubernetes)
+	}
+	return covered
+}
+
+// Covered returns the Kubernetes versions for which the set has anything: all, unless channels list every manifest.
+func (s *Set) Covered() matrix.Set {
+	var covered matrix.Set
+	for _, a := range s.Addons() {
+		covered = covered.Union(a.Kubernetes)
+	}
+	if covered.IsEmpty() || slices.ContainsFunc(s.Files, func(f *File) bool { return f.IsApplied() && len(f.Addons) == 0 }) {
+		return matrix.All()
+	}
+	return covered
+}
 
 // parseAddonRange reads a kubernetesVersion. The library that kops uses decides whether it is one.
 // kops cuts the pre-release part off the server's version, so each pre-release goes with its release.

@@ -174,8 +174,8 @@ func (l *Loader) involve(set *Set, name string) error {
 
 // expands reports whether a file is parsed after ${…} expansion. A named client applies to every manifest.
 func (l *Loader) expands(set *Set, f *File) bool {
-	if f.Role != Manifest {
-		return f.Role != Metadata
+	if f.Verbatim || f.Role != Manifest {
+		return !f.Verbatim && f.Role != Metadata
 	}
 	return slices.ContainsFunc(l.Named, Expands) || f.clusterAPI && len(set.Expanders()) > 0
 }

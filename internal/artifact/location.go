@@ -30,6 +30,13 @@ func (d *Document) AtText(start, end int) Location {
 	return at
 }
 
+// AtSpan points at the placeholder or action behind a span of the document's text.
+func (d *Document) AtSpan(s srcmap.Span) Location {
+	at := d.File.At(s.SourceStart, s.SourceEnd)
+	at.Document = d
+	return at
+}
+
 // At points at the source of a node; for nil, at the root.
 func (d *Document) At(n *yamldoc.Node) Location {
 	if n == nil {

@@ -9,9 +9,9 @@ import (
 	"unicode"
 
 	"github.com/compatctl/compatctl/internal/gotmpl"
-	"github.com/compatctl/compatctl/internal/srcmap"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
 )
 
 const templateSuffix = ".template"
@@ -27,7 +27,7 @@ type GoTemplate struct {
 	Unreadable []*Document
 
 	streams [][]*Document
-	faulty  []*Document
+	hidden  []hiddenRange
 	worlds  worlds
 }
 
@@ -46,9 +46,12 @@ func isManifestTemplate(name string) bool {
 // takesAsGoTemplate goes by the suffix, as kops does for addons. A toolbox template may have any name, and is
 // known by a kops object in a file such as cluster.tmpl.yaml. The braces in Cluster API's files are cloud-init's.
 func (l *Loader) takesAsGoTemplate(f *File) bool {
-	if f.hasTemplateSuffix() {
-		named := func(c *matrix.Client) bool { return c.Name() == Kops }
-		return slices.ContainsFunc(l.Named, named) || !f.IsClusterAPI() && !slices.ContainsFunc(l.Named, Expands)
+	named := slices.ContainsFunc(l.Named, func(c *matrix.Client) bool { return c.Name() == Kops })
+	switch {
+	case f.hasTemplateSuffix():
+		return named || !f.IsClusterAPI() && !slices.ContainsFunc(l.Named, Expands)
+	case f.Name == releases.StdinPath:
+		return named && strings.Contains(f.Source, "{{")
 	}
 	name := strings.ToLower(path.Base(f.Name))
 	return slices.ContainsFunc([]string{"template", "tmpl", "tpl"}, func(word string) bool { return strings.Contains(name, word) }) &&
@@ -62,7 +65,7 @@ func (f *File) render(kubernetes *matrix.Client) (err error) {
 		return err
 	}
 	t.Toolbox, t.worlds = f.isForToolbox(), kubernetes.Releases()
-	if t.Renderings, err = t.Render(gotmpl.Options{StandIn: subst.StandIn, Worlds: t.worlds.tested}); err != nil {
+	if t.Renderings, err = t.Render(gotmpl.Options{StandIn: subst.StandIn, Worlds: t.worlds.tester()}); err != nil {
 		return err
 	}
 	distinct := map[[2]string]*Document{}
@@ -109,18 +112,6 @@ func (f *File) Streams() [][]*Document {
 		return f.GoTemplate.streams
 	}
 	return [][]*Document{f.Documents}
-}
-
-// Hidden returns the renderings in which the source at an offset lies in a document that is not YAML,
-// so that no rule could look at it.
-func (t *GoTemplate) Hidden(offset int) gotmpl.Subset {
-	var hidden gotmpl.Subset
-	for _, d := range t.faulty {
-		if slices.ContainsFunc(d.Mapped.Spans, func(s srcmap.Span) bool { return s.SourceStart <= offset && offset < s.SourceEnd }) {
-			hidden = hidden.Union(d.Renderings)
-		}
-	}
-	return hidden
 }
 
 // Cause returns the condition that some renderings share, if one explains them, and the

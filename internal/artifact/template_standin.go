@@ -72,14 +72,11 @@ func (f *File) dropUnreadable() {
 		return
 	}
 	f.Documents = slices.DeleteFunc(f.Documents, func(d *Document) bool {
-		switch {
-		case d.Fault == nil:
-		case d.faultFollowsLines():
+		unreadable := d.Fault != nil && d.faultFollowsLines()
+		if unreadable {
 			t.Unreadable = append(t.Unreadable, d)
-			return true
-		default:
-			t.faulty = append(t.faulty, d)
 		}
-		return false
+		return unreadable
 	})
+	t.hidden = hiddenRanges(f.Documents)
 }

@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -12,13 +13,29 @@ type worlds []matrix.Version
 
 const worldBits = 64
 
+// tester returns tested with a memory, since each rendering asks the same.
+func (w worlds) tester() func(string, []string) (uint64, bool) {
+	answers := map[string]uint64{}
+	return func(function string, arguments []string) (uint64, bool) {
+		key := function + " " + strings.Join(arguments, " ")
+		bits, tests := answers[key]
+		if !tests {
+			if bits, tests = w.tested(function, arguments); tests {
+				answers[key] = bits
+			}
+		}
+		return bits, tests
+	}
+}
+
 // tested returns the releases for which one of kops' version tests is true.
-func (w worlds) tested(function, argument string) (bits uint64, tests bool) {
+func (w worlds) tested(function string, arguments []string) (bits uint64, tests bool) {
 	operator, tests := map[string]string{"IsKubernetesGTE": ">=", "IsKubernetesLT": "<"}[function]
+	tests = tests || function == "semverCompare" && arguments[len(arguments)-1] == ".KubernetesVersion"
 	if !tests || len(w) > worldBits {
 		return 0, false
 	}
-	versions, err := matrix.ParseSet(operator + argument)
+	versions, err := matrix.ParseSet(operator + arguments[0])
 	for i, v := range w {
 		switch both := versions.Intersect(series(v)).Finals(); {
 		case both.Equal(series(v).Finals()):

@@ -128,8 +128,16 @@ func judgeDefect(f finding) result.Finding {
 	return judged
 }
 
+// served is compatible, without the versions of a server to which no file is applied at all.
+func (o *outcome) served(client *matrix.Client) matrix.Set {
+	if !client.IsServer() {
+		return o.compatible(client)
+	}
+	return o.compatible(client).Intersect(o.set.Covered()).Finals()
+}
+
 func (j *judge) summary(before *outcome) result.Client {
-	compatible := j.outcome.compatible(j.client)
+	compatible := j.outcome.served(j.client)
 	summary := result.Client{Name: j.client.Name(), Compatible: compatible.String()}
 	if minimum := j.client.Minimum(compatible); !minimum.IsZero() {
 		summary.Minimum = minimum.String()
@@ -138,7 +146,7 @@ func (j *judge) summary(before *outcome) result.Client {
 		summary.Required, summary.RequiredBy = j.promise.set.String(), j.promise.source
 	}
 	if before != nil && before.set.Client(j.client.Name()) != nil {
-		summary.Previous = before.compatible(j.client).String()
+		summary.Previous = before.served(j.client).String()
 	}
 	return summary
 }

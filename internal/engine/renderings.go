@@ -26,11 +26,13 @@ type sighting struct {
 
 // acrossRenderings joins what one rule found in the several renderings of a template. What is in every
 // rendering stays as it is, and what is in only some becomes possible and names its condition.
+// A finding in a file that may not be applied at all is only possible, too.
 func acrossRenderings(findings []rule.Finding) []rule.Finding {
 	var joined []rule.Finding
 	var sightings []*sighting
 	bySpot := map[spot]*sighting{}
 	for _, f := range findings {
+		f.Possible = f.Possible || f.At.File != nil && f.At.File.Optional
 		d := f.At.Document
 		if d == nil || d.File.GoTemplate == nil {
 			joined = append(joined, f)
@@ -74,9 +76,9 @@ func (s *sighting) join() []rule.Finding {
 		}
 		condition, kubernetes := template.Cause(s.seen, at.Start)
 		if *f = within(*f, kubernetes); condition == "" {
-			f.Message += ", for some combinations of the template's conditions"
+			f.Message += " (only for some combinations of the template's conditions)"
 		} else {
-			f.Message += ", when " + condition
+			f.Message += " (when " + condition + ")"
 		}
 	}
 	return slices.DeleteFunc(s.findings, breaksNothing)

@@ -76,12 +76,15 @@ func (r *Renderings) narrowest(subset Subset) []*arm {
 
 func (a *arm) describe() string {
 	text := (&parse.PipeNode{Cmds: a.branch.Pipe.Cmds}).String()
+	if operand := Operand(a.branch.Pipe); operand != nil {
+		text = operand.String()
+	}
 	const longest = 160
 	if len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	if strings.Contains(text, " ") {
-		text = "(" + text + ")"
+		text = "{{ " + text + " }}"
 	}
 	outcomes := map[parse.NodeType][2]string{
 		parse.NodeIf: {" is true", " is false"}, parse.NodeWith: {" is set", " is empty"}, parse.NodeRange: {" has several items", " is empty"},

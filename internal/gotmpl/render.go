@@ -23,9 +23,10 @@ const ErrTooLarge = limits.Error("the template renders to more than the limit fo
 // Options say how to render.
 type Options struct {
 	StandIn string // the start of each word that stands for an action
-	// Worlds recognises a call that tests something known to the caller, such as a version, by the function's
-	// name and its first argument. It returns one bit for each of up to 64 worlds in which the call is true.
-	Worlds func(function, argument string) (worlds uint64, tests bool)
+	// Worlds recognises a call that tests something known to the caller, such as a version. It returns one bit
+	// for each of up to 64 worlds in which the call is true. There is at least one argument, and each is
+	// a constant's text, the last ".Name" of a field, or empty.
+	Worlds func(function string, arguments []string) (worlds uint64, tests bool)
 }
 
 // Renderings are the texts that a template can give. In the first, conditions hold wherever they can.
@@ -69,7 +70,7 @@ type renderer struct {
 // template. Then, while that is cheap, it changes one condition at a time. The template must have no Error.
 func (t *Template) Render(options Options) (*Renderings, error) {
 	if options.Worlds == nil {
-		options.Worlds = func(string, string) (uint64, bool) { return 0, false }
+		options.Worlds = func(string, []string) (uint64, bool) { return 0, false }
 	}
 	r := &renderer{template: t, options: options, defined: map[string]*parse.Tree{}, guards: t.guards()}
 	for _, tree := range t.Trees[1:] {

@@ -30,7 +30,7 @@ type value struct {
 	symbol   symbol
 	truth    *condition
 	constant bool
-	text     string // of a constant
+	text     string // of a constant; for a field, a dot and its name
 	pass     int    // for what comes from a loop's variables: 1 or 2
 	counts   bool   // it comes from a loop's index
 	shape    Shape
@@ -49,7 +49,7 @@ func (v value) field(names []string) value {
 	for _, name := range names {
 		pass := v.pass
 		v = unknown(v.symbol.named(name))
-		v.pass = pass
+		v.pass, v.text = pass, "."+name
 	}
 	return v
 }
@@ -170,7 +170,11 @@ func (e *execution) truthOf(name string, arguments []value) *condition {
 	case "eq", "ne", "lt", "le", "gt", "ge":
 		return compare(name, arguments)
 	}
-	if worlds, tests := e.options.Worlds(name, arguments[0].text); tests {
+	var texts []string
+	for _, argument := range arguments {
+		texts = append(texts, argument.text)
+	}
+	if worlds, tests := e.options.Worlds(name, texts); tests {
 		return &condition{operator: opWorlds, worlds: worlds}
 	}
 	return nil

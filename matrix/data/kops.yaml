@@ -123,6 +123,11 @@ capabilities:
     versions: ">=1.8.0-0"
     evidence: https://github.com/kubernetes/kops/blob/1.8.0/cmd/kops/toolbox_template.go
 
+  # In an addon template, join is Sprig's and takes the separator first. Before, it took the list first.
+  addon.join-separator-first:
+    versions: ">=1.24.5 <1.25.0-0 || >=1.25.3"
+    evidence: https://github.com/kubernetes/kops/blob/v1.26.0/upup/pkg/fi/cloudup/template_functions.go
+
   # Functions of addon templates, beside Go's own. A test holds both lists against testdata/kops-template-functions.tsv.
   addon.func.APIInternalName: {versions: ">=1.26.0-0", evidence: &addon "https://github.com/kubernetes/kops/commits/v1.36.2/upup/pkg/fi/cloudup/template_functions.go"}
   addon.func.APIServerCount: {versions: "<1.5.0-0", evidence: *addon}

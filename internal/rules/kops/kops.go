@@ -10,7 +10,7 @@ import (
 
 // Rules is the family.
 var Rules = []*rule.Rule{
-	templateSyntax, templateFunction, templateGrammar, templateUnexpanded, window,
+	templateSyntax, templateFunction, templateJoin, templateGrammar, templateUnexpanded, window,
 	channelInvalid, manifestMissing, addonRange, uncovered, notReapplied,
 }
 

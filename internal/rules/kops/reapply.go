@@ -17,7 +17,7 @@ var notReapplied = &rule.Rule{
 		"Newer ones ignore `version`, so a bump alone rolls out nothing.",
 	Fix: "Raise `version` and change `manifestHash`, which together work for every kops.",
 	Blind: "Changes to comments and layout do not count. It compares with one previous release, and a cluster may have recorded an older one. " +
-		"Unless versions are asked for, it leaves out each kops that cannot read the keys which the previous entry relied on.",
+		"Unless versions are asked for, it is silent about a change that fails only for a kops too old to read the previous entry's keys.",
 	Evidence: source + "channels/pkg/channels/channel_version.go",
 	Compares: true,
 	Check:    checkReapplied,
@@ -39,7 +39,7 @@ func checkReapplied(p *rule.Pass) {
 			if r.Replaces(s.next, s.old) || !changed(p, s) {
 				continue
 			}
-			if affected := narrow(p, r, s.old, overlap.kubernetes); !affected.Versions.Finals().IsEmpty() {
+			if affected := narrow(p, r, overlap.kubernetes); !affected.Versions.Finals().IsEmpty() {
 				if stuck[s] == nil {
 					steps = append(steps, s)
 				}
@@ -48,7 +48,9 @@ func checkReapplied(p *rule.Pass) {
 		}
 	}
 	for _, s := range steps {
-		reportStuck(p, s, stuck[s])
+		if len(p.Asked[artifact.Kops]) > 0 || slices.ContainsFunc(stuck[s], s.reliedOn) {
+			reportStuck(p, s, stuck[s])
+		}
 	}
 }
 
@@ -97,9 +99,9 @@ func changed(p *rule.Pass, s step) bool {
 }
 
 // narrow leaves the versions of kops that may meet such a cluster.
-func narrow(p *rule.Pass, r artifact.Reapply, old *artifact.Addon, kubernetes matrix.Set) artifact.Reapply {
+func narrow(p *rule.Pass, r artifact.Reapply, kubernetes matrix.Set) artifact.Reapply {
 	asked := p.Asked[artifact.Kubernetes]
-	if len(asked) > 0 && !slices.ContainsFunc(asked, kubernetes.Contains) || len(p.Asked[artifact.Kops]) == 0 && !writtenFor(r, old) {
+	if len(asked) > 0 && !slices.ContainsFunc(asked, kubernetes.Contains) {
 		return artifact.Reapply{}
 	}
 	for _, w := range windows(p.Set.Client(artifact.Kops)) {
@@ -110,10 +112,10 @@ func narrow(p *rule.Pass, r artifact.Reapply, old *artifact.Addon, kubernetes ma
 	return r
 }
 
-// writtenFor reports whether a rule reads what an entry relies on.
-func writtenFor(r artifact.Reapply, a *artifact.Addon) bool {
-	_, err := r.ParseVersion(a.Version)
-	return (r.ByHash || a.Hash == "") && (r.ByID || a.ID == "") && (!r.ByVersion || err == nil)
+// reliedOn reports whether the old entry was written for a rule: one that reads all its keys.
+func (s step) reliedOn(r artifact.Reapply) bool {
+	_, err := r.ParseVersion(s.old.Version)
+	return (r.ByHash || s.old.Hash == "") && (r.ByID || s.old.ID == "") && (!r.ByVersion || err == nil)
 }
 
 func reportStuck(p *rule.Pass, s step, rules []artifact.Reapply) {
@@ -122,6 +124,7 @@ func reportStuck(p *rule.Pass, s step, rules []artifact.Reapply) {
 	for _, r := range rules {
 		affected = affected.Union(r.Versions)
 	}
+	// What is newer than the data is judged as the newest, whose window may have left it out.
 	if !affected.Contains(kops.Newest()) {
 		affected = affected.Minus(matrix.AtLeast(kops.Newest()))
 	}

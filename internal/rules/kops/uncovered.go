@@ -10,34 +10,46 @@ import (
 )
 
 var uncovered = &rule.Rule{
-	ID:       "addon-uncovered",
-	Summary:  "A Kubernetes version that no variant of an addon covers",
-	Breaks:   "kops applies nothing for that addon on such a cluster, and reports success.",
-	Fix:      "Widen the `kubernetesVersion` of a variant, or add one.",
-	Blind:    "It judges only the Kubernetes versions that were asked for. An addon may be left out on purpose, so this is a warning.",
+	ID:      "addon-uncovered",
+	Summary: "A Kubernetes version that no variant of an addon covers",
+	Breaks:  "kops applies nothing for that addon on such a cluster, and reports success.",
+	Fix:     "Widen the `kubernetesVersion` of a variant, or add one.",
+	Blind: "It judges the Kubernetes versions that were asked for, or else those that the previous release covered. " +
+		"An addon may be left out on purpose, so this is a warning.",
 	Evidence: selection,
-	Check: func(p *rule.Pass) {
-		for _, c := range p.Set.Channels {
-			covered := map[string]matrix.Set{}
-			for _, a := range c.Addons {
-				covered[a.Key()] = covered[a.Key()].Union(a.Kubernetes)
-			}
-			for _, a := range c.Addons {
-				if versions, first := covered[a.Key()]; first && !versions.IsEmpty() {
-					reportUncovered(p, a, versions)
-				}
-				delete(covered, a.Key())
-			}
-		}
-	},
+	Check:    checkCoverage,
 }
 
-func reportUncovered(p *rule.Pass, a *artifact.Addon, covered matrix.Set) {
-	if left := slices.DeleteFunc(slices.Clone(p.Asked[artifact.Kubernetes]), covered.Contains); len(left) > 0 {
-		p.Report(rule.Finding{
-			At: a.At("kubernetesVersion"), Possible: true,
-			Message: fmt.Sprintf("no variant of %s covers Kubernetes %s: they cover %s", a.Name, list(left), covered.Finals()),
-			Detail:  "kops applies nothing for the addon there, and reports success.", Fix: "widen a kubernetesVersion, or add a variant",
-		})
+func checkCoverage(p *rule.Pass) {
+	var before map[string]matrix.Set
+	if p.Previous != nil {
+		before = artifact.Coverage(p.Previous.Addons())
 	}
+	for _, c := range p.Set.Channels {
+		covered := artifact.Coverage(c.Addons)
+		for _, a := range c.Addons {
+			if versions := covered[a.Key()]; !versions.IsEmpty() {
+				reportUncovered(p, a, versions, before[a.Key()])
+			}
+			delete(covered, a.Key()) // one finding for all its variants
+		}
+	}
+}
+
+func reportUncovered(p *rule.Pass, a *artifact.Addon, covered, before matrix.Set) {
+	asked := p.Asked[artifact.Kubernetes]
+	left := slices.DeleteFunc(slices.Clone(asked), covered.Contains)
+	finding := rule.Finding{
+		At: a.At("kubernetesVersion"), Possible: true,
+		Detail: "kops applies nothing for the addon there, and reports success.", Fix: "widen a kubernetesVersion, or add a variant",
+	}
+	switch lost := before.Minus(covered).Intersect(p.Set.Client(artifact.Kubernetes).Known()).Finals(); {
+	case len(left) > 0:
+		finding.Message = fmt.Sprintf("no variant of %s covers Kubernetes %s: they cover %s", a.Name, list(left), covered.Finals())
+	case len(asked) == 0 && !lost.IsEmpty():
+		finding.Message = fmt.Sprintf("no variant of %s covers Kubernetes %s, as one did in the previous release", a.Name, lost)
+	default:
+		return
+	}
+	p.Report(finding)
 }

@@ -17,7 +17,7 @@ var invalidYAML = &rule.Rule{
 		"The client refuses the file, and often names the wrong line.",
 	Fix: "Correct the marked line. Put a variable in quotes if its value may hold YAML punctuation.",
 	Blind: "A variable without a value is tried as a plain word and as nothing, and the fault counts only if neither avoids it. " +
-		"Give real values with `--set` to check those.",
+		"Give real values with `--set` to check those. The same goes for an action in a Go template.",
 	Evidence: "https://github.com/ionos-cloud/cluster-api-provider-proxmox/commit/03179efd80c4",
 	Check: func(p *rule.Pass) {
 		for d := range p.Set.Documents() {
@@ -34,6 +34,10 @@ func reportFault(p *rule.Pass, d *artifact.Document) {
 	finding := rule.Finding{
 		At: d.AtText(d.Fault.Offset, d.Fault.Offset), Message: "invalid YAML: " + d.Fault.Message,
 		Detail: "The client refuses the file.", Fix: "correct the YAML",
+	}
+	if glued, found := gluedToKey(d); found {
+		finding.At, finding.Message = d.AtSpan(glued), "invalid YAML: the trim marker removes the space after the colon"
+		finding.Fix = "write {{ without the dash"
 	}
 	if d.File.Template == nil {
 		p.Report(finding)
@@ -56,6 +60,20 @@ func reportFault(p *rule.Pass, d *artifact.Document) {
 	if finding.Need == nil {
 		p.Report(finding)
 	}
+}
+
+// gluedToKey looks for "key: {{- .Value }}" on the line of the fault or the one before.
+func gluedToKey(d *artifact.Document) (srcmap.Span, bool) {
+	start, end := srcmap.LineAround(d.Text, d.Fault.Offset, 512)
+	start, _ = srcmap.LineAround(d.Text, max(start-1, 0), 512)
+	for _, s := range d.Mapped.Touching(start, end) {
+		lineStart, _ := srcmap.LineAround(d.Text, s.Start, 512)
+		before := d.Text[lineStart:s.Start]
+		if strings.HasPrefix(s.Name, "{{-") && s.Start < s.End && d.Text[s.Start] > ' ' && strings.HasSuffix(before, ":") && !strings.Contains(before, ": ") {
+			return s, true
+		}
+	}
+	return srcmap.Span{}, false
 }
 
 // suppliedNear returns the last supplied value that starts on or before the line of the fault, else the first.
@@ -83,7 +101,7 @@ func reportValidOnlyIfEmpty(p *rule.Pass, d *artifact.Document) {
 	for _, s := range d.Emptied {
 		if before := d.Text[:s.Start]; strings.HasSuffix(before, ": ") || d.File.GoTemplate != nil && strings.HasSuffix(before, ":") {
 			p.Report(rule.Finding{
-				At: d.File.At(s.SourceStart, s.SourceEnd), Possible: true,
+				At: d.AtSpan(s), Possible: true,
 				Message: "the YAML is valid only if " + s.Name + " is empty",
 				Detail:  "With a plain word as its value, the client refuses the file.",
 				Fix:     "check the space before the placeholder, what follows it, and the indentation of the next line",
