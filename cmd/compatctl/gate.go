@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/compat"
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/releases"
@@ -85,20 +86,15 @@ func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Rel
 	if release, err = opener.Open(cmd.Context(), path); err != nil {
 		return nil, options, err
 	}
+	current := cmp.Or(options.Release, artifact.ChartVersion(release), release.Version)
 	if !cmd.Flags().Changed("previous") {
 		if !options.PreviousRelease.IsZero() {
 			return nil, options, errors.New("--previous-release needs --previous, which says where its files are")
 		}
 		if options.Policy.Repository() != "" {
-			options.Previous, options.NoPrevious, err = previousInRepository(cmd.Context(), opener, release, options.Options)
+			options.Previous, options.NoPrevious, err = previousInRepository(cmd.Context(), opener, options.Policy, current)
 		}
 		return release, options, err
-	}
-	current := cmp.Or(options.Release, release.Version)
-	if releases.IsRemote(f.previous) {
-		if current, err = versionOf(cmd.Context(), release, options.Options); err != nil {
-			return nil, options, err
-		}
 	}
 	if options.Previous, err = opener.OpenPrevious(cmd.Context(), f.previous, current); err != nil {
 		return nil, options, fmt.Errorf("the previous release: %w", err)

@@ -159,7 +159,7 @@ func requireFiles(set *artifact.Set, sources []*releases.Release) error {
 		checked[f.Path] = true
 	}
 	for _, source := range sources {
-		found := source.Single && len(set.Files) > 0
+		found := source.Single && len(set.Files) > 0 || set.HasChartFrom(source)
 		for _, file := range source.Files {
 			found = found || checked[file.Path]
 		}
@@ -283,7 +283,7 @@ func (o *outcome) needed(client *matrix.Client) matrix.Set {
 // A waiver sets a defect aside, but not a need: it cannot give a client what the client lacks.
 func (o *outcome) compatible(client *matrix.Client) matrix.Set {
 	for _, f := range o.findings {
-		if f.certain() && f.Need == nil && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
+		if f.certain() && f.Need == nil && !f.isCircumstance() && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
 			return matrix.Set{}
 		}
 	}

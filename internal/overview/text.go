@@ -58,9 +58,11 @@ func (t Table) lines(words map[Cell]string, escape func(string) string) [][]stri
 	}
 	for i, row := range t.Rows {
 		for n := range t.Columns {
-			word := withdrawn
+			var word string
 			if row.Withdrawn == "" {
 				word = words[row.Cells[n]]
+			} else if n == 0 {
+				word = withdrawn
 			}
 			lines[i+1] = append(lines[i+1], word)
 		}
@@ -98,11 +100,9 @@ func (o *Overview) Text() string {
 	var b strings.Builder
 	for _, t := range o.Tables {
 		fmt.Fprintf(&b, "%s\n", report.Printable(t.Client))
-		aligned := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-		for _, line := range t.lines(words, report.Printable) {
-			fmt.Fprintf(aligned, "  %s\n", strings.TrimRight(strings.Join(line, "\t"), "\t"))
+		for line := range strings.Lines(align(t.lines(words, report.Printable))) {
+			fmt.Fprintf(&b, "  %s\n", strings.TrimRight(line, " \n"))
 		}
-		_ = aligned.Flush() // into memory
 		if legend := t.legend(words); legend != "" {
 			fmt.Fprintf(&b, "  (%s)\n", legend)
 		}
@@ -118,6 +118,16 @@ func (o *Overview) Text() string {
 		b.WriteByte('\n')
 	}
 	return strings.TrimSuffix(b.String(), "\n")
+}
+
+func align(lines [][]string) string {
+	var b strings.Builder
+	aligned := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, line := range lines {
+		fmt.Fprintln(aligned, strings.Join(line, "\t"))
+	}
+	_ = aligned.Flush() // into memory
+	return b.String()
 }
 
 // Markdown returns the tables for a README.

@@ -42,18 +42,18 @@ func Usable(r *record.Record, known *matrix.Matrix, requirements []matrix.Requir
 		works, promised := judge(&release, requirements)
 		name, remark := release.Version.Text(), ""
 		switch {
+		case works && release.Withdrawn != "":
+			a.Withdrawn, adjoins = append(a.Withdrawn, name), false
+			a.Notices = append(a.Notices, fmt.Sprintf("%s is left out, since it is withdrawn: %s", name, release.Withdrawn))
+			continue
 		case !works:
 			adjoins = false
 			continue
-		case release.Withdrawn != "":
-			a.Withdrawn, remark = append(a.Withdrawn, name), "not usable, since it is withdrawn: "+release.Withdrawn
 		case !promised:
 			a.Unpromised, remark = append(a.Unpromised, name), "outside what the release promises"
-			fallthrough
-		default:
-			if a.Usable = append(a.Usable, name); !hasFinal || !release.Version.IsPrerelease() {
-				a.Newest, hasFinal = name, !release.Version.IsPrerelease()
-			}
+		}
+		if a.Usable = append(a.Usable, name); !hasFinal || !release.Version.IsPrerelease() {
+			a.Newest, hasFinal = name, !release.Version.IsPrerelease()
 		}
 		if !adjoins || a.runs[len(a.runs)-1].remark != remark {
 			a.runs = append(a.runs, run{first: name, remark: remark})
@@ -120,7 +120,7 @@ func (a *Answer) write(paragraphEnd, bullet string, escape func(string) string) 
 		fmt.Fprintf(&b, "%s%s\n", bullet, escape(span(r.first, r.last, " – ")+r.remark))
 	}
 	for _, notice := range a.Notices {
-		fmt.Fprintf(&b, "%snotice: %s\n", bullet, escape(notice))
+		fmt.Fprintf(&b, "%snotice: %s\n", paragraphEnd[1:], escape(notice))
 	}
 	return strings.TrimRight(b.String(), "\n") + "\n"
 }
