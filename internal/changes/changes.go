@@ -54,6 +54,11 @@ const (
 	// Subject is a workload's kind and name.
 	SelectorChanged // From, To: the selector
 	ImageStale      // From: the tag
+
+	// Subject is a kops addon, and Version the id of its variant.
+	AddonAdded   // To: its version
+	AddonChanged // From, To: its version, which is the same if only the manifest changed
+	AddonRemoved
 )
 
 // Change is one difference. No text in it holds a variable's value.
@@ -65,7 +70,7 @@ type Change struct {
 	From, To string
 	// At is in the current release: the change itself, or the place of what is gone.
 	At artifact.Location
-	// Doubtful marks a change that users may well have met already.
+	// Doubtful marks a change that users may have met already, or that depends on a branch of a template.
 	Doubtful bool
 }
 
@@ -84,6 +89,7 @@ func Between(previous, current *artifact.Set) List {
 	c.compareMetadata()
 	c.compareCRDs()
 	c.compareWorkloads()
+	c.compareAddons()
 	return c.list
 }
 

@@ -126,6 +126,7 @@ func removal(old, crd *artifact.Object, was apiVersion, stored string) Change {
 	switch {
 	case was.storage:
 		change.Kind, change.To = StorageDropped, stored
+		change.Doubtful = old.Document.File.GoTemplate != nil || crd.Document.File.GoTemplate != nil
 	case was.served:
 		change.Kind = VersionRemoved
 	}

@@ -73,10 +73,19 @@ func (c *comparison) compareFiles() {
 // that matters, if it were applied as it is.
 func NeedsExpansion(f *artifact.File) bool {
 	if f.Template == nil {
-		return false
+		return hasPlaceholderInField(f)
 	}
 	return slices.ContainsFunc(f.Template.Variables, func(v *subst.Variable) bool { return isSetting(f, v.Uses) }) ||
 		slices.ContainsFunc(f.Template.Escapes, func(offset int) bool { return !f.PlaceOf(offset).IsInert() })
+}
+
+// hasPlaceholderInField is for a file that no client expands, where ${…} in a script is the shell's.
+func hasPlaceholderInField(f *artifact.File) bool {
+	template, err := subst.Parse(f.Source, subst.Current)
+	return err == nil && len(f.Documents) > 0 && slices.ContainsFunc(template.Placeholders, func(p *subst.Placeholder) bool {
+		place := f.PlaceOf(p.Start)
+		return subst.IsPlainName(p.Name) && !place.IsInert() && !place.InScript()
+	})
 }
 
 // isClass reports whether a file holds a ClusterClass that clusterctl expands along with a template.

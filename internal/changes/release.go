@@ -37,12 +37,12 @@ func newRelease(set *artifact.Set) *release {
 func (r *release) isPartial() bool { return len(r.Files) == 1 && r.Files[0].Path == r.Source }
 
 // mayHold reports whether a name occurs in text that gave no objects: a document with a fault, or a
-// chart's template. An object of that name may then be there, although it was not found.
+// Go template. An object of that name may then be there, although it was not found.
 func (r *release) mayHold(name string) bool {
 	if r.unread == nil {
 		r.unread = map[string]bool{}
 		for _, f := range r.Files {
-			if f.Role == artifact.Other {
+			if f.Role == artifact.Other || f.GoTemplate != nil {
 				r.noteWords(f.Source)
 			}
 			for _, d := range f.Documents {
@@ -66,10 +66,20 @@ func (r *release) noteWords(text string) {
 type identity struct{ kind, namespace, name string }
 
 func identify(o *artifact.Object) identity {
-	if o.Kind == crdKind {
-		return identity{kind: o.Kind, name: o.Name}
+	id := identity{kind: o.Kind, name: metadataText(o, "name")}
+	if o.Kind != crdKind {
+		id.namespace = metadataText(o, "namespace")
 	}
-	return identity{o.Kind, o.Node.Text("metadata", "namespace"), o.Name}
+	return id
+}
+
+// metadataText takes the source of a value that was made up, since all stand-ins are alike.
+func metadataText(o *artifact.Object, key string) string {
+	n := o.Node.Get("metadata", key)
+	if o.Document.IsMadeUp(n) {
+		return o.Document.Show(n)
+	}
+	return n.Text()
 }
 
 type placed struct {
@@ -94,18 +104,23 @@ func (r *release) index(kinds ...string) index {
 		}
 		for _, d := range f.Documents {
 			for _, o := range d.Objects {
-				id := identify(o)
-				if !slices.Contains(kinds, o.Kind) || o.Name == "" || x.inFile[placed{id, f}] != nil {
-					continue
-				}
-				x.all, x.inFile[placed{id, f}] = append(x.all, o), o
-				if x.first[id] == nil {
-					x.first[id] = o
+				if slices.Contains(kinds, o.Kind) && o.Name != "" {
+					x.add(o)
 				}
 			}
 		}
 	}
 	return x
+}
+
+func (x *index) add(o *artifact.Object) {
+	key := placed{identify(o), o.Document.File}
+	if x.inFile[key] == nil {
+		x.all, x.inFile[key] = append(x.all, o), o
+	}
+	if x.first[key.identity] == nil {
+		x.first[key.identity] = o
+	}
 }
 
 // predecessor returns what an object was in the previous release, or nil: the one in the same file,

@@ -1,7 +1,40 @@
 // Package upgrade holds the rules about what a release takes away from the one before it.
+// Each judges some kinds of change from the run's one list.
 package upgrade
 
-import "github.com/compatctl/compatctl/internal/rule"
+import (
+	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/rule"
+)
 
 // Rules is the family.
-var Rules = []*rule.Rule{}
+var Rules = []*rule.Rule{
+	newlyRequired, variableRenamed, variableRemoved, templateRemoved, seriesDropped, contractChanged,
+	storageDropped, versionRemoved, crdRemoved, schemaNarrowed, selectorChanged, imageStale,
+}
+
+const (
+	providerContract = "https://cluster-api.sigs.k8s.io/developer/providers/contracts/clusterctl"
+	crdVersioning    = "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definition-versioning/"
+)
+
+// warnOf makes a check that gives a warning for each change of some kinds.
+func warnOf(describe func(c changes.Change, previous string) rule.Finding, kinds ...changes.Kind) func(*rule.Pass) {
+	return func(p *rule.Pass) {
+		for _, c := range p.Changes.Of(kinds...) {
+			finding := describe(c, previousName(p))
+			finding.At, finding.Possible = c.At, true
+			p.Report(finding)
+		}
+	}
+}
+
+func bySubject(c changes.Change) string { return c.Subject }
+
+// previousName is for the middle of a sentence.
+func previousName(p *rule.Pass) string {
+	if p.Previous.Version.IsZero() {
+		return "the previous release"
+	}
+	return p.Previous.Version.Text()
+}
