@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 
@@ -15,43 +17,85 @@ import (
 func init() { moreCommands = append(moreCommands, newNotesCommand) }
 
 func newNotesCommand() *cobra.Command {
-	var flags gateFlags
-	var write writeFlags
+	var flags notesFlags
 	cmd := &cobra.Command{
 		Use:   "notes [PATH]",
 		Short: "Write the Compatibility section of the release notes",
 		Long: `Write the Compatibility section of the release notes, in Markdown: what users must do before they
 upgrade, which versions of each client work, and which variables and API versions changed.
 
-It reads the release as gate does, and exits 0 whatever gate's verdict would be.`,
+It reads the release as gate does, and exits 0 whatever gate's verdict would be.
+
+--publish needs GITHUB_TOKEN, and changes nothing but the body of the release, which may be a draft.
+Without a target it takes the repository from PATH, compatctl.yaml, GITHUB_REPOSITORY or --previous.`,
 		Example: `  compatctl notes v0.3.7 --previous v0.3.6
-  compatctl notes out/ --release v0.4.2 --previous last/v0.4.1 --write CHANGELOG/v0.4.2.md`,
-		Args: takes(0, 1, "the path of one release"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := write.validate(cmd); err != nil {
-				return err
-			}
-			release, options, err := flags.open(cmd, append(args, "")[0])
-			if err != nil {
-				return err
-			}
-			run, err := engine.Load(cmd.Context(), gateRequest(release, options))
-			if err != nil {
-				return err
-			}
-			verdict := run.Judge()
-			text := notes.Markdown(run, verdict)
-			warnAboutNotes(cmd.ErrOrStderr(), verdict)
-			if write.file != "" {
-				return write.update(cmd, notes.Marker, text)
-			}
-			_, err = io.WriteString(cmd.OutOrStdout(), text)
-			return err
-		},
+  compatctl notes out/ --release v0.4.2 --previous last/v0.4.1 --write CHANGELOG/v0.4.2.md
+  compatctl notes github:example/wren@v0.4.2 --previous github:example/wren --publish`,
+		RunE: flags.run,
 	}
-	flags.register(cmd)
-	write.register(cmd)
+	flags.gateFlags.register(cmd)
+	flags.write.register(cmd)
+	flags.publish.register(cmd)
+	cmd.Flags().Lookup("check").Usage = "with --write or --publish: change nothing, and exit 1 if that text is stale"
 	return cmd
+}
+
+type notesFlags struct {
+	gateFlags
+
+	write   writeFlags
+	publish publishFlag
+}
+
+func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
+	args = f.publish.takeTarget(args)
+	if err := f.validate(cmd, args); err != nil {
+		return err
+	}
+	release, options, err := f.open(cmd, append(args, "")[0])
+	if err != nil {
+		return err
+	}
+	run, err := engine.Load(cmd.Context(), gateRequest(release, options))
+	if err != nil {
+		return err
+	}
+	var body *releaseBody
+	if f.publish.target != "" {
+		if body, err = f.publish.find(cmd, &f.gateFlags, release.Source, options.Policy, run.Set.Version); err != nil {
+			return fmt.Errorf("--publish: %w", err)
+		}
+	}
+	judged := run.Judge()
+	warnAboutNotes(cmd.ErrOrStderr(), judged)
+	return f.deliver(cmd, notes.Markdown(run, judged), body)
+}
+
+func (f *notesFlags) validate(cmd *cobra.Command, args []string) error {
+	write := f.write
+	switch {
+	case f.publish.target == "" && cmd.Flags().Changed("publish"):
+		return usageError(cmd, errors.New("--publish= needs a target such as github:OWNER/REPO"))
+	case f.publish.target != "" && f.offline:
+		return usageError(cmd, errors.New("--publish needs the network, which --offline forbids"))
+	case f.publish.target != "":
+		write.check = false // it has something to check
+	}
+	return cmp.Or(takes(0, 1, "the path of one release")(cmd, args), write.validate(cmd))
+}
+
+// deliver sends the notes to the file and the release's body that were asked for, or else prints them.
+func (f *notesFlags) deliver(cmd *cobra.Command, text string, body *releaseBody) error {
+	if f.write.file == "" && body == nil {
+		_, err := io.WriteString(cmd.OutOrStdout(), text)
+		return err
+	}
+	if f.write.file != "" {
+		if err := f.write.update(cmd, notes.Marker, text); err != nil || body == nil {
+			return err
+		}
+	}
+	return body.update(cmd, text, f.write.check)
 }
 
 // warnAboutNotes tells the maintainer what does not belong in the published text.

@@ -39,15 +39,21 @@ func (f *writeFlags) update(cmd *cobra.Command, name, block string) error {
 		apply = markers.Stale
 	}
 	stale, err := apply(f.file, name, block)
+	if err != nil {
+		return err
+	}
+	return reportUpdate(cmd, f.file, stale, f.check)
+}
+
+// reportUpdate says what became of a block that was written, or only checked.
+func reportUpdate(cmd *cobra.Command, where string, stale, check bool) error {
 	outcome := "is up to date"
 	switch {
-	case err != nil:
-		return err
-	case stale && f.check:
-		return exitError{exitIncompatible, fmt.Errorf("%s is stale: run the same command without --check", f.file)}
+	case stale && check:
+		return exitError{exitIncompatible, fmt.Errorf("%s is stale: run the same command without --check", where)}
 	case stale:
 		outcome = "was updated"
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), report.Printable(f.file), outcome)
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), report.Printable(where), outcome)
 	return err
 }

@@ -23,7 +23,7 @@ func (w *writer) upgradeActions() []string {
 			code(c.To), code(c.From)))
 	}
 	if dropped := w.changes.Of(changes.StorageDropped); len(dropped) > 0 {
-		actions = append(actions, fmt.Sprintf("**Do not upgrade directly from %s.** It stores objects in API versions that this release lacks, so the API server refuses the new CRDs: %s.",
+		actions = append(actions, fmt.Sprintf("**Do not upgrade directly from %s.** It stores objects in API versions that this release lacks, so the API server refuses the new CRDs:%s",
 			w.previous, apis(dropped)))
 	}
 	if dropped := distinct(w.changes.Of(changes.OwnSeriesRemoved, changes.SeriesRemoved), bySubject); len(dropped) > 0 {
@@ -58,7 +58,7 @@ func (w *writer) variableActions() []string {
 func (w *writer) apiActions() []string {
 	var actions []string
 	if gone := w.changes.Of(changes.VersionRemoved, changes.VersionUnserved); len(gone) > 0 {
-		actions = append(actions, "**Stop using the API versions that are no longer served:** "+apis(gone)+".")
+		actions = append(actions, "**Stop using the API versions that are no longer served:**"+apis(gone))
 	}
 	if gone := w.changes.Of(changes.VersionRemoved, changes.VersionRetired); len(gone) > 0 {
 		names := distinct(gone, func(c changes.Change) string { return c.Version })
@@ -81,7 +81,7 @@ func (w *writer) fileActions() []string {
 		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer published.", series(gone, namesShown, templateName), byNumber(len(gone), "It is", "They are")))
 	}
 	if files := distinct(w.changes.Of(changes.ExpansionNeeded), bySubject); len(files) > 0 {
-		actions = append(actions, fmt.Sprintf("**If you install with `kubectl apply` or a GitOps tool, expand the variables in %s first.** %s could be applied as it was.",
+		actions = append(actions, fmt.Sprintf("**If you install with `kubectl apply` or a GitOps tool, expand the variables in %s first.** %s had none.",
 			codes(files), capitalize(w.previous)))
 	}
 	return actions

@@ -14,7 +14,7 @@ func apiOf(c changes.Change) (apiVersion, resource string) {
 	return group + "/" + c.Version, resource
 }
 
-// apis returns each API version with the resources that the changes concern.
+// apis returns the end of a list item: each API version, with the resources that the changes concern.
 func apis(list changes.List) string {
 	var parts []string
 	for _, group := range list.GroupBy(func(c changes.Change) string { name, _ := apiOf(c); return name }) {
@@ -22,7 +22,10 @@ func apis(list changes.List) string {
 		resources := distinct(group, func(c changes.Change) string { _, resource := apiOf(c); return resource })
 		parts = append(parts, code(name)+" ("+series(resources, namesShown, func(text string) string { return markdown.Text(shorten(text)) })+")")
 	}
-	return series(parts, namesShown, verbatim)
+	if len(parts) == 1 {
+		return " " + parts[0] + "."
+	}
+	return nested(parts)
 }
 
 func (w *writer) apiVersions() []string {
@@ -37,13 +40,13 @@ func (w *writer) apiVersions() []string {
 	}{
 		{newCRDs, []changes.Kind{changes.CRDAdded}},
 		{"Newly served", []changes.Kind{changes.VersionAdded}},
-		{"Now stored as", []changes.Kind{changes.StorageMoved}},
+		{"New storage version", []changes.Kind{changes.StorageMoved}},
 		{"Deprecated", []changes.Kind{changes.VersionDeprecated}},
 		{"No longer served", []changes.Kind{changes.VersionUnserved}},
 		{"Removed", []changes.Kind{changes.StorageDropped, changes.VersionRemoved, changes.VersionRetired}},
 	} {
 		if list := w.changes.Of(topic.kinds...); len(list) > 0 {
-			items = append(items, topic.title+": "+apis(list)+".")
+			items = append(items, topic.title+":"+apis(list))
 		}
 	}
 	for _, c := range w.changes.Of(changes.SeriesContractChanged) {

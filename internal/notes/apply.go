@@ -33,8 +33,11 @@ func (w *writer) plainApply() []string {
 	}
 	var items []string
 	if len(templated) > 0 {
-		items = append(items, fmt.Sprintf("Plain `kubectl apply` does not work for %s: it leaves `${…}` as it is. "+
-			"Use `clusterctl init`, or expand the variables first.", codes(templated)))
+		advice := "Expand the variables first."
+		if w.installed()[0].Role == artifact.Components {
+			advice = "Use `clusterctl init`, or expand the variables first."
+		}
+		items = append(items, fmt.Sprintf("Plain `kubectl apply` does not work for %s: it leaves `${…}` as it is. %s", codes(templated), advice))
 	}
 	if len(large) > 0 {
 		items = append(items, fmt.Sprintf("Apply %s with `--server-side`: an object is too large for the annotation that plain `kubectl apply` adds.", codes(large)))
@@ -62,7 +65,7 @@ func (w *writer) otherInstallers() []string {
 	if len(w.set.Charts) > 0 {
 		items = append(items, "Plain `kubectl apply` does not work for a chart. Use `helm install`, or apply the output of `helm template`.")
 	}
-	if w.set.Client(artifact.Kops) != nil {
+	if len(w.set.Channels) > 0 || slices.ContainsFunc(w.set.Files, func(f *artifact.File) bool { return f.GoTemplate != nil && f.IsApplied() }) {
 		items = append(items, "These addons are for kops, which picks a variant and fills in its templates. Plain `kubectl apply` does neither.")
 	}
 	return items

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/markdown"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -50,16 +51,16 @@ func (w *writer) explain(matches func(result.Finding) bool) []string {
 	return items
 }
 
-// retell gives the first finding in full, and counts those that say something else.
+// retell gives one finding in full, from the components if it can, and counts those that say something else.
 func (w *writer) retell(group []result.Finding) string {
-	first := group[0]
+	first := group[max(0, slices.IndexFunc(group, func(f result.Finding) bool { return w.files[f.File].Role == artifact.Components }))]
 	text := prose(first.Message)
 	if first.Client != "" {
 		text = subject(first) + prose(strings.TrimPrefix(strings.TrimPrefix(first.Message, first.Client), " "+first.Affects))
 	}
-	where := series(distinct(group, func(f result.Finding) string { return cmp.Or(w.names[f.File], filepath.Base(f.File)) }), filesShown, code)
+	where := series(distinct(group, func(f result.Finding) string { return cmp.Or(w.files[f.File].Name, filepath.Base(f.File)) }), filesShown, code)
 	if others := len(distinct(group, func(f result.Finding) string { return f.Message })) - 1; others > 0 {
-		where = fmt.Sprintf("this and %d more like it, in %s", others, where)
+		where = fmt.Sprintf("in %s, with %d more like it", where, others)
 	}
 	if first.Line == 0 {
 		return strings.TrimSpace(text + ". " + prose(first.Detail))
@@ -78,6 +79,9 @@ func subject(f result.Finding) string {
 	}
 	if f.Affects == matrix.All().String() {
 		return name
+	}
+	if rest := versions(f.Affects).Complement().Finals().String(); strings.Contains(f.Affects, "||") && !strings.Contains(rest, "||") {
+		return name + " outside " + code(rest)
 	}
 	return name + " " + code(f.Affects)
 }

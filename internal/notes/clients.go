@@ -51,14 +51,15 @@ func (w *writer) clientActions() []string {
 // demand is the instruction for those whose version of a client is among the lost.
 func (w *writer) demand(c result.Client, lost matrix.Set) string {
 	name := clientName(c.Name)
-	instruction := fmt.Sprintf("Use %s %s.", name, code(c.Compatible))
-	if minimum, err := matrix.ParseVersion(c.Minimum); err == nil && lost.Intersect(matrix.AtLeast(minimum)).Finals().IsEmpty() {
-		instruction = fmt.Sprintf("Use %s %s or newer.", name, c.Minimum)
-		if !versions(c.Compatible).Equal(matrix.AtLeast(minimum).Finals()) {
-			return fmt.Sprintf("**%s** This release works with %s, where %s worked with %s.", instruction, code(c.Compatible), w.previous, w.describeRange(c.Name, c.Previous, code))
-		}
+	past := fmt.Sprintf("%s worked with %s.", w.previous, w.describeRange(c.Name, c.Previous, code))
+	minimum, err := matrix.ParseVersion(c.Minimum)
+	switch onward := matrix.AtLeast(minimum).Finals(); {
+	case err != nil || !lost.Intersect(onward).Finals().IsEmpty():
+		return fmt.Sprintf("**Use %s %s.** %s", name, code(c.Compatible), capitalize(past))
+	case onward.Minus(versions(c.Compatible)).Finals().IsEmpty():
+		return fmt.Sprintf("**Use %s %s or newer.** %s", name, c.Minimum, capitalize(past))
 	}
-	return fmt.Sprintf("**%s** %s worked with %s.", instruction, capitalize(w.previous), w.describeRange(c.Name, c.Previous, code))
+	return fmt.Sprintf("**Use %s %s or newer.** This release works with %s, where %s", name, c.Minimum, code(c.Compatible), past)
 }
 
 func capitalize(text string) string {
@@ -83,7 +84,7 @@ func (w *writer) describeRange(client, text string, quote func(string) string) s
 
 // isDeclared reports whether the project itself says which versions it supports.
 func isDeclared(c result.Client) bool {
-	return c.Required != "" && c.RequiredBy != "the previous release" && !strings.HasPrefix(c.RequiredBy, "the contract")
+	return c.Required != "" && !strings.HasPrefix(c.RequiredBy, "the previous") && !strings.HasPrefix(c.RequiredBy, "the contract")
 }
 
 func (w *writer) clientTable() string {
@@ -127,6 +128,9 @@ func (w *writer) limits() []string {
 	var limits []string
 	for _, c := range w.report.Clients {
 		now := versions(c.Compatible)
+		if floor := w.kubernetesFloor(c); !floor.IsZero() {
+			limits = append(limits, fmt.Sprintf("%s itself needs Kubernetes %s or newer.", clientName(c.Name), floor))
+		}
 		if !now.IsEmpty() && versions(c.Previous).IsEmpty() {
 			limits = append(limits, w.causes(c.Name, matrix.All())...)
 		}
@@ -137,4 +141,20 @@ func (w *writer) limits() []string {
 		}
 	}
 	return limits
+}
+
+// kubernetesFloor returns the lowest Kubernetes that any compatible version of a client accepts,
+// if that is above what the files need. Else it returns the zero Version.
+func (w *writer) kubernetesFloor(c result.Client) matrix.Version {
+	oldest, err := matrix.ParseVersion(c.Minimum)
+	i := slices.IndexFunc(w.report.Clients, func(c result.Client) bool { return c.Name == artifact.Kubernetes })
+	if err != nil || i < 0 {
+		return matrix.Version{}
+	}
+	fact, _ := w.set.Client(c.Name).Fact(oldest, "kubernetes.minimum")
+	floor, err := matrix.ParseVersion(fact)
+	if err != nil || versions(w.report.Clients[i].Compatible).Minus(matrix.AtLeast(floor)).Finals().IsEmpty() {
+		return matrix.Version{}
+	}
+	return floor
 }

@@ -22,22 +22,25 @@ type writer struct {
 	set      *artifact.Set
 	report   *result.Report
 	changes  changes.List
-	compared bool              // there is a previous release
-	previous string            // its name, for the middle of a sentence
-	names    map[string]string // of the files, by path
+	compared bool                     // there is a previous release
+	previous string                   // its name, for the middle of a sentence
+	files    map[string]artifact.File // by path
 }
 
 // Markdown returns the section for a run and the report that its Judge gave, whatever the verdict.
 func Markdown(run *engine.Run, report *result.Report) string {
 	w := &writer{
-		set: run.Set, report: report, changes: changes.Between(run.Previous, run.Set),
-		compared: run.Previous != nil, previous: "the previous release", names: map[string]string{},
+		set: run.Set, report: report, changes: run.Changes,
+		compared: run.Previous != nil, previous: "the previous release", files: map[string]artifact.File{},
+	}
+	if !w.compared {
+		w.changes = changes.Between(nil, run.Set)
 	}
 	if report.Previous != "" {
 		w.previous = markdown.Text(report.Previous)
 	}
 	for _, f := range run.Set.Files {
-		w.names[f.Path] = f.Name
+		w.files[f.Path] = *f
 	}
 	w.WriteString("## Compatibility\n")
 	actions := w.actions()
@@ -47,6 +50,7 @@ func Markdown(run *engine.Run, report *result.Report) string {
 	w.section("Versions", w.clientTable(), w.contracts(), bullets(w.limits()))
 	w.section("Variables", w.variableTable())
 	w.section("Templates", bullets(w.newTemplates()))
+	w.section("Addons", w.addonTable())
 	w.section("API versions", bullets(w.apiVersions()), w.fields())
 	w.section("Applying with kubectl", bullets(w.plainApply()))
 	return w.String()
@@ -65,5 +69,5 @@ func (w *writer) section(title string, blocks ...string) {
 
 // filesOf returns the names of the files that hold the changes.
 func (w *writer) filesOf(list changes.List) []string {
-	return distinct(list, func(c changes.Change) string { return w.names[c.At.Path] })
+	return distinct(list, func(c changes.Change) string { return w.files[c.At.Path].Name })
 }

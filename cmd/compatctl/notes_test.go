@@ -1,0 +1,11 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/compatctl/compatctl/internal/githubtest"
+)
+
+func TestNotes(t *testing.T) {
+	runScripts(t, "notes", map[string]scriptCommand{"github": githubtest.Command})
+}
