@@ -9,11 +9,17 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
 )
+
+const nameBytes = 4096
+
+var errNameBytes = limits.Error(fmt.Sprintf("an entry's name is longer than the limit of %d bytes", nameBytes))
 
 // IsArchive reports whether Unpack reads a file of that name.
 func IsArchive(name string) bool {
@@ -34,7 +40,10 @@ func Unpack(archivePath string, data []byte) (*Release, error) {
 		}
 		return nil, named(archivePath, err)
 	}
+	// Of entries with one name the last counts, as it does for tar and unzip.
+	slices.Reverse(u.release.Files)
 	sortFiles(u.release.Files)
+	u.release.Files = slices.CompactFunc(u.release.Files, func(a, b File) bool { return a.Name == b.Name })
 	return u.release, nil
 }
 
@@ -65,18 +74,42 @@ func (u *unpacker) readTar(data []byte) error {
 		case stream.N <= 0:
 			return limits.ErrArchiveBytes
 		case errors.Is(err, io.EOF):
-			return nil
+			return verifyEnd(stream)
 		case err != nil:
 			return err
 		}
 	}
 }
 
+// verifyEnd reads on to gzip's checksum. Other faults after the last entry, such as padding, harm no file.
+func verifyEnd(stream io.Reader) error {
+	if _, err := io.CopyN(io.Discard, stream, 1<<20); errors.Is(err, gzip.ErrChecksum) {
+		return err
+	}
+	return nil
+}
+
+// rationed stops package zip, which loads a whole index before its entries can be counted.
+type rationed struct {
+	io.ReaderAt
+
+	left int64
+}
+
+func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
+	if r.left -= int64(len(p)); r.left < 0 {
+		return 0, limits.ErrArchiveEntries
+	}
+	return r.ReaderAt.ReadAt(p, offset)
+}
+
 func (u *unpacker) readZip(data []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	source := &rationed{bytes.NewReader(data), limits.ArchiveEntries * 512}
+	archive, err := zip.NewReader(source, int64(len(data)))
 	if err != nil {
 		return err
 	}
+	source.left = math.MaxInt64
 	for _, entry := range archive.File {
 		size := int64(min(entry.UncompressedSize64, limits.ArchiveBytes+1))
 		if err := u.add(entry.Name, entry.Mode(), size, func() (io.Reader, error) { return entry.Open() }); err != nil {
@@ -96,7 +129,9 @@ func (u *unpacker) add(written string, mode fs.FileMode, size int64, open func()
 		return limits.ErrArchiveEntries
 	case u.bytes > limits.ArchiveBytes:
 		return limits.ErrArchiveBytes
-	case path.IsAbs(name) || name == ".." || strings.HasPrefix(name, "../"):
+	case len(written) > nameBytes:
+		return errNameBytes
+	case path.IsAbs(name) || name == ".." || strings.HasPrefix(name, "../") || strings.Index(name, ":/") == 1:
 		return fmt.Errorf("the entry %q lies outside its root", written)
 	case size > limits.FileBytes:
 		return fmt.Errorf("%s: %w", name, limits.ErrFileBytes)
@@ -112,7 +147,10 @@ func (u *unpacker) add(written string, mode fs.FileMode, size int64, open func()
 	}
 	data := make([]byte, size)
 	if _, err := io.ReadFull(content, data); err != nil {
-		return fmt.Errorf("%s is cut short", name)
+		return fmt.Errorf("%s is cut short or damaged", name)
+	}
+	if _, err := content.Read(make([]byte, 1)); !errors.Is(err, io.EOF) { // zip compares its checksum at the end
+		return fmt.Errorf("%s is damaged", name)
 	}
 	u.release.Files = append(u.release.Files, NewFile(shown, name, data))
 	return nil
