@@ -90,7 +90,7 @@ func (t transfer) run(ctx context.Context, request Request, target *url.URL, eta
 // follow takes the redirects itself: net/http would pass a secret to another port or a subdomain,
 // and turn a write to a renamed repository into a read.
 func (t transfer) follow(ctx context.Context, request Request, first *url.URL, etag string) (*http.Response, error) {
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{Transport: t.transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	target := first
 	for range redirects {
 		hop, err := http.NewRequestWithContext(ctx, request.Method, target.String(), bytes.NewReader(request.Body))
@@ -137,7 +137,7 @@ func redirectOf(answer *http.Response) *url.URL {
 
 func (t transfer) read(ctx context.Context, body io.Reader) ([]byte, error) {
 	var chunks [][]byte
-	for size := 0; size <= limits.FileBytes; size += chunkBytes {
+	for size := 0; ; size += chunkBytes {
 		if size == bigBytes {
 			t.watchdog.Stop()
 			if err := acquire(ctx, t.bigSlot); err != nil {
@@ -151,13 +151,13 @@ func (t transfer) read(ctx context.Context, body io.Reader) ([]byte, error) {
 		t.task.advance(len(chunk))
 		switch {
 		case size+len(chunk) > limits.FileBytes:
+			return nil, limits.ErrFileBytes
 		case errors.Is(err, io.EOF):
 			return bytes.Join(chunks, nil), nil
 		case err != nil:
 			return nil, fmt.Errorf("%w after %d bytes", errCutShort, size+len(chunk))
 		}
 	}
-	return nil, limits.ErrFileBytes
 }
 
 // readChunk differs from io.ReadFull in that it tells the end of a body from a broken connection.

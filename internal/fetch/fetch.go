@@ -41,7 +41,10 @@ type Client struct {
 	progress *progress
 	slots    chan struct{}
 	bigSlot  chan struct{}
-	sleep    func(context.Context, time.Duration) error
+
+	// Tests replace these.
+	sleep     func(context.Context, time.Duration) error
+	transport http.RoundTripper
 }
 
 // New returns a client. It touches neither the disk nor the network.

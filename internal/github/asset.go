@@ -37,7 +37,7 @@ type Asset struct {
 
 // Assets lists the files of a release by name. For most releases it needs no request.
 func (c *Client) Assets(ctx context.Context, release *Release) ([]Asset, error) {
-	s, err := c.session(release.Repo, cached)
+	s, err := c.session(release.Repo, forReading)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (s *session) assets(ctx context.Context, release *Release, paged bool) (ass
 
 // Read downloads a listed asset. Its error does not name the asset's release.
 func (c *Client) Read(ctx context.Context, asset Asset) ([]byte, error) {
-	s, err := c.session(asset.release.Repo, cached)
+	s, err := c.session(asset.release.Repo, forReading)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (c *Client) DownloadOptional(ctx context.Context, repo Repo, tag, name stri
 }
 
 func (c *Client) download(ctx context.Context, repo Repo, tag, name string, mayBeHidden bool) ([]byte, error) {
-	s, err := c.session(repo, cached)
+	s, err := c.session(repo, forReading)
 	if err != nil {
 		return nil, err
 	}

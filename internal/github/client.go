@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"sync"
 
@@ -45,22 +46,22 @@ type session struct {
 	repo   Repo
 	client *fetch.Client
 	rest   *gogithub.Client
+	writes bool
 }
 
-// A write must start from what the server has now, so it does without the cache.
 const (
-	cached = false
-	fresh  = true
+	forReading = false
+	forWriting = true // does without the cache
 )
 
-func (c *Client) session(repo Repo, noCache bool) (*session, error) {
+func (c *Client) session(repo Repo, writes bool) (*session, error) {
 	server, err := serverFor(repo.Host, c.getenv)
 	if err != nil {
 		return nil, err
 	}
-	rest := gogithub.NewClient(&http.Client{Transport: transport{c.web, server.secret(), noCache}})
+	rest := gogithub.NewClient(&http.Client{Transport: transport{c.web, server.secret(), writes}})
 	rest.BaseURL = server.api
-	return &session{server, repo, c.web, rest}, nil
+	return &session{server, repo, c.web, rest, writes}, nil
 }
 
 // transport shows go-github only successes, so that its own handling of limits and redirects never starts.
@@ -131,10 +132,13 @@ func (s *session) advise(err error) error {
 		err = errNotAPI
 	}
 	_, limited := errors.AsType[*fetch.RateLimitError](err)
+	_, unreachable := errors.AsType[*net.OpError](err)
 	advice := ""
 	switch {
+	case unreachable && !s.writes:
+		advice = "\nWithout a network, --offline uses what is in the cache"
 	case limited && s.token == "":
-		advice = "\nFor a higher limit, " + s.advice + ". --offline uses what is in the cache"
+		advice = "\nFor a higher limit, " + s.advice
 	case s.token == "" && fetch.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden):
 		advice = "\nIf the server wants a token, " + s.advice
 	case fetch.HasStatus(err, http.StatusUnauthorized):

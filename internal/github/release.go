@@ -46,7 +46,7 @@ type listing struct {
 // Releases lists every release, one for each tag, from the lowest version to the highest, after the tags
 // that are no versions. Drafts are there if the token may push. The caller must not change the releases.
 func (c *Client) Releases(ctx context.Context, repo Repo) ([]*Release, error) {
-	s, err := c.session(repo, cached)
+	s, err := c.session(repo, forReading)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (r *Release) draftRank() int {
 
 // Release returns the release of a tag, which may be a draft.
 func (c *Client) Release(ctx context.Context, repo Repo, tag string) (*Release, error) {
-	s, err := c.session(repo, cached)
+	s, err := c.session(repo, forReading)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (c *Client) Release(ctx context.Context, repo Repo, tag string) (*Release, 
 // Latest returns the tag that GitHub shows as the latest release, which need not be the highest version.
 // It uses no API quota. For a private repository, or one without a final release, the error is fetch.ErrNotFound.
 func (c *Client) Latest(ctx context.Context, repo Repo) (string, error) {
-	s, err := c.session(repo, cached)
+	s, err := c.session(repo, forReading)
 	if err != nil {
 		return "", err
 	}

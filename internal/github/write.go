@@ -25,7 +25,7 @@ func (c *Client) writer(repo Repo) (*session, error) {
 	if c.web.Offline() {
 		return nil, fmt.Errorf("%s: writing needs the network, and --offline is set", repo)
 	}
-	return c.session(repo, fresh)
+	return c.session(repo, forWriting)
 }
 
 // mayWrite refuses what the server would refuse.
