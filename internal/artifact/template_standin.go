@@ -52,10 +52,12 @@ func (d *Document) actionChoices() []map[int]bool {
 	return append([]map[int]bool{lines}, choices...)
 }
 
-// faultFollowsLines reports whether lines that an action prints come directly before the fault, and so may mend it.
-func (d *Document) faultFollowsLines() bool {
+// linesMayMend reports whether lines that an action prints may mend the fault: they are on its line,
+// or directly before a fault of indentation.
+func (d *Document) linesMayMend() bool {
 	start, end := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
-	for start > 0 {
+	ofIndentation := d.StartsLine(d.Fault.Offset) || strings.HasPrefix(d.Text[d.Fault.Offset:], ":")
+	for ofIndentation && start > 0 {
 		previous, previousEnd := srcmap.LineAround(d.Text, start-1, 4096)
 		line := strings.TrimSpace(d.Text[previous:previousEnd])
 		if start = previous; line != "" && line[0] != '#' {
@@ -72,7 +74,7 @@ func (f *File) dropUnreadable() {
 		return
 	}
 	f.Documents = slices.DeleteFunc(f.Documents, func(d *Document) bool {
-		unreadable := d.Fault != nil && d.faultFollowsLines()
+		unreadable := d.Fault != nil && d.linesMayMend()
 		if unreadable {
 			t.Unreadable = append(t.Unreadable, d)
 		}

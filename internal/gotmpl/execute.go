@@ -187,7 +187,7 @@ func (e *execution) note(b *parse.BranchNode, truth *condition, taken bool) {
 }
 
 // mostRepeating is how many nested loops may be in their second pass. More would multiply the size.
-const mostRepeating = 3
+const mostRepeating = 2
 
 // loop runs a body twice.
 func (e *execution) loop(b *parse.BranchNode, over value) {

@@ -87,6 +87,12 @@ func TestNestingIsRefused(t *testing.T) {
 	}
 }
 
+func TestTooManyVariablesAreRefused(t *testing.T) {
+	if _, err := Parse(strings.Repeat("{{ $v := 1 }}", variableLimit+1)); !errors.Is(err, errVariables) {
+		t.Errorf("got %v", err)
+	}
+}
+
 // checkPositions holds the scanner against the real parser: what one finds lies where the other says.
 func checkPositions(t rapid.TB, source string) {
 	template, err := Parse(source)

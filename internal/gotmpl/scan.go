@@ -1,6 +1,7 @@
 package gotmpl
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
@@ -28,16 +29,21 @@ const (
 	whitespace = " \t\r\n"
 	// chainLimit bounds all open "else if" together, each of which is one more level to the parser.
 	chainLimit = 50 * limits.Nesting
+	// variableLimit bounds declarations, through all of which the parser searches at each use.
+	variableLimit = 20_000
 )
+
+var errVariables = limits.Error(fmt.Sprintf("the template declares more than the limit of %d variables", variableLimit))
 
 // scanner finds what the parse tree does not keep: the bounds of each action, and the white space in it.
 // It runs first, so that the recursive parser never sees nesting past the limit.
 type scanner struct {
-	source  string
-	actions []Action
-	uses    []Use
-	open    []int // for each open block, how many "else if" were open before it
-	chained int
+	source   string
+	actions  []Action
+	uses     []Use
+	open     []int // for each open block, how many "else if" were open before it
+	chained  int
+	declared int
 }
 
 func (s *scanner) scan() error {
@@ -136,6 +142,10 @@ func (s *scanner) closing(from int, comment bool) (at int, lineBreak bool, err e
 			}
 		case '\r', '\n':
 			lineBreak = true
+		case ':':
+			if s.declared++; s.declared > variableLimit {
+				return -1, false, errVariables
+			}
 		case '(':
 			if parentheses++; parentheses > limits.Nesting {
 				return -1, false, limits.ErrNesting

@@ -2,6 +2,7 @@ package kops
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/gotmpl"
@@ -41,24 +42,21 @@ func checkFunctions(p *rule.Pass) {
 				Message: "has no command kops toolbox template", Fix: "expand the file with a newer kops",
 			})
 		}
-		fixes := map[string]string{}
+		names := sync.OnceValue(func() []string { return functionNames(kops, prefix) })
 		for _, function := range t.Functions {
 			if gotmpl.IsBuiltin(function.Name) {
 				continue
 			}
-			if fixes[function.Name] == "" {
-				fixes[function.Name] = functionFix(kops, prefix, function.Name)
-			}
 			p.Report(rule.Finding{
 				At: f.At(function.Start, function.End), Need: rule.Needs(kops, prefix+function.Name),
 				Message: "has no function " + function.Name + " for " + context,
-				Detail:  "The template does not parse, whichever branch holds the call.", Fix: fixes[function.Name],
+				Detail:  "The template does not parse, whichever branch holds the call.", Fix: functionFix(kops, prefix, function.Name, names),
 			})
 		}
 	}
 }
 
-func functionFix(kops *matrix.Client, prefix, name string) string {
+func functionFix(kops *matrix.Client, prefix, name string, names func() []string) string {
 	switch {
 	case !kops.With(prefix + name).IsEmpty():
 		return "write it without " + name
@@ -67,9 +65,13 @@ func functionFix(kops *matrix.Client, prefix, name string) string {
 	case !kops.With(addonFunctions + name).IsEmpty():
 		return "pass the value in with --values; only addon templates have " + name
 	}
+	return "use a function that kops has" + suggest.Hint(name, names())
+}
+
+func functionNames(kops *matrix.Client, prefix string) []string {
 	names := gotmpl.Builtins()
 	for _, capability := range kops.Capabilities(prefix) {
 		names = append(names, strings.TrimPrefix(capability, prefix))
 	}
-	return "use a function that kops has" + suggest.Hint(name, names)
+	return names
 }
