@@ -67,12 +67,16 @@ func (s *Set) Addons() []*Addon {
 var (
 	channelKind    = regexp.MustCompile(`^kind: *["']?Addons["']? *(#.*)?$|"kind" *: *"Addons"`)
 	foreignAPILine = regexp.MustCompile(`^apiVersion: *["']?[\w.-]+\.[\w-]+/`)
+	addonsKey      = regexp.MustCompile(`^ +addons: *$`)
 	topLevelKind   = regexp.MustCompile(`^kind:`)
 )
 
 // isChannel goes by the text, so that a channel which is not YAML is still known as one.
+// kops does not ask for the kind, so a list of addons without one is a channel too.
 func (f *File) isChannel() bool {
-	return !f.hasTemplateSuffix() && hasLine(f.Source, "Addons", channelKind) &&
+	declared := hasLine(f.Source, "Addons", channelKind) ||
+		hasLine(f.Source, "addons:", addonsKey) && strings.Contains(f.Source, " manifest:") && strings.Contains("\n"+f.Source, "\nspec:") && !hasLine(f.Source, "kind:", topLevelKind)
+	return declared && !f.hasTemplateSuffix() &&
 		(!hasLine(f.Source, "apiVersion", foreignAPILine) || hasLine(f.Source, "kops", kopsAPILine))
 }
 

@@ -97,7 +97,7 @@ func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version
 		candidates, isManifest[f] = append(candidates, f), f.classify()
 		if l.takesAsGoTemplate(f) {
 			f.Role, f.GoTemplate = Manifest, &GoTemplate{}
-			isManifest[f] = source.Single && f.hasTemplateSuffix() || strings.Contains(f.Source, "apiVersion") || isManifest[f]
+			isManifest[f] = source.Single && strings.TrimSpace(f.Source) != "" || strings.Contains(f.Source, "apiVersion") || isManifest[f]
 		}
 		if f.Role != Manifest {
 			set.providerOf(f, source, version).add(f)

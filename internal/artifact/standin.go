@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -45,12 +46,21 @@ func (d *Document) improve() bool {
 			}
 			return ""
 		})
-		if parsed, err := yamldoc.Parse(text.String); err == nil && reach(text, parsed) > reach(d.Mapped, d.Document) {
+		if parsed, err := yamldoc.Parse(text.String); err == nil && d.isBetter(text, parsed) {
 			d.Mapped, d.Document = text, parsed
 			return true
 		}
 	}
 	return false
+}
+
+// isBetter reports whether parsing got further with other stand-ins. In a Go template a later column counts
+// too, since a word in place of lines makes a fault of the next colon.
+func (d *Document) isBetter(text srcmap.Text, parsed *yamldoc.Document) bool {
+	if further := cmp.Compare(reach(text, parsed), reach(d.Mapped, d.Document)); further != 0 || !d.File.isGoTemplate() {
+		return further > 0
+	}
+	return text.Source(parsed.Fault.Offset) > d.Mapped.Source(d.Fault.Offset)
 }
 
 // reach says how far parsing got, in lines: no stand-in holds a line break.
