@@ -143,7 +143,7 @@ func (t transfer) read(ctx context.Context, body io.Reader) ([]byte, error) {
 			if err := acquire(ctx, t.bigSlot); err != nil {
 				return nil, err
 			}
-			defer func() { <-t.bigSlot }() //nolint:gocritic // this branch runs once
+			defer func() { <-t.bigSlot }()
 		}
 		t.watchdog.Reset(t.stall)
 		chunk, err := readChunk(body)

@@ -18,7 +18,7 @@ const (
 )
 
 func (c *Client) retry(ctx context.Context, request Request, target *url.URL, etag string) (*Response, error) {
-	task := c.progress.start("fetching " + path.Base(target.EscapedPath()) + " from " + target.Host)
+	task := c.progress.start("fetching " + path.Base(target.EscapedPath()))
 	defer task.finish()
 	var waited time.Duration
 	for attempt := 1; ; attempt++ {

@@ -182,3 +182,15 @@ func TestAListedAssetMustBeWhole(t *testing.T) {
 		t.Errorf("the short file was cached: %v", err)
 	}
 }
+
+func TestAddedFiles(t *testing.T) {
+	s := githubtest.New(t)
+	t.Setenv("GITHUB_TOKEN", githubtest.ReadToken)
+	s.SetPageSize(2)
+	s.AddPullFiles(name, 7, map[string]string{"a.md": "added", "b.md": "modified", "c.md": "removed", "notes/v1.0.0.md": "added"})
+	if got, err := online().AddedFiles(t.Context(), wren, 7); !cmp.Equal(got, []string{"a.md", "notes/v1.0.0.md"}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	_, err := online().AddedFiles(t.Context(), wren, 8)
+	wantError(t, err, "#8: no such pull request")
+}

@@ -43,6 +43,7 @@ func (s *Server) routes() http.Handler {
 		"PATCH /api/v3/repos/{owner}/{repo}/issues/comments/{id}":    call.editComment,
 		"GET /{owner}/{repo}/releases/download/{file...}":            call.download,
 		"GET /{owner}/{repo}/releases/latest":                        call.latest,
+		"GET /api/v3/repos/{owner}/{repo}/pulls/{number}/files":      call.listPullFiles,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.enter(w, r, handle) })
 	}

@@ -46,6 +46,7 @@ func Of(ts *testscript.TestScript) *Server {
 //	github requests                     print the requests, with "token" after those that had one
 //	github body OWNER/REPO TAG          print a release's body
 //	github state OWNER/REPO TAG         print "tag=… draft=… prerelease=…"
+//	github pull-file OWNER/REPO N STATUS PATH
 //	github comment OWNER/REPO N AUTHOR TEXT
 //	github comments OWNER/REPO N        print each comment after a line "--- AUTHOR"
 func Command(ts *testscript.TestScript, negated bool, args []string) {
@@ -85,6 +86,8 @@ func Command(ts *testscript.TestScript, negated bool, args []string) {
 	case "state":
 		r := s.Release(arg(1), arg(2))
 		fmt.Fprintf(ts.Stdout(), "tag=%s draft=%t prerelease=%t\n", r.Tag, r.Draft, r.Prerelease)
+	case "pull-file":
+		s.AddPullFiles(arg(1), int(number(arg(2))), map[string]string{arg(4): arg(3)})
 	case "comment":
 		s.AddComment(arg(1), int(number(arg(2))), arg(3), arg(4))
 	case "comments":

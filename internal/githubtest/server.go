@@ -73,6 +73,7 @@ type repository struct {
 	private  bool
 	releases []*Release
 	comments []*Comment
+	pulls    map[int][]object // the files of each
 }
 
 // Start starts a server, which the caller must Close.
@@ -117,7 +118,7 @@ func (s *Server) lock() (unlock func()) {
 
 func (s *Server) repo(name string) *repository {
 	if s.repos[name] == nil {
-		s.repos[name] = &repository{}
+		s.repos[name] = &repository{pulls: map[int][]object{}}
 	}
 	return s.repos[name]
 }
