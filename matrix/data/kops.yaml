@@ -114,6 +114,10 @@ capabilities:
   network.services-in-pods:
     versions: "<1.28.0 || >=1.28.5"
     evidence: https://github.com/kubernetes/kops/pull/16340
+  # A check exists from 1.18; it is known to cover every range from 1.27.
+  network.host-bits:
+    versions: "<1.27.0"
+    evidence: https://github.com/kubernetes/kops/blob/v1.27.0/pkg/apis/kops/validation/validation.go
   network.subnet-in-ranges:
     versions: "<1.28.0"
     evidence: https://github.com/kubernetes/kops/blob/v1.28.0/pkg/apis/kops/validation/validation.go
