@@ -31,7 +31,7 @@ func between(from, until Version) Set {
 	if from.Compare(until) >= 0 {
 		return Set{}
 	}
-	from.text, until.text = "", ""
+	from, until = from.plain(), until.plain()
 	return Set{[]Version{from, until}}
 }
 

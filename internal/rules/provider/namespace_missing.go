@@ -19,7 +19,7 @@ var noNamespace = &rule.Rule{
 	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
 		for _, f := range provider.Components {
 			broken := slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return d.Fault != nil })
-			if p.Whole && !broken && len(f.Objects("Namespace")) == 0 && len(f.Objects("Deployment")) > 0 {
+			if p.Whole && p.Set.Install == nil && !broken && len(f.Objects("Namespace")) == 0 && len(f.Objects("Deployment")) > 0 {
 				p.Report(rule.Finding{
 					At: artifact.AtPath(f.Path), Possible: true, Message: "the components have no Namespace",
 					Detail: fmt.Sprintf("clusterctl init fails without --target-namespace, and clusterctl %s fails with it too.",
