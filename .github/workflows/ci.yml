@@ -18,3 +18,26 @@ jobs:
           go-version-file: go.mod
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  action:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: The good release passes
+        uses: ./
+        with:
+          path: examples/infrastructure-wren/v0.4.1
+          release: v0.4.1
+          previous: none
+      - name: The breaking release is judged
+        id: breaking
+        uses: ./
+        with:
+          path: examples/infrastructure-wren/v0.4.2
+          release: v0.4.2
+          previous: examples/infrastructure-wren/v0.4.1
+          fail-on: never
+      - name: It was found incompatible
+        run: test "$VERDICT" = incompatible
+        env:
+          VERDICT: ${{ steps.breaking.outputs.verdict }}

@@ -28,13 +28,15 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	completeWith(cmd, "output", report.Formats()...)
 	completeWith(cmd, "fail-on", failOnLevels...)
 	// Checked before the work starts, which may take long.
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if !slices.Contains(failOnLevels, f.failOn) {
-			return fmt.Errorf("--fail-on: %q is not one of %s", f.failOn, strings.Join(failOnLevels, ", "))
-		}
-		_, err := report.For(f.format)
-		return err
+	cmd.PreRunE = func(*cobra.Command, []string) error { return f.validate() }
+}
+
+func (f *outputFlags) validate() error {
+	if !slices.Contains(failOnLevels, f.failOn) {
+		return fmt.Errorf("--fail-on: %q is not one of %s", f.failOn, strings.Join(failOnLevels, ", "))
 	}
+	_, err := report.For(f.format)
+	return err
 }
 
 // finish writes the report, and returns an exitError if it fails the run.

@@ -79,8 +79,10 @@ func TestEveryRuleIsTestedAndExplained(t *testing.T) {
 	}
 }
 
-func exitStatus(ts *testscript.TestScript, args []string) int {
-	err := ts.Exec("compatctl", args...)
+func exitStatus(ts *testscript.TestScript, args []string) int { return statusOf(ts, "compatctl", args) }
+
+func statusOf(ts *testscript.TestScript, program string, args []string) int {
+	err := ts.Exec(program, args...)
 	if strings.Contains(ts.ReadFile("stderr"), "goroutine ") {
 		ts.Fatalf("compatctl panicked")
 	}

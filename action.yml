@@ -1,0 +1,81 @@
+name: compatctl
+description: Fail a release that a client version which must work cannot take.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  path:
+    description: The release's folder, a chart or an addons channel. Default is `artifacts` in compatctl.yaml.
+    default: ""
+  release:
+    description: The release's version. Default is a chart's own, the pushed tag, or the name of the notes file that the pull request adds.
+    default: ""
+  previous:
+    description: A folder, an archive, github:OWNER/REPO[@TAG], or `none`. Default is the highest earlier release on GitHub.
+    default: ""
+  clients:
+    description: Versions that must work, as NAME@VERSION or NAME@RANGE, one a line.
+    default: ""
+  fail-on:
+    description: The level that fails the step, one of error, warning and never.
+    default: error
+  comment:
+    description: Whether to keep the report in a comment on the pull request. Needs `pull-requests:write`.
+    default: "false"
+  token:
+    description: For reading releases and for the comment. A read-only token is enough for all but the comment and drafts.
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: compatible, incompatible, or unknown if the gate could not tell.
+    value: ${{ steps.gate.outputs.verdict }}
+  release:
+    description: The version that was judged.
+    value: ${{ steps.gate.outputs.release }}
+  minimum-versions:
+    description: A JSON object with the minimum version of each client.
+    value: ${{ steps.gate.outputs.minimum-versions }}
+  report:
+    description: The path of the JSON report.
+    value: ${{ steps.gate.outputs.report }}
+  sarif:
+    description: The path of the SARIF report.
+    value: ${{ steps.gate.outputs.sarif }}
+  notes:
+    description: The path of the Compatibility section for the release notes.
+    value: ${{ steps.gate.outputs.notes }}
+
+runs:
+  using: composite
+  steps:
+    # The job's own Go is left in place if it can fetch the toolchain that go.mod names.
+    - id: go
+      shell: bash
+      run: echo "toolchain=$(go env GOTOOLCHAIN 2>/dev/null)" >>"$GITHUB_OUTPUT"
+    - if: steps.go.outputs.toolchain == ''
+      uses: actions/setup-go@v5
+      with:
+        go-version: stable
+        cache: false
+    - shell: bash
+      env:
+        CGO_ENABLED: "0"
+        GOARCH: ""
+        GOFLAGS: -buildvcs=false
+        GOOS: ""
+        GOTOOLCHAIN: auto
+        GOWORK: "off"
+      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/compatctl-bin/" ./cmd/compatctl
+    - id: gate
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_RELEASE: ${{ inputs.release }}
+        INPUT_PREVIOUS: ${{ inputs.previous }}
+        INPUT_CLIENTS: ${{ inputs.clients }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: '"$RUNNER_TEMP/compatctl-bin/compatctl" action'

@@ -1,0 +1,82 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/compatctl/compatctl/internal/githubtest"
+	"github.com/compatctl/compatctl/internal/runner"
+)
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// Every script step of action.yml runs, the build included, in a workspace that is not the checkout.
+func TestActionBuildsItselfAndGates(t *testing.T) {
+	checkout, _ := filepath.Abs("..")
+	action, err := runner.Read(filepath.Join(checkout, "action.yml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	hub := githubtest.Start()
+	defer hub.Close()
+	wren, temp := filepath.Join(checkout, "examples", "infrastructure-wren"), t.TempDir()
+	assets := map[string][]byte{}
+	for _, name := range []string{"infrastructure-components.yaml", "metadata.yaml"} {
+		assets[name] = []byte(readFile(t, filepath.Join(wren, "v0.4.1", name)))
+	}
+	hub.Add("example/wren", githubtest.Release{Tag: "v0.4.1", Assets: assets})
+	env := append(os.Environ(), "GITHUB_ACTIONS=true", "GITHUB_ACTION_PATH="+checkout, "RUNNER_TEMP="+temp, "COMPATCTL_CACHE_DIR="+t.TempDir(),
+		"GITHUB_OUTPUT="+filepath.Join(temp, "outputs"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"), "GITHUB_EVENT_PATH=",
+		"GITHUB_SERVER_URL="+hub.URL, "GITHUB_API_URL="+hub.API, "COMPATCTL_GITHUB_URL="+hub.URL,
+		"GITHUB_REPOSITORY=example/wren", "GITHUB_REF=refs/tags/v0.4.2")
+	inputs := map[string]string{"path": filepath.Join(wren, "v0.4.2"), "token": githubtest.ReadToken}
+	for i, step := range action.Runs.Steps {
+		if step.Run == "" {
+			continue
+		}
+		cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", step.Run)
+		cmd.Dir, cmd.Env = t.TempDir(), append(env, action.Env(step, inputs)...)
+		output, err := cmd.CombinedOutput()
+		exit, failed := errors.AsType[*exec.ExitError](err)
+		if last := i == len(action.Runs.Steps)-1; last != failed || failed && exit.ExitCode() != 1 {
+			t.Fatalf("%s: %v\n%s", step.Run, err, output)
+		}
+	}
+	if outputs := readFile(t, filepath.Join(temp, "outputs")); runner.Outputs(outputs)["verdict"] != "incompatible" {
+		t.Errorf("outputs:\n%s", outputs)
+	}
+	if summary := readFile(t, filepath.Join(temp, "summary")); !strings.Contains(summary, "after `v0.4.1`") {
+		t.Errorf("summary:\n%s", summary)
+	}
+}
+
+// The Action is named as a local one, so that actionlint also checks the inputs and outputs that the workflows use.
+func TestWorkflowsInTheManualPassActionlint(t *testing.T) {
+	workflows := regexp.MustCompile("(?ms)^```yaml\n(name: .*?)^```$").FindAllStringSubmatch(readFile(t, "../docs/maintainers.md"), -1)
+	if len(workflows) < 2 {
+		t.Fatalf("found %d workflows", len(workflows))
+	}
+	project := t.TempDir()
+	saveFile(t, filepath.Join(project, "action.yml"), readFile(t, "../action.yml"))
+	saveFile(t, filepath.Join(project, ".git", "HEAD"), "")
+	for _, workflow := range workflows {
+		path := saveFile(t, filepath.Join(project, ".github", "workflows", "example.yml"), strings.ReplaceAll(workflow[1], "compatctl/compatctl@main", "./"))
+		if got := run(t, nil, tool(t, "lint", "actionlint"), path); got.status != 0 {
+			t.Errorf("%s%s", got.stdout, got.stderr)
+		}
+	}
+}

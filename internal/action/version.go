@@ -1,0 +1,64 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// eventVersion returns the version that the event names: the pushed tag, or the notes file that the
+// pull request adds, such as CHANGELOG/v1.2.3.md. It returns "" if the event names none.
+func (j *Job) eventVersion(ctx context.Context) (string, error) {
+	if tag, isTag := strings.CutPrefix(j.getenv("GITHUB_REF"), "refs/tags/"); isTag {
+		return versionIn(path.Base(tag)), nil
+	}
+	if j.pull == 0 {
+		return "", nil
+	}
+	added, err := j.addedFiles(ctx)
+	if err != nil {
+		return "", fmt.Errorf("the files that the pull request adds are unknown, so give the input release: %w", err)
+	}
+	var versions []string
+	for _, file := range added {
+		if name, isNotes := strings.CutSuffix(path.Base(file), ".md"); isNotes && versionIn(name) != "" {
+			versions = append(versions, versionIn(name))
+		}
+	}
+	slices.Sort(versions)
+	if versions = slices.Compact(versions); len(versions) > 1 {
+		return "", fmt.Errorf("the pull request adds notes for %s; give the input release", strings.Join(versions, " and "))
+	}
+	return strings.Join(versions, ""), nil
+}
+
+// versionIn returns name if it is a version with all three numbers, else "".
+func versionIn(name string) string {
+	if _, err := matrix.ParseVersion(name); err != nil || strings.Count(name, ".") < 2 {
+		return ""
+	}
+	return name
+}
+
+// addedFiles asks GitHub, since the checkout is often of the release branch. If the token may not
+// read pull requests, a checkout that has the base commit will do.
+func (j *Job) addedFiles(ctx context.Context) ([]string, error) {
+	repo, err := j.repo()
+	if err != nil {
+		return nil, err
+	}
+	added, err := j.hub.AddedFiles(ctx, repo, j.pull)
+	if err == nil || j.base == "" {
+		return added, err
+	}
+	listed, gitErr := exec.CommandContext(ctx, "git", "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--end-of-options", j.base, "HEAD").Output()
+	if gitErr != nil {
+		return nil, err
+	}
+	return strings.Split(string(listed), "\x00"), nil
+}
