@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gobuffalo/flect"
-
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/plural"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/srcmap"
 	"github.com/compatctl/compatctl/internal/yamldoc"
@@ -39,7 +38,7 @@ func checkCRDName(p *rule.Pass, crd *artifact.Object, clusterctl *matrix.Client)
 			return
 		}
 	}
-	want := flect.Pluralize(strings.ToLower(kind.Value)) + "." + group.Value
+	want := plural.Of(strings.ToLower(kind.Value)) + "." + group.Value
 	if crd.Name == want || crd.Node.Get("metadata", "annotations", skipNameCheck) != nil {
 		return
 	}
