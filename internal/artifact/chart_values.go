@@ -16,6 +16,7 @@ type UserValues struct {
 	Layers []*yamldoc.Node // the one that wins comes first
 	// Incomplete says that there are more, which could not be read.
 	Incomplete bool
+	SkipsCRDs bool // the command may not apply crds/
 }
 
 // Configure works out which subcharts Helm leaves out under these values.

@@ -108,10 +108,10 @@ func comparisonWithNil(chart *artifact.Chart, a, b *gotmpl.Expr) failure {
 	if _, isNil := b.Literal.(*parse.NilNode); !isNil {
 		return failure{}
 	}
-	if n := defaultOf(chart, a); a.Literal != nil || n != nil && n.Kind == yamldoc.Scalar {
-		return failure{"compare.nil", "cannot compare a value with nil", fix}
+	if n := defaultOf(chart, a); a.Func == "dict" || a.Func == "list" || n != nil && n.Kind != yamldoc.Scalar {
+		return failure{"compare.map-with-nil", "cannot compare a map or a list with nil", fix}
 	}
-	return failure{"compare.map-with-nil", "cannot compare a map or a list with nil", fix}
+	return failure{"compare.nil", "cannot compare a value with nil", fix}
 }
 
 // defaultOf returns the chart's default for an expression that is a path below .Values, or nil.

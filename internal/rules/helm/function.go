@@ -46,6 +46,6 @@ func (p *pass) functionNeeds(t *gotmpl.Template) []parseNeed {
 func (p *pass) reportParseNeed(t *artifact.ChartTemplate, need parseNeed) {
 	p.report(t.Chart, rule.Finding{
 		At: t.At(need.at), Need: p.needs(need.capability), Message: need.message,
-		Detail: parsedFirst, Fix: p.orUse(need.fix, need.capability),
+		Detail: parsedFirst + p.blameGo(need.capability), Fix: p.orUse(need.fix, need.capability),
 	})
 }

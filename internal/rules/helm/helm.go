@@ -74,6 +74,16 @@ func (p *pass) with(capability string) matrix.Set {
 	return p.versions[capability]
 }
 
+// blameGo returns a sentence about the first named build whose Go lacks a capability, or "".
+func (p *pass) blameGo(capability string) string {
+	for _, v := range p.Asked[artifact.Helm] {
+		if needed, found := p.helm.Fact(v, "go."+capability); found && !v.Go().IsZero() && !p.with(capability).Contains(p.helm.JudgedAs(v)) {
+			return fmt.Sprintf(" It takes a Helm that was built with Go %s, and this one has %s.", needed, v.Go().Text())
+		}
+	}
+	return ""
+}
+
 func (p *pass) needs(capability string) *rule.Need {
 	return &rule.Need{Client: p.helm, Works: p.with(capability)}
 }

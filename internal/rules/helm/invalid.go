@@ -30,6 +30,9 @@ func (p *pass) refuse(at artifact.Location, message, fix string) {
 
 func checkLoadable(p *pass) {
 	p.checkIgnoreFile()
+	if n := p.top.Field("type"); p.Set.Install != nil && n.Text() == "library" {
+		p.refuse(p.top.Metadata.At(n), "a library chart cannot be installed", "install a chart that depends on it")
+	}
 	for chart := range p.top.All() {
 		if p.isMapping(chart.Metadata) {
 			p.checkMetadata(chart)

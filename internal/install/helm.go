@@ -1,0 +1,112 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/install/process"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+func init() { programs[artifact.Helm] = program{helmActions, checkHelm} }
+
+func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
+	command, err := parseHelm(s.Command[1:])
+	if err != nil {
+		return nil, err
+	}
+	if err := s.detect(artifact.Helm, func() (matrix.Version, error) { return helmVersion(ctx, s.Command[0]) }); err != nil {
+		return nil, err
+	}
+	source, err := command.openChart(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	values, err := command.userValues(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := command.findKubernetes(ctx, s); err != nil {
+		return nil, err
+	}
+	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}})
+	if err != nil {
+		return nil, err
+	}
+	if len(run.Set.Charts) != 1 {
+		return nil, fmt.Errorf("%s: not one chart", source.Source)
+	}
+	run.Set.Install = &artifact.Install{}
+	run.Set.Charts[0].Configure(values)
+	return run.Judge(), nil
+}
+
+// findKubernetes finds the version that Helm will check kubeVersion against.
+func (c *helmCommand) findKubernetes(ctx context.Context, s *session) error {
+	dryRun := c.value("dry-run")
+	if c.action != "template" || c.isOn("validate") || dryRun == "server" {
+		_, err := s.connect(ctx, c.cluster())
+		if err != nil && (dryRun == "true" || dryRun == "client") {
+			cause, _, _ := strings.Cut(err.Error(), "\n")
+			s.notChecked("the cluster", cause)
+			return nil
+		}
+		return err
+	}
+	written := c.value("kube-version")
+	switch {
+	case s.isAsked(artifact.Kubernetes):
+		return nil
+	case written == "":
+		s.notChecked("the Kubernetes version", "helm template reads no cluster, and --kube-version names none")
+		return nil
+	}
+	v, err := matrix.ParseVersion(written)
+	if err != nil {
+		return fmt.Errorf("--kube-version: %w", err)
+	}
+	if helmHas(s, "kube-version-flag.drops-suffix") {
+		v, err = matrix.ParseVersion(fmt.Sprintf("v%d.%d.%d", v.Major(), v.Minor(), v.Patch()))
+	}
+	s.detected = append(s.detected, detection{artifact.Kubernetes, v, "the version in --kube-version"})
+	return err
+}
+
+// helmHas reports whether the Helm of this check has a capability.
+func helmHas(s *session, capability string) bool {
+	helm, err := s.matrix.Client(artifact.Helm)
+	return err == nil && !slices.ContainsFunc(s.requirements(), func(r matrix.Requirement) bool {
+		return r.Client == artifact.Helm && !r.Versions.Minus(helm.With(capability)).IsEmpty()
+	})
+}
+
+var (
+	helmVersionField = regexp.MustCompile(`\b(?:Version|SemVer):"([^"]*)"`)
+	goVersion        = regexp.MustCompile(`\bgo\d+\.\d+(\.\d+)?`)
+)
+
+// helmVersion returns the version of a Helm, with the Go that it was built with.
+func helmVersion(ctx context.Context, path string) (matrix.Version, error) {
+	output, err := process.Output(ctx, nil, path, "version")
+	if err != nil {
+		return matrix.Version{}, err
+	}
+	text := output
+	if field := helmVersionField.FindStringSubmatch(output); field != nil {
+		text = field[1]
+	}
+	v, err := versionIn(text)
+	if built := goVersion.FindString(output); err == nil && built != "" {
+		withGo, _ := matrix.ParseVersion(v.Text() + "/" + built) // if it cannot be read, the official build's Go counts
+		v = cmp.Or(withGo, v)
+	}
+	return v, err
+}
