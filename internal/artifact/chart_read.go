@@ -279,7 +279,7 @@ func (r *chartReader) crd(chart *Chart, file releases.File) error {
 	if err != nil {
 		return err
 	}
-	f.Name, f.Role = r.name(file), Manifest
+	f.Name, f.Role, f.Verbatim = r.name(file), Manifest, true
 	chart.CRDs, r.set.Files = append(chart.CRDs, f), append(r.set.Files, f)
 	return nil
 }

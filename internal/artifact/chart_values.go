@@ -16,7 +16,7 @@ type UserValues struct {
 	Layers []*yamldoc.Node // the one that wins comes first
 	// Incomplete says that there are more, which could not be read.
 	Incomplete bool
-	SkipsCRDs bool // the command may not apply crds/
+	SkipsCRDs  bool // the command may not apply crds/
 }
 
 // Configure works out which subcharts Helm leaves out under these values.
@@ -26,6 +26,11 @@ func (c *Chart) Configure(user UserValues) {
 	}
 	s := switcher{user: user}
 	s.switchOn([]instance{{chart: c}})
+	for chart := range c.All() {
+		for _, f := range chart.CRDs {
+			f.Optional = chart.Off != "" || user.SkipsCRDs
+		}
+	}
 }
 
 // DefaultValue returns the chart's own default at a path below .Values, or nil.

@@ -71,6 +71,10 @@ capabilities:
   kube-version-flag.drops-suffix:
     versions: ">=3.19.0-0"
     evidence: https://github.com/helm/helm/blob/v3.19.0/pkg/chartutil/capabilities.go
+  # Takes the chart from --repo even if a local path has the same name.
+  repo-flag.beats-path:
+    versions: ">=4.0.0-0"
+    evidence: https://github.com/helm/helm/issues/7862
 
   # What later versions refuse to load.
   load.any-version:

@@ -1,0 +1,13 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  selector:
+    app.kubernetes.io/instance: {{ .Release.Name }}
+  ports:
+    {{- range .Values.ports }}
+    {{- if .internal }}{{ continue }}{{ end }}
+    - name: {{ .name }}
+      port: {{ .port }}
+    {{- end }}
