@@ -1,0 +1,116 @@
+package content
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/fieldtype"
+	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+// mismatch is a node that does not fit its field.
+type mismatch struct {
+	node   *yamldoc.Node
+	want   fieldtype.Shape
+	path   []*yamldoc.Node // the keys that lead to it; nil stands for an item
+	after  int             // the offset of the nearest key above it
+	unsure bool            // a made-up line comes before it, which may move it to another field
+}
+
+// field returns the last steps of the path, for use in a message.
+func (m mismatch) field(d *artifact.Document) string {
+	var steps []string
+	for i := len(m.path) - 1; i >= 0 && len(steps) < 3; i-- {
+		items := ""
+		for ; i > 0 && m.path[i] == nil; i-- {
+			items += "[]"
+		}
+		steps = append(steps, d.Show(m.path[i])+items)
+	}
+	slices.Reverse(steps)
+	return strings.Join(steps, ".")
+}
+
+// mismatchesWithAll returns the nodes that fit none of the types that the object may have.
+func mismatchesWithAll(o *artifact.Object, types []fieldtype.Type) []mismatch {
+	first := walk(o, types[0])
+	for _, t := range types[1:] {
+		if len(first.found) > 0 {
+			other := walk(o, t)
+			first.found = slices.DeleteFunc(first.found, func(m mismatch) bool { return !other.wrong[m.node] })
+		}
+	}
+	return first.found
+}
+
+// walker follows an object and its type side by side.
+type walker struct {
+	document *artifact.Document
+	path     []*yamldoc.Node
+	found    []mismatch
+	wrong    map[*yamldoc.Node]bool // an alias brings one node to many fields
+}
+
+func walk(o *artifact.Object, t fieldtype.Type) *walker {
+	w := &walker{document: o.Document, wrong: map[*yamldoc.Node]bool{}}
+	w.visit(o.Node, t, o.Node.Offset, false)
+	return w
+}
+
+func (w *walker) visit(n *yamldoc.Node, t fieldtype.Type, after int, unsure bool) {
+	if t == nil || w.wrong[n] {
+		return
+	}
+	switch want := t.Shape(); {
+	case !want.Accepts(n):
+		w.found, w.wrong[n] = append(w.found, mismatch{n, want, slices.Clone(w.path), after, unsure}), true
+	case n.Kind == yamldoc.Sequence && want == fieldtype.Array:
+		w.path = append(w.path, nil)
+		for _, item := range n.Children {
+			w.visit(item, t.Child(""), item.Offset, unsure)
+		}
+		w.path = w.path[:len(w.path)-1]
+	case n.Kind == yamldoc.Mapping:
+		for _, key := range keysThatCount(w.document, n) {
+			name := n.Children[key]
+			unsure = unsure || w.followsMadeUpLine(name)
+			w.path = append(w.path, name)
+			w.visit(n.Children[key+1], t.Child(name.Value), name.Offset, unsure)
+			w.path = w.path[:len(w.path)-1]
+		}
+	}
+}
+
+// followsMadeUpLine reports whether the line above a key is a stand-in that is indented less than the key.
+func (w *walker) followsMadeUpLine(key *yamldoc.Node) bool {
+	d := w.document
+	if len(d.Mapped.Spans) == 1 {
+		return false
+	}
+	lineStart, _ := srcmap.LineAround(d.Text, key.Offset, 256)
+	above, _ := srcmap.LineAround(d.Text, max(0, lineStart-1), 256)
+	return slices.ContainsFunc(d.Mapped.Touching(above, lineStart), func(s srcmap.Span) bool {
+		return s.Origin&srcmap.StandIn != 0 && s.Start-above < key.Offset-lineStart && d.StartsLine(s.Start)
+	})
+}
+
+// keysThatCount returns the indexes of a mapping's keys. Of repeated keys only the last reaches the server.
+func keysThatCount(d *artifact.Document, mapping *yamldoc.Node) []int {
+	var keys []int
+	if mapping == nil || mapping.Kind != yamldoc.Mapping {
+		return nil
+	}
+	seen := map[string]bool{}
+	for i := len(mapping.Children) - 2; i >= 0; i -= 2 {
+		if name := mapping.Children[i].Value; !seen[name] {
+			keys = append(keys, i)
+			if len(d.Duplicates) > 0 {
+				seen[name] = true
+			}
+		}
+	}
+	slices.Reverse(keys)
+	return keys
+}
