@@ -69,7 +69,7 @@ func (c *comparison) compareUsage(oldFile, file *artifact.File, before, after co
 	succeeded := map[*variable]bool{}
 	for _, v := range is.ordered {
 		change, changed := describeVariable(was.byKey[v.key], replaced[v], v)
-		if required, _ := before.find(v); required && change.Kind == VariableRequired {
+		if required, _ := before.find(v); change.Kind == VariableRequired && (required || isUnusable(oldFile)) {
 			change.Doubtful = true
 		}
 		if changed {
@@ -77,15 +77,16 @@ func (c *comparison) compareUsage(oldFile, file *artifact.File, before, after co
 		}
 		succeeded[replaced[v]] = true
 	}
-	// What is left of a file that cannot be expanded, or has nothing in it, proves no removal.
-	if len(file.Template.Errors) > 0 || strings.TrimSpace(file.Source) == "" {
-		return
-	}
 	for _, v := range gone {
-		if !succeeded[v] {
+		if !succeeded[v] && !isUnusable(file) {
 			c.add(Change{Kind: VariableRemoved, Subject: v.name(), At: artifact.AtPath(file.Path)})
 		}
 	}
+}
+
+// isUnusable reports whether a file is empty or cannot be expanded. What it lacks then proves nothing.
+func isUnusable(f *artifact.File) bool {
+	return len(f.Template.Errors) > 0 || strings.TrimSpace(f.Source) == ""
 }
 
 // describeVariable compares v with what it was in the same file, or with the variable that it replaced.

@@ -81,19 +81,19 @@ func subject(f result.Finding) string {
 		return name
 	}
 	if rest := versions(f.Affects).Complement().Finals().String(); strings.Contains(f.Affects, "||") && !strings.Contains(rest, "||") {
-		return name + " outside " + code(rest)
+		return name + " other than " + code(rest)
 	}
 	return name + " " + code(f.Affects)
 }
 
 // prose escapes a sentence of a finding, and sets its placeholders, actions and ranges as code.
 func prose(sentence string) string {
-	syntax := regexp.MustCompile(`\$+\{(?:[^{}]|\{[^{}]*\})*\}|\{\{.*?\}\}|[<>]=? ?v?\d[\w.+-]*\w(?: [<>]=? ?v?\d[\w.+-]*\w)?`)
+	syntax := regexp.MustCompile(`\$+\{(?:[^{}]|\{[^{}]*\})*\}|\{\{.*?\}\}|"[<>^~][^"]*"|[<>]=? ?v?\d[\w.+-]*\w(?: [<>]=? ?v?\d[\w.+-]*\w)?`)
 	var b strings.Builder
 	at := 0
 	for _, match := range syntax.FindAllStringIndex(sentence, -1) {
 		if match[0] > at || at == 0 { // two spans with nothing between them would run together
-			b.WriteString(markdown.Text(sentence[at:match[0]]) + code(sentence[match[0]:match[1]]))
+			b.WriteString(markdown.Text(sentence[at:match[0]]) + code(strings.Trim(sentence[match[0]:match[1]], `"`)))
 			at = match[1]
 		}
 	}

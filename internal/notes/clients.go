@@ -114,11 +114,14 @@ func (w *writer) clientTable() string {
 	return table(header, rows)
 }
 
-// contracts returns the paragraph under the table.
-func (w *writer) contracts() string {
+// caption returns the paragraph under the table.
+func (w *writer) caption() string {
 	text := "These ranges say which versions can read and accept the files, not which were tested."
 	if names := distinct(w.set.Providers, func(p *artifact.Provider) string { return p.Contract.Name }); len(names) > 0 {
 		text = "The Cluster API contract is " + codes(names) + ". " + text
+	}
+	if len(w.set.Charts) > 0 {
+		text += " Some values may need a newer Helm."
 	}
 	return text + "\n"
 }

@@ -3,6 +3,7 @@
 package notes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
@@ -44,16 +45,22 @@ func Markdown(run *engine.Run, report *result.Report) string {
 	}
 	w.WriteString("## Compatibility\n")
 	actions := w.actions()
-	if w.section("Action required", bullets(actions)); len(actions) == 0 && w.compared {
+	if w.section("Action required", bullets(actions)); len(actions) == 0 && w.fullyCompared() {
 		w.WriteString("\nNo action is required to upgrade from " + w.previous + ", as far as the release files show.\n")
 	}
-	w.section("Versions", w.clientTable(), w.contracts(), bullets(w.limits()))
+	w.section("Versions", w.clientTable(), w.caption(), bullets(w.limits()))
 	w.section("Variables", w.variableTable())
 	w.section("Templates", bullets(w.newTemplates()))
 	w.section("Addons", w.addonTable())
 	w.section("API versions", bullets(w.apiVersions()), w.fields())
 	w.section("Applying with kubectl", bullets(w.plainApply()))
 	return w.String()
+}
+
+// fullyCompared is false if the previous release was so broken that a change could go unseen.
+func (w *writer) fullyCompared() bool {
+	return w.compared && len(w.changes.Of(changes.NotCompared)) == 0 &&
+		!slices.ContainsFunc(w.report.Clients, func(c result.Client) bool { return c.Previous != "" && versions(c.Previous).IsEmpty() })
 }
 
 // section writes the blocks that are not empty, under a heading if there are any.

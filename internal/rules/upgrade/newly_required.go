@@ -15,7 +15,7 @@ var newlyRequired = &rule.Rule{
 	Fix: "Give the variable a default at its first use: `${NAME:=value}`, or `${NEW:=${OLD}}` for a new name. " +
 		"Or hold the change for a minor release, and announce it with `compatctl notes`.",
 	Blind: "It passes over new files, and over the variables that clusterctl fills in from its own arguments, such as the cluster's name. " +
-		"A variable that moved between a template and a ClusterClass is only a warning.",
+		"It only warns of a variable that moved between a template and a ClusterClass, or if the previous file could not be expanded.",
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-azure/commit/013374ceeba4",
 	Compares: true,
 	Check:    checkNewlyRequired,
