@@ -33,7 +33,7 @@ Without a target it takes the repository from PATH, compatctl.yaml, GITHUB_REPOS
   compatctl notes github:example/wren@v0.4.2 --previous github:example/wren --publish`,
 		RunE: flags.run,
 	}
-	flags.gateFlags.register(cmd)
+	flags.register(cmd)
 	flags.write.register(cmd)
 	flags.publish.register(cmd)
 	cmd.Flags().Lookup("check").Usage = "with --write or --publish: change nothing, and exit 1 if that text is stale"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/markdown"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -17,6 +18,17 @@ func versions(text string) matrix.Set {
 		return set
 	}
 	return matrix.Set{}
+}
+
+// clientsOf returns the report's clients. A server of which the previous release asked nothing could take it in any version.
+func clientsOf(run *engine.Run, report *result.Report) []result.Client {
+	clients := slices.Clone(report.Clients)
+	for i, c := range clients {
+		if client := run.Set.Client(c.Name); run.Previous != nil && c.Previous == "" && client.IsServer() {
+			clients[i].Previous = client.Known().Finals().String()
+		}
+	}
+	return clients
 }
 
 func clientName(name string) string {
@@ -35,7 +47,7 @@ func (w *writer) clientActions() []string {
 		return []string{"**This release cannot be installed as it is.**" + nested(defects)}
 	}
 	var actions []string
-	for _, c := range w.report.Clients {
+	for _, c := range w.clients {
 		now := versions(c.Compatible)
 		lost := versions(c.Previous).Minus(now).Finals()
 		switch {
@@ -88,7 +100,7 @@ func isDeclared(c result.Client) bool {
 }
 
 func (w *writer) clientTable() string {
-	declared := slices.ContainsFunc(w.report.Clients, isDeclared)
+	declared := slices.ContainsFunc(w.clients, isDeclared)
 	header := []string{"Client", "Works with"}
 	if declared {
 		header = append(header, "Supported")
@@ -97,7 +109,7 @@ func (w *writer) clientTable() string {
 		header = append(header, capitalize(w.previous)+" worked with")
 	}
 	var rows [][]string
-	for _, c := range w.report.Clients {
+	for _, c := range w.clients {
 		row := []string{clientName(c.Name), w.describeRange(c.Name, c.Compatible, cell)}
 		switch {
 		case isDeclared(c):
@@ -129,7 +141,7 @@ func (w *writer) caption() string {
 // limits explains the bounds where there is no past to compare with, and adds what only may break.
 func (w *writer) limits() []string {
 	var limits []string
-	for _, c := range w.report.Clients {
+	for _, c := range w.clients {
 		now := versions(c.Compatible)
 		if floor := w.kubernetesFloor(c); !floor.IsZero() {
 			limits = append(limits, fmt.Sprintf("%s itself needs Kubernetes %s or newer.", clientName(c.Name), floor))
@@ -150,13 +162,13 @@ func (w *writer) limits() []string {
 // if that is above what the files need. Else it returns the zero Version.
 func (w *writer) kubernetesFloor(c result.Client) matrix.Version {
 	oldest, err := matrix.ParseVersion(c.Minimum)
-	i := slices.IndexFunc(w.report.Clients, func(c result.Client) bool { return c.Name == artifact.Kubernetes })
+	i := slices.IndexFunc(w.clients, func(c result.Client) bool { return c.Name == artifact.Kubernetes })
 	if err != nil || i < 0 {
 		return matrix.Version{}
 	}
 	fact, _ := w.set.Client(c.Name).Fact(oldest, "kubernetes.minimum")
 	floor, err := matrix.ParseVersion(fact)
-	if err != nil || versions(w.report.Clients[i].Compatible).Minus(matrix.AtLeast(floor)).Finals().IsEmpty() {
+	if err != nil || versions(w.clients[i].Compatible).Minus(matrix.AtLeast(floor)).Finals().IsEmpty() {
 		return matrix.Version{}
 	}
 	return floor

@@ -22,6 +22,7 @@ type writer struct {
 
 	set      *artifact.Set
 	report   *result.Report
+	clients  []result.Client
 	changes  changes.List
 	compared bool                     // there is a previous release
 	previous string                   // its name, for the middle of a sentence
@@ -31,7 +32,7 @@ type writer struct {
 // Markdown returns the section for a run and the report that its Judge gave, whatever the verdict.
 func Markdown(run *engine.Run, report *result.Report) string {
 	w := &writer{
-		set: run.Set, report: report, changes: run.Changes,
+		set: run.Set, report: report, clients: clientsOf(run, report), changes: run.Changes,
 		compared: run.Previous != nil, previous: "the previous release", files: map[string]artifact.File{},
 	}
 	if !w.compared {
@@ -60,7 +61,7 @@ func Markdown(run *engine.Run, report *result.Report) string {
 // fullyCompared is false if the previous release was so broken that a change could go unseen.
 func (w *writer) fullyCompared() bool {
 	return w.compared && len(w.changes.Of(changes.NotCompared)) == 0 &&
-		!slices.ContainsFunc(w.report.Clients, func(c result.Client) bool { return c.Previous != "" && versions(c.Previous).IsEmpty() })
+		!slices.ContainsFunc(w.clients, func(c result.Client) bool { return c.Previous != "" && versions(c.Previous).IsEmpty() })
 }
 
 // section writes the blocks that are not empty, under a heading if there are any.
