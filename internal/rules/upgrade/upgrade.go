@@ -14,7 +14,7 @@ var Rules = []*rule.Rule{
 }
 
 const (
-	providerContract = "https://cluster-api.sigs.k8s.io/developer/providers/contracts/clusterctl"
+	providerContract = "https://cluster-api.sigs.k8s.io/clusterctl/provider-contract"
 	crdVersioning    = "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definition-versioning/"
 )
 
