@@ -48,6 +48,9 @@ func (t *terminal) line(style, format string, args ...any) {
 func writeText(w io.Writer, r *result.Report, options Options) error {
 	t := &terminal{color: options.Color}
 	for _, group := range fold(r.Findings) {
+		if group[0].Severity == result.Note && r.Verdict == result.Incompatible {
+			break // they would push the errors off the screen
+		}
 		t.finding(group[0])
 		t.repeats(group)
 		t.WriteByte('\n')

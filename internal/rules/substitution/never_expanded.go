@@ -48,7 +48,7 @@ func checkNeverExpanded(p *rule.Pass) {
 				reportRaw(p, client, f, placeholder)
 			}
 		}
-		if kubectl == nil && f.Template == nil && slices.ContainsFunc(template.Placeholders, func(placeholder *subst.Placeholder) bool {
+		if kubectl == nil && f.Template == nil && !f.Verbatim && slices.ContainsFunc(template.Placeholders, func(placeholder *subst.Placeholder) bool {
 			return subst.IsPlainName(placeholder.Name) && isField(f.PlaceOf(placeholder.Start))
 		}) {
 			p.NotChecked(f.Path, "${…}", "it is not a Cluster API file; name the client that takes it with --client")
