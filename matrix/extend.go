@@ -102,7 +102,9 @@ func (c *Client) read(r *strict.Reader, entry *yamldoc.Node, capabilities, openP
 		if !isOpen && !r.Full() && !slices.Contains(capabilities, key.Value) {
 			r.Fail(key, "no rule asks %s for the capability %s%s", c.name, strict.Quote(key.Value), suggest.Hint(key.Value, capabilities))
 		}
-		r.Keys(value, "versions", "note", "evidence")
+		if r.Keys(value, "versions", "note", "evidence"); value.Type() == yamldoc.Null {
+			r.Fail(key, "%s has no value; write {versions: RANGE}", strict.Quote(key.Value))
+		}
 		c.capabilities[key.Value] = Capability{
 			Versions: strict.Parse(r, r.Need(value, "a capability", "versions"), parseOrNone),
 			Note:     r.Prose(value.Get("note")), Evidence: r.Prose(value.Get("evidence")),

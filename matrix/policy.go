@@ -21,6 +21,7 @@ type Policy struct {
 	repository string
 	supports   []support
 	withdrawn  []Withdrawal
+	reasons    map[string]string // of the withdrawals, by Version.Key
 	waivers    []Waiver
 	matrix     *Matrix
 }
@@ -50,7 +51,7 @@ func ParsePolicy(path string, data []byte) (*Policy, error) {
 	for _, entry := range r.Items(r.Root.Get("supports")) {
 		p.supports = append(p.supports, p.readSupport(r, entry))
 	}
-	p.withdrawn = readWithdrawals(r, r.Root.Get("withdrawn"))
+	p.readWithdrawals(r, r.Root.Get("withdrawn"))
 	for _, entry := range r.Items(r.Root.Get("waivers")) {
 		p.waivers = append(p.waivers, readWaiver(r, entry))
 	}
@@ -103,18 +104,16 @@ func parseSatisfiable(text string) (Set, error) {
 	return set, err
 }
 
-func readWithdrawals(r *strict.Reader, list *yamldoc.Node) []Withdrawal {
-	var withdrawn []Withdrawal
-	seen := map[string]bool{}
+func (p *Policy) readWithdrawals(r *strict.Reader, list *yamldoc.Node) {
+	p.reasons = map[string]string{}
 	for _, entry := range r.Items(list) {
 		r.Keys(entry, "release", "reason")
 		w := Withdrawal{strict.Parse(r, r.Need(entry, "a withdrawal", "release"), ParseVersion), r.Prose(r.Need(entry, "a withdrawal", "reason"))}
-		if seen[w.Release.Key()] && !w.Release.IsZero() {
+		if p.reasons[w.Release.Key()] != "" && !w.Release.IsZero() {
 			r.Fail(entry, "%s is withdrawn twice", w.Release.Text())
 		}
-		withdrawn, seen[w.Release.Key()] = append(withdrawn, w), true
+		p.withdrawn, p.reasons[w.Release.Key()] = append(p.withdrawn, w), w.Reason
 	}
-	return withdrawn
 }
 
 // Key returns text that is equal for two spellings of one release, such as v1.2 and 1.2.0.
@@ -148,12 +147,10 @@ func (p *Policy) Withdrawals() []Withdrawal { return slices.Clone(p.orEmpty().wi
 
 // Withdrawn returns why a release was withdrawn, or "" if it was not.
 func (p *Policy) Withdrawn(release Version) string {
-	for _, w := range p.orEmpty().withdrawn {
-		if !release.IsZero() && w.Release.Key() == release.Key() {
-			return w.Reason
-		}
+	if release.IsZero() {
+		return ""
 	}
-	return ""
+	return p.orEmpty().reasons[release.Key()]
 }
 
 // Waivers returns the waivers, in the order of the file.

@@ -96,7 +96,7 @@ func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Rel
 		}
 		return release, options, err
 	}
-	if options.Previous, err = opener.OpenPrevious(cmd.Context(), f.previous, current); err != nil {
+	if options.Previous, err = namedPrevious(cmd.Context(), opener, f.previous, options.PreviousRelease, current); err != nil {
 		return nil, options, fmt.Errorf("the previous release: %w", err)
 	}
 	return release, options, nil

@@ -4,12 +4,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/fetch"
 	"github.com/compatctl/compatctl/internal/history"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
+
+// namedPrevious opens the source that --previous gives. In a repository, version picks the release, unless it is zero.
+func namedPrevious(ctx context.Context, opener *releases.Opener, source string, version, current matrix.Version) (*releases.Release, error) {
+	if version.IsZero() || !releases.IsRemote(source) || strings.Contains(source, "@") {
+		return opener.OpenPrevious(ctx, source, current)
+	}
+	listed, err := opener.List(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	for _, release := range listed {
+		if release.Version.Compare(version) == 0 {
+			return release.Open(ctx)
+		}
+	}
+	return nil, fmt.Errorf("%s has published no release %s", source, version.Text())
+}
 
 // previousInRepository opens the release before this one in the policy's repository. Where nobody can expect one,
 // it says why not. Any other failure is an error: a gate must not pass because the network was down.

@@ -13,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rules/contract"
 	"github.com/compatctl/compatctl/internal/rules/helm"
 	"github.com/compatctl/compatctl/internal/rules/installing"
+	"github.com/compatctl/compatctl/internal/rules/intent"
 	"github.com/compatctl/compatctl/internal/rules/kops"
 	"github.com/compatctl/compatctl/internal/rules/policy"
 	"github.com/compatctl/compatctl/internal/rules/provider"
@@ -123,7 +124,8 @@ func (r *Run) judgeWaivers(report *result.Report, o *outcome, pass rule.Pass) []
 }
 
 // placesOf returns the files in which a rule finds anything, of whatever severity: a note of this run
-// is an error of one that asks for other versions. It includes what the rule finds only in a whole release.
+// is an error of one that asks for other versions. If there are none, it tries the widest run,
+// since some rules speak only of a whole release, or only to kubectl.
 func (r *Run) placesOf(waived *rule.Rule, o *outcome, pass rule.Pass) []string {
 	var paths []string
 	for _, f := range o.findings {
@@ -131,8 +133,12 @@ func (r *Run) placesOf(waived *rule.Rule, o *outcome, pass rule.Pass) []string {
 			paths = append(paths, f.At.Path)
 		}
 	}
-	if len(paths) == 0 && !pass.Whole && r.runs(waived) {
-		pass.Whole = true
+	if len(paths) == 0 && r.runs(waived) {
+		widest := *pass.Set
+		if kubectl, err := r.policy.Matrix().Client(artifact.Kubectl); err == nil && widest.Client(artifact.Kubectl) == nil {
+			widest.Clients = append(slices.Clip(widest.Clients), kubectl)
+		}
+		pass.Set, pass.Whole = &widest, true
 		waived.Check(&pass)
 		for _, f := range pass.Findings {
 			paths = append(paths, f.At.Path)
@@ -159,7 +165,7 @@ func (r *Run) runs(checked *rule.Rule) bool {
 		return set.Client(artifact.Kops) != nil || len(set.Charts) > 0
 	case in(provider.Rules, contract.Rules):
 		return len(set.Providers) > 0
-	case in(substitution.Rules):
+	case in(substitution.Rules, intent.Rules):
 		return len(set.Expanders()) > 0
 	}
 	return true

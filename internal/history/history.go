@@ -138,6 +138,6 @@ func Previous(ctx context.Context, opener *releases.Opener, policy *matrix.Polic
 
 // isManifest leaves out the files that lie beside the archives of a chart repository.
 func isManifest(child os.DirEntry) bool {
-	return !strings.HasPrefix(child.Name(), ".") && isSourceFile(child.Name()) &&
-		!slices.Contains([]string{record.FileName, "compatctl.yaml", "index.yaml", "artifacthub-repo.yml"}, child.Name())
+	name := child.Name()
+	return name[0] != '.' && isSourceFile(name) && !isProjectFile(name) && name != "index.yaml" && name != "artifacthub-repo.yml"
 }

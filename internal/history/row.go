@@ -19,6 +19,8 @@ import (
 // judge returns the record's row for a release. The row depends only on the files and
 // the policy: not on other releases, the date or where the files lie. version overrides the release's own.
 func judge(ctx context.Context, release *releases.Release, version matrix.Version, policy *matrix.Policy) (*record.Release, error) {
+	// A release carries the record, and a chart's folder may hold both of the project's files.
+	release.Files = slices.DeleteFunc(release.Files, func(f releases.File) bool { return isProjectFile(f.Name) })
 	run, err := engine.Load(ctx, engine.Request{Sources: []*releases.Release{release}, Version: version, Policy: policy, Gate: true, Timeless: true})
 	if err != nil {
 		return nil, err
@@ -57,8 +59,8 @@ func judge(ctx context.Context, release *releases.Release, version matrix.Versio
 	return row, nil
 }
 
-// checksums covers the files that were checked and those that could have been. It leaves out binaries and
-// images, which would have to be downloaded for nothing, and the record itself, which a release carries.
+// checksums covers the files that were checked and those that could have been.
+// It leaves out binaries and images, which would have to be downloaded for nothing.
 func checksums(release *releases.Release, report *result.Report) ([]record.File, error) {
 	checked := map[string]bool{}
 	for _, file := range report.Files.Checked {
@@ -69,7 +71,7 @@ func checksums(release *releases.Release, report *result.Report) ([]record.File,
 	}
 	sums := map[string]string{} // of two entries with one name in an archive, the last counts
 	for _, file := range release.Files {
-		if file.Name == record.FileName || !isSourceFile(file.Name) && !checked[filepath.ToSlash(file.Path)] {
+		if !isSourceFile(file.Name) && !checked[filepath.ToSlash(file.Path)] {
 			continue
 		}
 		data, err := file.Read()
@@ -83,6 +85,10 @@ func checksums(release *releases.Release, report *result.Report) ([]record.File,
 		files = append(files, record.File{Name: name, SHA256: sum})
 	}
 	return files, nil
+}
+
+func isProjectFile(name string) bool {
+	return name == record.FileName || name == "compatctl.yaml" || name == "compatctl.yml"
 }
 
 func isSourceFile(name string) bool {

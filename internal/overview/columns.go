@@ -2,6 +2,7 @@ package overview
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,19 +64,19 @@ func (t *Table) fill(client *matrix.Client) {
 
 // samples returns the known releases, and each version at which a recorded range starts or stops.
 func (t *Table) samples(client *matrix.Client) []matrix.Version {
-	versions := client.Releases()
+	versions := map[string]matrix.Version{}
 	seen := map[string]bool{}
 	for _, row := range t.Rows {
 		for _, set := range []matrix.Set{row.Compatible, row.Promised} {
 			if !seen[set.String()] {
 				seen[set.String()] = true
-				versions = slices.Concat(versions, client.Select(set.Finals()), client.Select(set.Complement().Finals()))
-				slices.SortFunc(versions, matrix.Version.Compare)
-				versions = slices.CompactFunc(versions, func(a, b matrix.Version) bool { return a.Compare(b) == 0 })
+				for _, v := range slices.Concat(client.Select(set.Finals()), client.Select(set.Complement().Finals())) {
+					versions[v.String()] = v
+				}
 			}
 		}
 	}
-	return versions
+	return slices.SortedFunc(maps.Values(versions), matrix.Version.Compare)
 }
 
 // newColumn labels whole series by two numbers, as in 1.0–1.10, and parts of one by three.

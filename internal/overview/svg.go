@@ -22,7 +22,7 @@ const (
 )
 
 // The picture paints its own background, so it stays readable where the page's theme is not the system's.
-// Each kind of cell has its own shape, so colour adds nothing that grey would lose.
+// The kinds of cell differ in shape or in lightness, so colour adds nothing that grey would lose.
 const style = `<style>
 text{font:13px system-ui,-apple-system,"Segoe UI",Helvetica,Arial,sans-serif;fill:#1f2328}
 .title{font-size:15px;font-weight:600}.head{font-weight:600}.note{font-size:12px;fill:#4b535d}.mid{text-anchor:middle}

@@ -76,7 +76,7 @@ func (r *Reader) parse() error {
 }
 
 var (
-	bareRange      = regexp.MustCompile(`[:\[,-] +(>=? *v?\d|!=|\* *($|[,}\]#]))|\[[>!*]`)
+	bareRange      = regexp.MustCompile(`[:\[,-] +(>=? *v?\d|!=|\*(\W|$))|\[[>!*]`)
 	conflictMarker = regexp.MustCompile(`(?m)^<<<<<<< `)
 )
 
