@@ -1,4 +1,13 @@
 package artifact
 
-// Network is a planned cluster network, and what exists already.
-type Network struct{}
+import "github.com/compatctl/compatctl/internal/netmodel"
+
+// Network is a planned cluster network, linked to what exists already.
+type Network struct {
+	*netmodel.Plan
+
+	Spec *File
+}
+
+// At points at a span of the plan.
+func (n *Network) At(span netmodel.Span) Location { return n.Spec.At(span.Start, span.End) }
