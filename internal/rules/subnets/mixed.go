@@ -1,0 +1,53 @@
+package subnets
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/rule"
+)
+
+var mixed = &rule.Rule{
+	ID:      "workers-mixed-subnets",
+	Summary: "A node group that spans public and private subnets",
+	Breaks: "Its workers differ by where they happen to be launched: some are exposed to the internet, or some cannot reach the API server. " +
+		"EKS allows it, so this is a warning.",
+	Fix:      "Keep the subnets that the finding names: the private ones, if they have a way out.",
+	Blind:    "A subnet counts as public by its default route to an internet gateway, whatever its name or tags say.",
+	Evidence: "https://github.com/pulumi/pulumi-eks/commit/fe964131",
+	Check:    inPreflight(checkMixed),
+}
+
+func checkMixed(p pass) {
+	for _, g := range p.Groups {
+		var public, private, soundPublic, soundPrivate []string
+		for _, m := range g.Members {
+			w, name := worker{m, g}, cmp.Or(m.Subnet.Name, m.Subnet.ID)
+			switch way := m.Exit.Way; {
+			case way == netmodel.Internet && w.lacksAddress():
+				public = append(public, name)
+			case way == netmodel.Internet:
+				public, soundPublic = append(public, name), append(soundPublic, name)
+			case way == netmodel.Unseen || m.Subnet.New && way == netmodel.Elsewhere:
+			case way == netmodel.Outbound || way == netmodel.Elsewhere || w.livesOnEndpoints():
+				private, soundPrivate = append(private, name), append(soundPrivate, name)
+			default:
+				private = append(private, name)
+			}
+		}
+		if len(public) == 0 || len(private) == 0 {
+			continue
+		}
+		fix := "give the private subnets a way out, and keep only those: " + list(private)
+		if len(soundPrivate) > 0 {
+			fix = "keep only the private subnets: " + list(soundPrivate)
+		} else if len(soundPublic) > 0 {
+			fix = "keep only the public subnets: " + list(soundPublic)
+		}
+		p.Report(rule.Finding{
+			At: p.At(g.At), Possible: true, Message: fmt.Sprintf("%s spans public subnets (%s) and private ones (%s)", g.Label(), list(public), list(private)),
+			Detail: "Its workers reach the network in different ways, and some may never reach the API server.", Fix: fix,
+		})
+	}
+}
