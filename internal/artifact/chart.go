@@ -30,6 +30,8 @@ type Chart struct {
 	Ignore     *helmignore.Rules
 	// Off says why Helm may leave this subchart out. It is empty for a chart that Helm is sure to parse.
 	Off string
+	// Overridden says that a command line gives the chart other values than its defaults.
+	Overridden bool
 
 	sources []*releases.Release
 }

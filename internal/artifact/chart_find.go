@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -63,18 +64,37 @@ func findCharts(source *releases.Release) ([]*chartTree, *releases.Release, erro
 		if !releases.IsArchive(source.Source) {
 			budget = &archiveBudget{}
 		}
-		switch tree, err := budget.unpack(file); {
-		case err != nil && versionedArchive.MatchString(file.Name):
-			return nil, nil, err
+		switch tree, whyNot, err := packagedChart(file, budget); {
 		case err != nil:
-			rest.Skipped = append(rest.Skipped, releases.Skipped{Path: file.Path, Reason: strings.TrimPrefix(err.Error(), file.Path+": ")})
-		case tree.has(chartFile):
-			trees = append(trees, tree)
+			return nil, nil, err
+		case tree == nil:
+			rest.Skipped = append(rest.Skipped, releases.Skipped{Path: file.Path, Reason: whyNot})
 		default:
-			rest.Skipped = append(rest.Skipped, releases.Skipped{Path: file.Path, Reason: "an archive that is not a chart"})
+			trees = append(trees, tree)
 		}
 	}
 	return trees, &rest, nil
+}
+
+// packagedChart returns the chart in an archive, or why there is none. An archive that is broken or too large
+// is an error only if it is named as helm package names one.
+func packagedChart(file releases.File, budget *archiveBudget) (tree *chartTree, whyNot string, err error) {
+	data, err := file.Read()
+	if _, tooLarge := errors.AsType[limits.Error](err); err != nil && !tooLarge {
+		return nil, "", err
+	}
+	if err == nil {
+		tree, err = budget.unpack(releases.NewFile(file.Path, file.Name, data))
+	}
+	switch {
+	case err != nil && versionedArchive.MatchString(file.Name):
+		return nil, "", err
+	case err != nil:
+		return nil, strings.TrimPrefix(err.Error(), file.Path+": "), nil
+	case !tree.has(chartFile):
+		return nil, "an archive that is not a chart", nil
+	}
+	return tree, "", nil
 }
 
 var (

@@ -266,7 +266,7 @@ func (r *chartReader) template(chart *Chart, file releases.File, partial bool) e
 	chart.Templates = append(chart.Templates, t)
 	r.parsing.Go(func() (err error) {
 		if t.Template, err = gotmpl.Parse(f.Source); err != nil {
-			return fmt.Errorf("%s: {{…}} is %w", f.Path, err)
+			return fmt.Errorf("%s: %w", f.Path, err)
 		}
 		t.Trace = t.Template.Trace()
 		return nil

@@ -24,6 +24,7 @@ func (c *Chart) Configure(user UserValues) {
 	for chart := range c.All() {
 		chart.Off = "The subchart " + chart.Name() + " lies in one that is switched off."
 	}
+	c.Overridden = user.Incomplete || len(user.Layers) > 0
 	s := switcher{user: user}
 	s.switchOn([]instance{{chart: c}})
 	for chart := range c.All() {

@@ -16,22 +16,40 @@ var dependencyMissing = &rule.Rule{
 }
 
 func checkDependencies(p *pass) {
-	for chart := range p.top.All() {
-		handled := map[string]bool{}
+	for _, d := range missingDependencies(p.top) {
+		p.NotChecked(d.Document.File.Path, "the dependency "+nameOf(d), "it is not in charts/")
+		p.Report(rule.Finding{
+			At: d.At(), Possible: true, Message: "the dependency " + nameOf(d) + " is not in charts/",
+			Detail: "It was not checked, and may need a newer Helm.", Fix: "run helm dependency build first",
+		})
+	}
+	if p.Previous == nil || p.top != p.Set.Charts[0] {
+		return
+	}
+	for _, chart := range p.Previous.Charts {
+		for _, d := range missingDependencies(chart) {
+			p.NotChecked(d.Document.File.Path, "the dependency "+nameOf(d), "it is not in charts/, so the previous release's minimum may be too low")
+		}
+	}
+}
+
+func nameOf(d artifact.Dependency) string {
+	return d.Document.Show(artifact.ChartField(d.Node, "name"))
+}
+
+// missingDependencies returns each name once, however many aliases it has.
+func missingDependencies(top *artifact.Chart) []artifact.Dependency {
+	var missing []artifact.Dependency
+	for chart := range top.All() {
+		handled := map[string]bool{"": true}
 		for _, subchart := range chart.Subcharts {
 			handled[subchart.Name()] = true
 		}
 		for _, d := range chart.Dependencies() {
-			if handled[d.Name] {
-				continue
+			if !handled[d.Name] {
+				handled[d.Name], missing = true, append(missing, d)
 			}
-			handled[d.Name] = true
-			name := d.Document.Show(artifact.ChartField(d.Node, "name"))
-			p.NotChecked(chart.Path, "the dependency "+name, "it is not in charts/")
-			p.Report(rule.Finding{
-				At: d.At(), Possible: true, Message: "the dependency " + name + " is not in charts/",
-				Detail: "It was not checked, and may need a newer Helm.", Fix: "run helm dependency build first",
-			})
 		}
 	}
+	return missing
 }

@@ -16,7 +16,7 @@ var guardRule = &rule.Rule{
 	Breaks: "A `fail` under `semverCompare` on `.Capabilities.HelmVersion.Version` is the only way for a chart to state a minimum. " +
 		"It counts as the chart's minimum, so raising it in a patch release is stopped like any other cause.",
 	Fix:      "Use a Helm that the guard lets through, or lower the guard.",
-	Blind:    "A guard that is reached only under some condition is a warning. One whose range comes from values or a `define` is not seen.",
+	Blind:    "A guard under a condition is a warning, unless that is a plain value which is true by default. One whose range comes from values or a `define` is not seen.",
 	Evidence: source + "pkg/chartutil/capabilities.go",
 	Check:    eachChart(checkGuards),
 }
@@ -28,7 +28,7 @@ type guard struct {
 	template *artifact.ChartTemplate
 	at       gotmpl.Span
 	passes   matrix.Set
-	certain  bool // every rendering reaches it
+	certain  bool // a rendering with default values reaches it
 }
 
 func checkGuards(p *pass) {
@@ -73,9 +73,9 @@ func (p *pass) guards() []guard {
 				continue
 			}
 			if reached == nil {
-				reached = p.definesAlwaysReached()
+				reached = p.definesReached()
 			}
-			certain := exact && isAlwaysReached(t, scope.Parent, reached)
+			certain := exact && p.isEntered(t, scope.Parent) && (scope.Define == "" || reached[scope.Define])
 			guards = append(guards, guard{t, test.Span, holds.Complement(), certain})
 		}
 	}
@@ -96,7 +96,8 @@ func (p *pass) versionTest(e *gotmpl.Expr, wanted bool, depth int) (test *gotmpl
 		for _, arg := range e.Args[:min(len(e.Args), deepest)] {
 			if test, holds, exact = p.versionTest(arg, wanted, depth+1); test != nil {
 				// One true operand settles an or, and one false operand an and.
-				return test, holds, exact && wanted == (e.Func == "or")
+				alone := wanted == (e.Func == "or") || wanted && len(e.Args) == 2 && isBuildInfo(e.Args[0])
+				return test, holds, exact && alone
 			}
 		}
 	case e.Func == "semverCompare" && len(e.Args) == 2 && isHelmVersion(e.Args[1]):
@@ -141,18 +142,31 @@ func literalText(e *gotmpl.Expr) string {
 	return text
 }
 
-func isAlwaysReached(t *artifact.ChartTemplate, scope *gotmpl.Scope, defines map[string]bool) bool {
-	return scope.Parent == nil && (scope.Define == "" && !t.Partial || defines[scope.Define])
+// isEntered reports whether a rendering with default values gets from the start of a file or define into a scope.
+func (p *pass) isEntered(t *artifact.ChartTemplate, scope *gotmpl.Scope) bool {
+	defaultsCount := t.Chart == p.top && !p.top.Overridden && scope.Define == ""
+	for ; scope.Parent != nil; scope = scope.Parent {
+		holds, known := isBuildInfo(scope.Subject), isBuildInfo(scope.Subject)
+		if !known && defaultsCount {
+			holds, known = defaultOf(t.Chart, scope.Subject).Bool()
+		}
+		if scope.Keyword != "if" && scope.Keyword != "with" || !known || holds == scope.Else {
+			return false
+		}
+	}
+	return scope.Define != "" || !t.Partial
 }
 
-// definesAlwaysReached returns the names of the defines that are included outside every branch.
-func (p *pass) definesAlwaysReached() map[string]bool {
+// isBuildInfo reports whether a value is .Capabilities.HelmVersion, which is true wherever it is no error.
+func isBuildInfo(e *gotmpl.Expr) bool { return e.Is(helmVersion[:2]...) }
+
+// definesReached returns the names of the defines that a rendering with default values is sure to include.
+func (p *pass) definesReached() map[string]bool {
 	includes := map[string][]string{} // by define; "" stands for the files that are rendered
 	for t := range p.top.AllTemplates() {
 		for _, call := range t.Trace.Calls {
 			from := call.Scope
-			if call.Func != "include" && call.Func != "template" || len(call.Args) == 0 || from.Parent != nil ||
-				t.Chart.Off != "" || t.Partial && from.Define == "" {
+			if call.Func != "include" && call.Func != "template" || len(call.Args) == 0 || t.Chart.Off != "" || !p.isEntered(t, from) {
 				continue
 			}
 			if name := literalText(call.Args[0]); name != "" {

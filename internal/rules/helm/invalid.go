@@ -97,6 +97,9 @@ func (p *pass) checkMetadata(chart *artifact.Chart) {
 		p.refuse(d.At(n), fmt.Sprintf("%q is not a type of chart", d.Show(n)), "write application or library")
 	}
 	for _, dependency := range chart.Dependencies() {
+		if dependency.Node.Kind != yamldoc.Mapping {
+			p.refuse(dependency.At(), "the dependency is not a mapping", "write its name, version and repository as keys")
+		}
 		if n := artifact.ChartField(dependency.Node, "alias"); !aliasPattern.MatchString(n.Text()) {
 			p.refuse(dependency.Document.At(n), "the alias has a character that Helm refuses", "use letters, digits, - and _")
 		}

@@ -43,6 +43,11 @@ func checkKubeVersion(p *pass) {
 		finding.Need = &rule.Need{Client: kubernetes, Works: works, Frames: true}
 		finding.Message, finding.Detail = fmt.Sprintf("is outside kubeVersion %q", shown), "Helm refuses the chart."
 		finding.Fix = "widen kubeVersion, or use a cluster within it"
+		// The engine has no earlier range to compare with.
+		if p.Previous != nil && len(p.Previous.Charts) > 0 && p.Previous.Client(artifact.Kubernetes) == nil {
+			finding.Need.Frames, finding.Need.Suspect = false, true
+			finding.Detail += " The previous release had no kubeVersion."
+		}
 	}
 	p.Report(finding)
 }
