@@ -137,6 +137,10 @@ func (s *Set) HasChartFrom(source *releases.Release) bool {
 
 // readCharts adds the charts of a source to the set, and returns the source without their files.
 func (l *Loader) readCharts(set *Set, source *releases.Release, version matrix.Version) (*releases.Release, error) {
+	// Who gives one template to kubectl means it as a plain manifest.
+	if l.isNamed(Kubectl) && !l.isNamed(Helm) && enclosingChart(source) != "" {
+		return source, nil
+	}
 	found, rest, err := findCharts(source)
 	if err != nil || len(found) == 0 {
 		return rest, err
@@ -155,6 +159,10 @@ func (l *Loader) readCharts(set *Set, source *releases.Release, version matrix.V
 		set.Version = matrix.Version{}
 	}
 	return rest, l.involve(set, Helm)
+}
+
+func (l *Loader) isNamed(client string) bool {
+	return slices.ContainsFunc(l.Named, func(c *matrix.Client) bool { return c.Name() == client })
 }
 
 // namesRelease reports whether a chart's version is that of its source. A chart that is attached
