@@ -40,7 +40,7 @@ func readClients(r *strict.Reader, clients *yamldoc.Node) *Matrix {
 			read = readExtension
 		}
 		if client := read(r, key, entry); client != nil {
-			m.clients[client.name] = func() (*Client, error) { return client, nil }
+			m.clients[client.name] = func() (*Client, error) { return client, nil } //nolint:unparam // a built-in client can fail
 		}
 	}
 	return m

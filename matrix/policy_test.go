@@ -81,7 +81,7 @@ func TestPolicyFaults(t *testing.T) {
 		"artifacts: out":                         `1:1: the key "version" is missing`,
 		"version: 2\nnovelty: 1":                 "1:10: the file has format version 2",
 		"version: v0.4.2":                        "1:10: \"version\" is that of the file's format",
-		"version: 1\nwaviers: []":                `2:1: unknown key "waviers"; did you mean waivers?`,
+		"version: 1\nwaivrs: []":                 `2:1: unknown key "waivrs"; did you mean waivers?`,
 		"version: 1\nzzz: 1":                     "2:1: unknown key \"zzz\"; the keys here are version, artifacts",
 		"version: 1\nartifacts: a\nartifacts: b": `3:1: the key "artifacts" is given twice`,
 		"version: 1\n---\nwaivers: []":           "2:1: a second document",

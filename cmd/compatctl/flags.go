@@ -33,17 +33,20 @@ func (f *clientFlag) requirements() ([]matrix.Requirement, error) {
 	return requirements, nil
 }
 
-func completeClient(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func completeClient(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
+	var flags policyFlags
+	flags.policyPath, _ = cmd.Flags().GetString("policy")
+	policy, _ := flags.load(cmd) // with a fault in the file, the built-in clients are still worth offering
 	if name, _, found := strings.Cut(typed, "@"); found {
-		if client, err := matrix.Builtin().Client(name); err == nil {
+		if client, err := policy.Matrix().Client(name); err == nil {
 			for _, v := range client.Releases() {
 				words = append(words, name+"@"+v.String())
 			}
 		}
 		return words, cobra.ShellCompDirectiveNoFileComp
 	}
-	for _, name := range matrix.Builtin().Names() {
+	for _, name := range policy.Matrix().Names() {
 		words = append(words, name+"@")
 	}
 	return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace

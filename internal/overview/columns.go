@@ -56,7 +56,7 @@ func (t *Table) fill(client *matrix.Client) {
 		t.Columns = append(t.Columns, newColumn(versions[start:end], versions[end:]))
 		for i, row := range t.Rows {
 			if row.Withdrawn == "" {
-				t.Rows[i].Cells = append(row.Cells, row.cell(versions[start]))
+				t.Rows[i].Cells = append(t.Rows[i].Cells, row.cell(versions[start]))
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func TestDamageIsRefused(t *testing.T) {
 	for _, c := range []struct{ old, with, want string }{
 		{"version: 1", "version: 2", "2:10: the file has format version 2"},
 		{"release: v0.4.2", "release: 0.4.1", "0.4.1 is recorded twice"},
-		{"compatible: none", "compatibel: none", "did you mean compatible?"},
+		{"compatible: none", "compatiblee: none", "did you mean compatible?"},
 		{`">=1.16.0"`, "!= 1.16.0", "put the value in quotes"},
 		{`">=1.16.0"`, "recent", `"recent" is neither a version`},
 		{"00ff", "00", "64 hexadecimal digits"},

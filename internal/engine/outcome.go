@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/rules"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// outcome is what the rules reported about one set.
+type outcome struct {
+	set        *artifact.Set
+	findings   []finding
+	unchecked  []rule.Unchecked
+	incomplete map[*rule.Rule]bool // the rules that left something unchecked
+	waivers    *waivers
+}
+
+type finding struct {
+	rule.Finding
+
+	rule *rule.Rule
+}
+
+func (r *Run) check(given rule.Pass) *outcome {
+	o := &outcome{set: given.Set, incomplete: map[*rule.Rule]bool{}, waivers: r.waiversFor(given.Set.Version)}
+	scopes := given.Set.Scopes(given.Asked[artifact.Kops])
+	for _, each := range rules.All() {
+		if each.Check == nil || each.Compares && given.Previous == nil {
+			continue
+		}
+		pass := given
+		each.Check(&pass)
+		for _, f := range withinScopes(acrossRenderings(pass.Findings), scopes) {
+			o.findings = append(o.findings, finding{f, each})
+		}
+		o.unchecked, o.incomplete[each] = append(o.unchecked, pass.Unchecked...), len(pass.Unchecked) > 0
+	}
+	return o
+}
+
+// certain reports whether the finding rules out versions.
+func (f finding) certain() bool { return !f.Possible && (f.Need != nil || !f.rule.Compares) }
+
+// needed returns the versions of a client that meet every certain need.
+func (o *outcome) needed(client *matrix.Client) matrix.Set {
+	versions := client.Known()
+	var last matrix.Set // a rule's findings come together, and mostly repeat one need
+	for _, f := range o.findings {
+		if f.certain() && f.Need != nil && f.Need.Client == client && (last.IsEmpty() || !last.Equal(f.Need.Works)) {
+			versions, last = versions.Intersect(f.Need.Works), f.Need.Works
+		}
+	}
+	return versions
+}
+
+// compatible returns the versions of a client that can take the files: none, if there is a defect.
+// A waiver sets a defect aside, but not a need: it cannot give a client what the client lacks.
+func (o *outcome) compatible(client *matrix.Client) matrix.Set {
+	for _, f := range o.findings {
+		if f.certain() && f.Need == nil && !f.isCircumstance() && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
+			return matrix.Set{}
+		}
+	}
+	return o.needed(client).Finals()
+}
