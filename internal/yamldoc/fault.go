@@ -54,10 +54,14 @@ func failureOf(decoder *yaml.Decoder, err error) *failure {
 	return f
 }
 
-const endInQuotes = "found unexpected end of stream"
+const (
+	endInQuotes     = "found unexpected end of stream"
+	hiddenSeparator = "a second document starts at a --- that clients do not see; lines must end in LF or CRLF"
+)
 
 var plainWords = map[string]string{
 	"did not find expected key":                              "the indentation does not match, or text follows a closed quote or bracket",
+	"did not find expected <document start>":                 "text follows the end of the document; it is indented less than the first line, or a --- is missing",
 	"did not find expected '-' indicator":                    "this is indented like a list item and has no dash, or text follows a closed quote",
 	"mapping values are not allowed in this context":         `a ": " stands inside a value; check the indentation, or quote the value`,
 	"block sequence entries are not allowed in this context": `a "- " stands where no list can start`,

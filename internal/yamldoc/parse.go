@@ -63,7 +63,15 @@ func decode(text string) (*yaml.Node, *failure) {
 	case err != nil:
 		return nil, failureOf(decoder, err)
 	}
-	return document.Content[0], nil
+	// Clients read one document from each chunk and drop the rest in silence, so the rest of this chunk is a fault.
+	var rest yaml.Node
+	switch err := decoder.Decode(&rest); {
+	case errors.Is(err, io.EOF), err == nil && rest.Content[0].Tag == "!!null", len(Split(text)) > 1:
+		return document.Content[0], nil
+	case err != nil:
+		return nil, failureOf(decoder, err)
+	}
+	return nil, &failure{problem: hiddenSeparator, at: mark{rest.Line - 1, rest.Column - 1}, byteOffset: -1}
 }
 
 var jsonEscape = regexp.MustCompile(`\\(u[dD][89a-fA-F]..|.)`)

@@ -1,6 +1,9 @@
 package yamldoc
 
-import "strings"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // Separator is the kind of line that opens a chunk. Kubernetes tools cut a file at lines before they
 // parse it, and older and newer ones disagree about all but the bare separator.
@@ -36,6 +39,25 @@ func Split(text string) []Chunk {
 			chunks = append(chunks, Chunk{start, len(text), separator, at})
 		}
 		at += len(line)
+	}
+	if len(chunks) == 1 && strings.HasPrefix(strings.TrimLeft(text, blanks), "{") {
+		return splitJSON(text)
+	}
+	return chunks
+}
+
+// splitJSON cuts a stream of JSON objects, which kubectl reads one after another.
+func splitJSON(text string) []Chunk {
+	chunks := []Chunk{{End: len(text)}}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	for decoder.Decode(new(json.RawMessage)) == nil {
+		rest := strings.TrimLeft(text[decoder.InputOffset():], blanks)
+		if !strings.HasPrefix(rest, "{") {
+			break
+		}
+		start := len(text) - len(rest)
+		chunks[len(chunks)-1].End = start
+		chunks = append(chunks, Chunk{start, len(text), BareSeparator, start})
 	}
 	return chunks
 }

@@ -44,6 +44,8 @@ func TestFaultPositions(t *testing.T) {
 		{"invalid UTF-8", "a: 1\nb: caf\xe9 noir\n", 2},
 		{"CRLF", "a: 1\r\nb: 2\r\n  c: 3\r\n", 3},
 		{"after a line separator", "a: \"x\u2028y\"\nb: 2\n  c: 3\n", 3},
+		{"text after the document", "  a: 1\n  b: 2\nc: 3\n", 3},
+		{"lone CR", "a: 1\nb: 2\r---\rc: 3\n", 2},
 		{"mapping as key", "a: 1\nb: {{ .secret }}\n", 2},
 	} {
 		fault := mustParse(t, c.text).Fault
@@ -75,6 +77,12 @@ func TestSplit(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{`0 "a: 1\n"`, `1 "b: 2\n"`, `2 "c: 3\n"`, `3 " {d: 4}\n"`, `4 "...e: 5"`}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestSplitJSONStream(t *testing.T) {
+	if chunks := Split("{\"a\": {}}\n{\"b\": 2}\n"); len(chunks) != 2 || chunks[1].Start != 10 {
+		t.Errorf("got %+v", chunks)
 	}
 }
 
