@@ -161,21 +161,50 @@ func TestSecretsAreNeverShown(t *testing.T) {
 	})
 }
 
+func exampleSpecs(t testing.TB) []string {
+	carved := regexp.MustCompile(` +cidr: .*\n`).ReplaceAllString(example(t, "cluster.yaml"), "")
+	return []string{example(t, "cluster.yaml"), carved, example(t, "eksctl.yaml"), strings.NewReplacer("«", "", "»", "").Replace(secretStack)}
+}
+
+// checkWellFormed accepts any refusal that names a file, and any report whose findings have a place and a fix.
+func checkWellFormed(t rapid.TB, spec, aws string) {
+	report, err := preflight(spec, aws)
+	if err != nil {
+		if !strings.HasPrefix(err.Error(), "spec") && !strings.HasPrefix(err.Error(), "--aws: aws") {
+			t.Fatalf("the error names no file: %v", err)
+		}
+		return
+	}
+	for _, finding := range report.Findings {
+		if finding.Line == 0 || finding.Fix == "" {
+			t.Fatalf("no position or no fix: %+v", finding)
+		}
+	}
+}
+
+func TestAnyValueMayHaveAnyShape(t *testing.T) {
+	specs, data := exampleSpecs(t), exampleData(t)
+	scalar := regexp.MustCompile(`(?m)(?:": ?|: )("[^"]*"|[\w./-]+$)`)
+	odd := rapid.SampledFrom([]string{
+		`null`, `""`, `[]`, `{}`, `[null]`, `7`, `true`, `"?"`, `"0.0.0.0/0"`, `"::/0"`, `"10.20.0.1/32"`, `"10.20.0.0/30"`,
+		`"2001:db8::/128"`, `"::ffff:10.20.0.0/112"`, `"/64#1"`, `"/255#0"`, `"subnet-0a1"`, `"nat-0e2"`,
+	})
+	seeded.Check(t, 1000, func(t *rapid.T) {
+		texts := []string{rapid.SampledFrom(specs).Draw(t, "spec"), data}
+		for range rapid.IntRange(1, 3).Draw(t, "changes") {
+			text := &texts[rapid.IntRange(0, 1).Draw(t, "file")]
+			at := rapid.SampledFrom(scalar.FindAllStringSubmatchIndex(*text, -1)).Draw(t, "place")
+			*text = (*text)[:at[2]] + odd.Draw(t, "value") + (*text)[at[3]:]
+		}
+		checkWellFormed(t, texts[0], texts[1])
+	})
+}
+
 func FuzzPreflight(f *testing.F) {
-	for _, spec := range []string{example(f, "cluster.yaml"), example(f, "eksctl.yaml"), strings.NewReplacer("«", "", "»", "").Replace(secretStack)} {
+	for _, spec := range exampleSpecs(f) {
 		f.Add(spec, exampleData(f))
 	}
-	f.Fuzz(func(t *testing.T, spec, aws string) {
-		report, err := preflight(spec, aws)
-		if err != nil {
-			return
-		}
-		for _, finding := range report.Findings {
-			if finding.Line == 0 || finding.Fix == "" {
-				t.Errorf("no position or no fix: %+v", finding)
-			}
-		}
-	})
+	f.Fuzz(func(t *testing.T, spec, aws string) { checkWellFormed(t, spec, aws) })
 }
 
 func BenchmarkManyConflicts(b *testing.B) {
