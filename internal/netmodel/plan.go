@@ -111,8 +111,10 @@ type Subnet struct {
 	New    bool // else it must exist: with that ID or, without one, with those Blocks and that Zone
 	Zone   string
 	ZoneAt Span
-	Blocks []Block
-	Exit   Exit // for a new one, the way out that its tool will build
+	// ZoneIsHint marks a Zone that is only suggested by the name.
+	ZoneIsHint bool
+	Blocks     []Block
+	Exit       Exit // for a new one, the way out that its tool will build
 
 	Found   *CloudSubnet // what it names; set by Link
 	Missing bool         // the VPC's subnets are known, and it is not among them; set by Link
@@ -135,7 +137,7 @@ type Group struct {
 	At      Span
 	Members []*Member
 	Zones   []string // if any, only the members in these zones count
-	// Assumed marks a group that the spec does not show, and that stands for those it is likely to have.
+	// Assumed marks a group that may not exist, or may not be a cluster's workers. Its faults are warnings.
 	Assumed    bool
 	PublicIP   Answer // Unset leaves it to each subnet
 	PrivateAPI Answer // the API server has an address inside the VPC
@@ -146,7 +148,7 @@ type Group struct {
 
 // Label returns the group as messages call it.
 func (g *Group) Label() string {
-	if g.Assumed {
+	if g.Name == "" {
 		return "a node group"
 	}
 	return "node group " + strconv.Quote(g.Name)

@@ -14,15 +14,16 @@ type eksctlReader struct {
 	builder
 
 	config value
+	cloud  *netmodel.Cloud
 	vpc    *netmodel.VPC
 	byName map[string]map[string]*netmodel.Subnet // by topology, public or private, and then by key
 	listed map[string][]*netmodel.Subnet          // by topology
 	byID   map[string]*netmodel.Subnet
 }
 
-func readEksctl(config value) (*netmodel.Plan, error) {
+func readEksctl(config value, cloud *netmodel.Cloud) (*netmodel.Plan, error) {
 	e := &eksctlReader{
-		builder: builder{plan: &netmodel.Plan{Region: config.text("metadata", "region")}}, config: config,
+		builder: builder{plan: &netmodel.Plan{Region: config.text("metadata", "region")}}, config: config, cloud: cloud,
 		byName: map[string]map[string]*netmodel.Subnet{}, listed: map[string][]*netmodel.Subnet{}, byID: map[string]*netmodel.Subnet{},
 	}
 	vpc := config.get("vpc")
@@ -72,6 +73,12 @@ func (e *eksctlReader) readSubnets(topology string) error {
 		}
 		e.add(s)
 		e.byName[topology][s.Name], e.listed[topology] = s, append(e.listed[topology], s)
+	}
+	// Beside an id, eksctl lets a wrong zone in the key pass, unless the real zone is another entry's key.
+	for _, s := range e.listed[topology] {
+		if found := e.cloud.Subnets[s.ID]; found != nil {
+			s.ZoneIsHint = s.Zone == s.Name && e.byName[topology][found.Zone] == nil
+		}
 	}
 	return nil
 }

@@ -97,7 +97,7 @@ func launchOf(r *resource, subnetsKey, cluster string) launch {
 	return l
 }
 
-// readScalingGroup passes over a group whose tags lack the one that a worker must have to join a cluster.
+// readScalingGroup doubts a group that has tags, and none that marks it as a cluster's workers.
 func (w *workers) readScalingGroup(r *resource) {
 	cluster, tags := "", listOf(r.get("tags"))
 	for _, tag := range tags {
@@ -105,11 +105,8 @@ func (w *workers) readScalingGroup(r *resource) {
 			cluster = name
 		}
 	}
-	if cluster == "" && len(tags) > 0 && !strings.Contains(r.urn, "eks:index:") {
-		w.plan.Skip(fmt.Sprintf("the autoscaling group %q", r.name()), "no tag marks it as a cluster's workers")
-		return
-	}
-	w.add(launchOf(r, "vpcZoneIdentifiers", cluster))
+	g := w.add(launchOf(r, "vpcZoneIdentifiers", cluster))
+	g.Assumed = cluster == "" && len(tags) > 0 && !strings.Contains(r.urn, "eks:index:")
 }
 
 // readTemplate reads the autoscaling groups of a CloudFormation template, which is YAML or JSON in a string.
@@ -186,7 +183,7 @@ func (w *workers) name(user, vpc string, subnets []reference) *netmodel.VPC {
 	return v
 }
 
-func (w *workers) add(l launch) {
+func (w *workers) add(l launch) *netmodel.Group {
 	g := &netmodel.Group{Name: l.name, At: l.at, PrivateAPI: netmodel.Unknown, Services: coreServices()}
 	if publicIP, seen := w.launches[l.template]; l.template == netmodel.Hidden || l.template != "" && !seen {
 		g.PublicIP = netmodel.Unknown
@@ -207,4 +204,5 @@ func (w *workers) add(l launch) {
 		g.Members = append(g.Members, &netmodel.Member{Subnet: s, At: s.At})
 	}
 	w.plan.Groups = append(w.plan.Groups, g)
+	return g
 }

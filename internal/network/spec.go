@@ -60,7 +60,9 @@ func recognise(root value, all []value) *spec {
 			return readKops(root, all, cloud, kops)
 		}}
 	case root.text("kind") == "ClusterConfig" && strings.HasPrefix(root.text("apiVersion"), "eksctl.io/"):
-		return &spec{read: func(*netmodel.Cloud, *matrix.Client) (*netmodel.Plan, error) { return readEksctl(root) }}
+		return &spec{read: func(cloud *netmodel.Cloud, _ *matrix.Client) (*netmodel.Plan, error) {
+			return readEksctl(root, cloud)
+		}}
 	case root.get("deployment").isSet() && root.get("version").isSet(), root.get("changeSummary").isSet(), isPreview(root):
 		return &spec{hasSecrets: true, read: func(cloud *netmodel.Cloud, _ *matrix.Client) (*netmodel.Plan, error) {
 			return readPulumi(root, cloud)

@@ -12,7 +12,7 @@ import (
 var differs = &rule.Rule{
 	ID:       "subnet-differs",
 	Summary:  "An existing subnet whose addresses or zone are not those in the spec",
-	Breaks:   "The tool refuses the spec, since it cannot change either.",
+	Breaks:   "The tool refuses the spec, or puts workers in another zone than it says. For eksctl, a zone that is only the entry's key is a warning.",
 	Fix:      "Write what the subnet has, or name the subnet that was meant.",
 	Blind:    "It needs the VPC's subnets.",
 	Evidence: kopsSource + "upup/pkg/fi/cloudup/subnets.go",
@@ -37,7 +37,7 @@ func checkDiffers(p pass, v *netmodel.VPC) {
 		}
 		if s.Zone != "" && found.Zone != "" && s.Zone != found.Zone {
 			p.Report(rule.Finding{
-				At: p.At(s.ZoneAt), Message: fmt.Sprintf("%s is in %s, and not in %s", s.Label(), found.Zone, s.Zone),
+				At: p.At(s.ZoneAt), Possible: s.ZoneIsHint, Message: fmt.Sprintf("%s is in %s, and not in %s", s.Label(), found.Zone, s.Zone),
 				Fix: fmt.Sprintf("write %s, or correct the id", found.Zone),
 			})
 		}
