@@ -1,7 +1,6 @@
 package artifact
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -66,35 +65,18 @@ func (p Place) InScript() bool {
 	if p.Scalar == nil || p.InKey {
 		return false
 	}
-	if p.Scalar.Style == yamldoc.Block || strings.Contains(p.Scalar.Value, "\n") {
+	if p.Scalar.Style == yamldoc.Block || strings.Contains(p.Scalar.Value[:min(len(p.Scalar.Value), 4096)], "\n") {
 		return true
 	}
 	if p.InArgument() {
 		return !strings.HasPrefix(p.Scalar.Value, "-")
 	}
-	return slices.ContainsFunc(p.Path, func(key string) bool { return strings.HasSuffix(strings.ToLower(key), "commands") })
+	return p.InCommands()
 }
 
-// ShellOwns reports whether a variable here is meant for a shell: it stands in a script,
-// and is a positional parameter or is assigned in the same document.
-func (p Place) ShellOwns(name string) bool {
-	return name != "" && p.InScript() && ('0' <= name[0] && name[0] <= '9' || p.Document.ShellAssigns(name))
-}
+// InCommands reports whether the place is in a list of boot commands, such as preKubeadmCommands.
+func (p Place) InCommands() bool { return slices.ContainsFunc(p.Path, isCommandsKey) }
 
-var shellAssignment = regexp.MustCompile(
-	`(?:^|[\s;&|("']|\\n)(?:(\w+)\+?=(?:\\?["'])?(?:\$\{(\w+))?|for +(\w+) +in\b|read +(?:-\w+ +)*(\w+))`)
-
-// ShellAssigns reports whether the document gives a shell variable a value of its own.
-// NAME=${NAME} is no such value: it hands a template variable to the script.
-func (d *Document) ShellAssigns(name string) bool {
-	if d.assigned == nil {
-		d.assigned = map[string]bool{}
-		whole := d.AtText(0, len(d.Text))
-		for _, match := range shellAssignment.FindAllStringSubmatch(d.File.Source[whole.Start:whole.End], -1) {
-			if assigned := match[1] + match[3] + match[4]; assigned != match[2] {
-				d.assigned[assigned] = true
-			}
-		}
-	}
-	return d.assigned[name]
+func isCommandsKey(key string) bool {
+	return strings.HasSuffix(key, "Commands") || strings.HasSuffix(key, "commands")
 }

@@ -1,0 +1,120 @@
+// Package shellvars finds the variables that a shell script sets. It reads scripts as they stand in a template,
+// with YAML's quotes and escapes and with placeholders, which no shell parser would take.
+package shellvars
+
+import (
+	"slices"
+	"strings"
+)
+
+// reach is how much of a command is read.
+const reach = 256
+
+// leaders are the words after which a command or an assignment may still follow.
+var leaders = []string{
+	"!", "{", "bash", "/bin/bash", "/bin/sh", "declare", "do", "elif", "else", "env", "export", "for", "if", "local",
+	"readonly", "sh", "sudo", "then", "typeset", "until", "while",
+}
+
+// Assigned returns the names to which the script gives a value of its own, with repeats.
+// NAME=${NAME} is no such value: it hands a template variable to the script.
+func Assigned(script string) []string {
+	var names []string
+	for at := 0; at < len(script); at++ {
+		if at == 0 || strings.IndexByte("\n;&|()`", script[at-1]) >= 0 || strings.HasSuffix(script[:at], `\n`) {
+			names = assignedBy(names, script[at:min(at+reach, len(script))])
+		}
+	}
+	return names
+}
+
+// assignedBy appends the names that the first command of text sets.
+func assignedBy(names []string, text string) []string {
+	for previous := ""; ; {
+		text = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(text, " \t"), `\"`), `"'`)
+		name := text[:nameLength(text)]
+		rest := strings.TrimPrefix(text[len(name):], "+")
+		word := text[:wordLength(text)]
+		switch {
+		case name != "" && strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "=="):
+			if !mentions(word, name) {
+				names = append(names, name)
+			}
+		case name != "" && (previous == "for" || previous == "select"):
+			return append(names, name)
+		case word == "read" || word == "mapfile" || word == "readarray" || word == "getopts":
+			return append(names, targets(text[len(word):])...)
+		case word == "" || word[0] != '-' && word != "select" && !slices.Contains(leaders, word):
+			return names
+		}
+		previous, text = word, text[len(word):]
+	}
+}
+
+// targets returns the bare names among the arguments of a command such as read.
+func targets(arguments string) []string {
+	var names []string
+	for {
+		arguments = strings.TrimLeft(arguments, " \t")
+		word := arguments[:wordLength(arguments)]
+		if word == "" || word[0] == '<' || word[0] == '#' {
+			return names
+		}
+		if name := strings.TrimRight(word, `"'`); nameLength(name) == len(name) && name != "" {
+			names = append(names, name)
+		}
+		arguments = arguments[len(word):]
+	}
+}
+
+func nameLength(text string) int {
+	n := 0
+	for n < len(text) && (text[n] == '_' || 'a' <= text[n]|0x20 && text[n]|0x20 <= 'z' || n > 0 && '0' <= text[n] && text[n] <= '9') {
+		n++
+	}
+	return n
+}
+
+// wordLength measures a word, with what it holds in quotes or brackets, up to the end of the line.
+func wordLength(text string) int {
+	depth, quote := 0, byte(0)
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\n' || c == '\r' || strings.HasPrefix(text[i:], `\n`):
+			return i
+		case c == quote:
+			quote = 0
+		case quote != 0:
+		case c == '"' || c == '\'' || c == '`':
+			quote = c
+		case i > 0 && (c == '(' || c == '{'):
+			depth++
+		case depth > 0 && (c == ')' || c == '}'):
+			depth--
+		case depth == 0 && strings.IndexByte(" \t;&|()", c) >= 0:
+			return i
+		}
+	}
+	return len(text)
+}
+
+// mentions reports whether word holds a placeholder for name that is not escaped.
+func mentions(word, name string) bool {
+	for {
+		before, after, found := strings.Cut(word, "${")
+		if !found {
+			return false
+		}
+		if word = strings.TrimLeft(after, " "); word[:nameLength(word)] == name && !strings.HasSuffix(before, "$") {
+			return true
+		}
+	}
+}
+
+// IsSetByShell reports whether every shell, or bash, sets a variable of that name by itself.
+func IsSetByShell(name string) bool {
+	return strings.HasPrefix(name, "BASH_") || slices.Contains([]string{
+		"EUID", "FUNCNAME", "HOME", "HOSTNAME", "IFS", "LINENO", "OLDPWD", "OPTARG", "OPTIND", "OSTYPE", "PATH",
+		"PIPESTATUS", "PPID", "PWD", "RANDOM", "REPLY", "SECONDS", "SHELL",
+	}, name)
+}
