@@ -1,0 +1,47 @@
+package intent
+
+import (
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var firstUseOnly = &rule.Rule{
+	ID:      "default-first-use-only",
+	Summary: "A default that only the first use of a variable has",
+	Breaks: "Unlike in a shell, `:=` does not assign. The first use makes the variable optional, and for users who do not set it " +
+		"every use without a default becomes empty. Two objects that should share a name then do not.",
+	Fix:      "Repeat the default at every use.",
+	Blind:    "It passes over an empty default such as `\"\"`, and over the variables that `clusterctl generate cluster` always sets.",
+	Evidence: processor,
+	Check: func(p *rule.Pass) {
+		operators := hasOperators(p)
+		for f, v := range variables(p) {
+			first := use{v.Uses[0], f}
+			if !hasRealDefault(first.Placeholder) || !operators || isAlwaysSet(p, f, v.Name) {
+				continue
+			}
+			for _, placeholder := range v.Uses[1:] {
+				if later := (use{placeholder, f}); !later.GivesDefault() && later.isLive() && first.isLive() {
+					later.warn(p, later.text()+" does not get the default of "+first.text(), blanked, "repeat the default here")
+				}
+			}
+		}
+	},
+}
+
+// isAlwaysSet reports whether the client has a value of its own for a variable of a cluster template.
+func isAlwaysSet(p *rule.Pass, f *artifact.File, name string) bool {
+	return f.Role != artifact.Components &&
+		slices.ContainsFunc(p.Set.Expanders(), func(c *matrix.Client) bool { return !c.With("template.supplies." + name).IsEmpty() })
+}
+
+func hasRealDefault(p *subst.Placeholder) bool {
+	if !p.GivesDefault() || len(p.Args) == 0 || isShellOperator(p) {
+		return false
+	}
+	return len(p.Args) > 1 || p.Args[0].Text != `""` && p.Args[0].Text != "''"
+}

@@ -1,0 +1,115 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/suggest"
+)
+
+// Past these bounds names are generated, not typed.
+const (
+	longestName   = 128
+	largestFamily = 64
+)
+
+func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
+func isDigit(r rune) bool  { return '0' <= r && r <= '9' }
+
+// isSlip reports whether two words in upper case differ by one keystroke, and in a way that is seldom meant.
+// The first word of a name is often a short code for a product, as in CAPA and CAPI.
+func isSlip(a, b string, isFirst bool) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	shortest := 4
+	if isFirst {
+		shortest = 5
+	}
+	switch {
+	case len(b)-len(a) > 1, len(a) < 3, b == a+"S", suggest.Distance(a, b) != 1, withoutLetters(a) != withoutLetters(b):
+		return false
+	case len(a) == len(b) && slices.Equal(slices.Sorted(strings.SplitSeq(a, "")), slices.Sorted(strings.SplitSeq(b, ""))):
+		return len(a) > 3 || !isFirst && a[0] == b[0] // neighbours are swapped
+	}
+	return a[0] == b[0] && len(b) >= shortest
+}
+
+func withoutLetters(word string) string {
+	return strings.Map(func(r rune) rune {
+		if isLetter(r) {
+			return -1
+		}
+		return r
+	}, word)
+}
+
+// slipPairs returns the pairs of names that differ by a slip in one word, or by one underscore.
+// Only names that agree in all else are compared, which keeps the work linear.
+func slipPairs(names []string) [][2]string {
+	type family struct{ before, after string }
+	families, joined := map[family][]string{}, map[string]string{}
+	var order []family
+	var pairs [][2]string
+	for _, name := range names {
+		if len(name) > longestName {
+			continue
+		}
+		letters := strings.ReplaceAll(name, "_", "")
+		if other, found := joined[letters]; found && suggest.Distance(name, other) == 1 && !strings.ContainsFunc(name, isDigit) {
+			pairs = append(pairs, [2]string{other, name})
+		}
+		joined[letters] = name
+		start := 0
+		for word := range strings.SplitSeq(name, "_") {
+			f := family{name[:start], name[start+len(word):]}
+			if families[f] = append(families[f], word); len(families[f]) == 2 {
+				order = append(order, f)
+			}
+			start += len(word) + 1
+		}
+	}
+	for _, f := range order {
+		words := families[f]
+		for i := 0; i < len(words) && len(words) <= largestFamily; i++ {
+			for _, other := range words[:i] {
+				if isSlip(words[i], other, f.before == "") && !strings.EqualFold(words[i], other) {
+					pairs = append(pairs, [2]string{f.before + other + f.after, f.before + words[i] + f.after})
+				}
+			}
+		}
+	}
+	return pairs
+}
+
+// spellingBy compares the last words of a name with a key, whatever their case and separators.
+// Either they fit, or meant is the name with one word corrected, or neither.
+func spellingBy(key, name string) (meant string, fits bool) {
+	key = strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""))
+	if key == "" || len(name) > longestName {
+		return "", false
+	}
+	if strings.HasSuffix(strings.ToUpper(strings.ReplaceAll(name, "_", "")), key) {
+		// The key "id" says nothing about the words before it.
+		return "", len(key) >= len(name)/2
+	}
+	words := strings.Split(name, "_")
+	for slipped := len(words) - 1; slipped >= 0; slipped-- {
+		for first := slipped; first >= 0; first-- {
+			right, found := strings.CutPrefix(key, strings.Join(words[first:slipped], ""))
+			if found && isSlip(words[slipped], right, slipped == 0) && !isShortForm(words[slipped], right) {
+				return strings.Join(slices.Replace(words, slipped, slipped+1, right), "_"), false
+			}
+		}
+		var found bool
+		if key, found = strings.CutSuffix(key, words[slipped]); !found {
+			break
+		}
+	}
+	return "", false
+}
+
+// isShortForm reports whether a word may be an abbreviation or another form of the key's, as ENABLE and CRT are.
+func isShortForm(word, ofKey string) bool {
+	return len(word) < len(ofKey) && (len(word) < 5 || strings.HasPrefix(ofKey, word)) || word == ofKey+"D" && strings.HasSuffix(ofKey, "ABLE")
+}
