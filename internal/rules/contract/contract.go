@@ -1,7 +1,26 @@
 // Package contract holds the rules about what Cluster API asks of a provider's CRDs and images.
 package contract
 
-import "github.com/compatctl/compatctl/internal/rule"
+import (
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+)
 
 // Rules is the family.
-var Rules = []*rule.Rule{}
+var Rules = []*rule.Rule{labelVersion, labelMissing, imageName}
+
+const (
+	labelPrefix = "cluster.x-k8s.io/"
+	labelSource = "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/internal/contract/version.go"
+)
+
+// installed returns the objects of one kind that clusterctl installs for a provider.
+func installed(provider *artifact.Provider, kind string) []*artifact.Object {
+	var objects []*artifact.Object
+	for _, f := range provider.Components {
+		if !f.IsBundle() {
+			objects = append(objects, f.Objects(kind)...)
+		}
+	}
+	return objects
+}

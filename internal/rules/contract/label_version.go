@@ -1,0 +1,80 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/version"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+var labelVersion = &rule.Rule{
+	ID:      "contract-label-version",
+	Summary: "A contract label whose highest version the CRD does not serve",
+	Breaks: "A label such as `cluster.x-k8s.io/v1beta1: v1alpha1_v1beta1` tells Cluster API in which version to read the kind, and it uses only the highest. " +
+		"If the CRD lacks that one, the install succeeds and no cluster that refers to the kind is reconciled.",
+	Fix: "List only versions that the CRD serves. Where kustomize gives every CRD the same label, label them one by one.",
+	Blind: "It reads only the label of the contract that `metadata.yaml` declares for the release. " +
+		"It goes by a kind's name to tell whether Cluster API refers to it, and gives all other kinds one warning together.",
+	Evidence: labelSource,
+	Check: func(p *rule.Pass) {
+		for _, provider := range p.Set.Providers {
+			if provider.Contract.Name != "" {
+				checkLabels(p, provider)
+			}
+		}
+	},
+}
+
+// roles are how the kinds that Cluster API refers to are named, by convention.
+var roles = []string{"Cluster", "Machine", "MachinePool", "ControlPlane", "Config", "Template"}
+
+func checkLabels(p *rule.Pass, provider *artifact.Provider) {
+	name := labelPrefix + provider.Contract.Name
+	var others []rule.Finding
+	for _, crd := range installed(provider, "CustomResourceDefinition") {
+		label, kind := crd.Node.Get("metadata", "labels", name), crd.Show("spec", "names", "kind")
+		if label.Text() == "" || crd.Document.Origins(label)&(srcmap.StandIn|srcmap.Supplied) != 0 {
+			continue
+		}
+		highest := slices.MaxFunc(strings.Split(label.Value, "_"), version.CompareKubeAwareVersionStrings)
+		if serves(crd, highest) {
+			continue
+		}
+		finding := rule.Finding{
+			At: crd.Document.At(label), Possible: true, Fix: "list only versions that the CRD serves",
+			Message: fmt.Sprintf("the label %s names %s, which %s does not serve", name, highest, kind),
+			Detail:  "Cluster API asks for the highest version in the label, and fails on every reference to the kind.",
+		}
+		if slices.ContainsFunc(roles, func(role string) bool { return strings.HasSuffix(kind, role) }) {
+			p.Report(finding)
+		} else {
+			others = append(others, finding)
+		}
+	}
+	if len(others) == 0 {
+		return
+	}
+	first := others[0]
+	first.Detail = "The label is wrong. It does harm only where a Cluster API object refers to the kind."
+	if len(others) > 1 {
+		first.Message += fmt.Sprintf(" (the first of %d such CRDs)", len(others))
+	}
+	p.Report(first)
+}
+
+func serves(crd *artifact.Object, wanted string) bool {
+	versions := crd.Node.Get("spec", "versions").Items()
+	if len(versions) == 0 {
+		return crd.Node.Text("spec", "version") == wanted
+	}
+	return slices.ContainsFunc(versions, func(v *yamldoc.Node) bool {
+		served, given := v.Get("served").Bool()
+		return (v.Text("name") == wanted || crd.Document.IsMadeUp(v.Get("name"))) && (served || !given)
+	})
+}
