@@ -91,6 +91,9 @@ func (f Format) holes(t Text) []hole {
 }
 
 func (f Format) isLoose(text string, r Range) bool {
+	if isControl(text[r.Start:r.End]) {
+		return true
+	}
 	if f.Language == JSON {
 		return r.Start == 0 || r.End == len(text) || text[lastVisible(text, r.Start)] != ':' || !strings.Contains(blanks+",}]", text[r.End:r.End+1])
 	}
@@ -156,7 +159,9 @@ func (s *search) choices(index int) [][]int {
 	}
 	choices := [][]int{loose}
 	for i := near - 1; i >= max(0, near-holesTried); i-- {
-		choices = append(choices, []int{i})
+		if s.holes[i].loose || s.format.Language == YAML { // JSON has no empty value
+			choices = append(choices, []int{i})
+		}
 	}
 	return choices
 }
@@ -173,13 +178,14 @@ func (s *search) unexplained(fault *Fault) *Fault {
 			return nil
 		}
 		// Which lines a template engine keeps is not known.
-		if written := s.text[h.Start:h.End]; h.loose && (strings.HasPrefix(written, "{%") || isBranch(written)) {
-			fault.Doubtful = true
-		}
+		fault.Doubtful = fault.Doubtful || isControl(s.text[h.Start:h.End])
 	}
 	return fault
 }
 
-func isBranch(action string) bool {
-	return strings.HasPrefix(action, "{{") && strings.Trim(action, "{}- ") == "end"
+// isControl reports whether a placeholder is a template engine's condition or loop.
+func isControl(written string) bool {
+	word, _, _ := strings.Cut(strings.Trim(written, "{}- "), " ")
+	return strings.HasPrefix(written, "{%") ||
+		strings.HasPrefix(written, "{{") && slices.Contains([]string{"if", "else", "end", "range", "with"}, word)
 }

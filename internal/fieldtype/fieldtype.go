@@ -80,7 +80,7 @@ func (s Shape) Accepts(n *yamldoc.Node) bool {
 	case IntOrString:
 		return found == String || isWhole(n, math.MaxInt64)
 	case Quantity:
-		return found == Integer || found == Number || found == String && quantity().MatchString(n.Value)
+		return found == Integer || found == Number || found == String && n.Value != "" && quantity().MatchString(n.Value)
 	case Bytes:
 		_, err := base64.StdEncoding.DecodeString(n.Value)
 		return found == String && (err == nil || n.Tag == "!!binary")

@@ -150,7 +150,7 @@ func (e entry) finding(format embedded.Format, fault *embedded.Fault, at artifac
 // blame leaves out the parser's words, which would say which characters the value holds.
 func (e entry) blame(format embedded.Format, supplied srcmap.Span) *rule.Finding {
 	return &rule.Finding{
-		At: e.AtText(supplied.Start, supplied.End), Detail: readLater, Fix: "quote the placeholder, or change or escape the value",
+		At: e.AtSpan(supplied), Detail: readLater, Fix: "quote the placeholder, or change or escape the value",
 		Message: fmt.Sprintf("the value of %s makes the %s in %s invalid", supplied.Name, format.Language, e.Show(e.key)),
 	}
 }
