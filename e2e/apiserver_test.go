@@ -50,8 +50,7 @@ func startAPIServer(t testing.TB, version string, flags ...string) *apiServer {
 		TLSClientConfig: rest.TLSClientConfig{CAFile: filepath.Join(folder, "apiserver.crt")},
 	}}
 	for deadline := time.Now().Add(3 * time.Minute); !server.isReady(); time.Sleep(200 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			output, _ := os.ReadFile(log)
+		if output, _ := os.ReadFile(log); time.Now().After(deadline) || strings.Contains(string(output), `"command failed"`) {
 			t.Fatalf("the API server did not start:\n%s", output[max(0, len(output)-4000):])
 		}
 	}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/compatctl/compatctl/internal/install"
+	"github.com/compatctl/compatctl/internal/install/clusterctl"
 	"github.com/compatctl/compatctl/internal/install/process"
 )
 
@@ -16,12 +18,14 @@ type checkFlags struct {
 	sourceFlags
 
 	output    outputFlags
+	policy    policyFlags
 	clients   clientFlag
+	init      *pflag.FlagSet // those of clusterctl init
 	noCluster bool
 }
 
 func newCheckCommand() *cobra.Command {
-	var flags checkFlags
+	flags := checkFlags{init: clusterctl.InitFlags()}
 	cmd := &cobra.Command{
 		Use:   "check [clusterctl init flags | -- COMMAND...]",
 		Short: "Decide whether an install may go ahead, and then run it",
@@ -33,6 +37,7 @@ Without --, the flags are those of clusterctl init, and nothing is run.
 
 The cluster is only read. --offline keeps downloads off; --no-cluster keeps the cluster out.`,
 		Example: `  compatctl check -- clusterctl init --infrastructure aws
+  compatctl check -i aws:v2.11.1 --client clusterctl@v1.10.10 --no-cluster
   compatctl check -- clusterctl upgrade apply --contract v1beta2
   compatctl check -- kubectl apply -f manifests/`,
 		RunE: flags.run,
@@ -41,6 +46,9 @@ The cluster is only read. --offline keeps downloads off; --no-cluster keeps the 
 	flags.output.register(cmd)
 	flags.clients.register(cmd, "a client's version as `NAME@VERSION`, instead of asking the program or the cluster; repeats")
 	cmd.Flags().BoolVar(&flags.noCluster, "no-cluster", false, "do not read the cluster")
+	flags.policy.register(cmd)
+	flags.init.VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Usage == "" })
+	cmd.Flags().AddFlagSet(flags.init)
 	return cmd
 }
 
@@ -49,11 +57,14 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return usageError(cmd, err)
 	}
-	clients, err := f.clients.requirements()
-	if err != nil {
+	request := install.Request{Command: command, Opener: f.opener(cmd), NoCluster: f.noCluster}
+	if request.Policy, err = f.policy.load(cmd); err != nil {
 		return err
 	}
-	outcome, err := install.Check(cmd.Context(), install.Request{Command: command, Clients: clients, Opener: f.opener(cmd), NoCluster: f.noCluster})
+	if request.Clients, err = f.clients.resolved(cmd.Context(), request.Policy.Matrix()); err != nil {
+		return err
+	}
+	outcome, err := install.Check(cmd.Context(), request)
 	if err != nil {
 		return err
 	}
@@ -76,8 +87,19 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 
 // command returns the command line that is to be checked.
 func (f *checkFlags) command(cmd *cobra.Command, args []string) ([]string, error) {
-	if cmd.ArgsLenAtDash() != 0 || len(args) == 0 {
-		return nil, errors.New("a command to check goes after --")
+	var given []string
+	f.init.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			given = append(given, clusterctl.Arguments(flag)...)
+		}
+	})
+	switch dash := cmd.ArgsLenAtDash(); {
+	case dash < 0 && len(args) == 0:
+		return append([]string{"clusterctl", "init"}, given...), nil
+	case dash != 0 || len(args) == 0:
+		return nil, errors.New("a command to check goes after --, as in: compatctl check -- clusterctl init")
+	case len(given) > 0:
+		return nil, fmt.Errorf("%s before -- would not reach the command; put it after", given[0])
 	}
 	return args, nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,25 @@ func (e exitError) Error() string {
 }
 
 func main() {
-	os.Exit(run(newRootCommand()))
+	root := newRootCommand()
+	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == pluginName {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: pluginCommand}
+		rewordExamples(root)
+	}
+	os.Exit(run(root))
+}
+
+// Under this file name, clusterctl runs us as that command.
+const (
+	pluginName    = "clusterctl-compat"
+	pluginCommand = "clusterctl compat"
+)
+
+func rewordExamples(cmd *cobra.Command) {
+	cmd.Example = strings.ReplaceAll(cmd.Example, "compatctl ", pluginCommand+" ")
+	for _, child := range cmd.Commands() {
+		rewordExamples(child)
+	}
 }
 
 func run(root *cobra.Command) int {

@@ -79,7 +79,9 @@ func (p *Provider) add(f *File) {
 
 // describe fills in what is known once the files are parsed. clusterctl may be nil.
 func (p *Provider) describe(clusterctl *matrix.Client) {
-	p.Label = p.findLabel()
+	if p.Label == "" {
+		p.Label = p.findLabel()
+	}
 	if p.Metadata != nil {
 		p.readSeries()
 		return
@@ -90,6 +92,51 @@ func (p *Provider) describe(clusterctl *matrix.Client) {
 	if known, found := clusterctl.Capability(fmt.Sprintf("builtin.%s.%d.%d", p.Label, p.Version.Major(), p.Version.Minor())); found {
 		p.Contract = Contract{known.Note, AtPath(p.Folder), known.Versions}
 	}
+}
+
+// Identify returns the provider that was loaded from a folder, and tells it what only clusterctl's configuration
+// knows: its label, and where its metadata really lies. It returns nil if the folder gave no provider.
+func (s *Set) Identify(folder, label, metadataPath string) *Provider {
+	p := s.providerIn(folder)
+	if p == nil {
+		return nil
+	}
+	if p.Metadata != nil {
+		p.Metadata.Path = metadataPath
+		for _, d := range p.Metadata.Documents {
+			d.SeparatorAt.Path = metadataPath
+		}
+	}
+	p.Label, p.Series, p.Contract = label, nil, Contract{}
+	p.describe(s.Client(Clusterctl))
+	return p
+}
+
+// SeriesIn returns the well-formed entries of a metadata file, without their locations.
+func SeriesIn(data []byte) []Series {
+	text, _ := yamldoc.DecodeText(data)
+	for _, chunk := range yamldoc.Split(text) {
+		d, err := yamldoc.Parse(text[chunk.Start:chunk.End])
+		if err != nil || d.Fault != nil {
+			return nil
+		}
+		if d.Root != nil {
+			return seriesOf(d.Root, func(*yamldoc.Node) Location { return Location{} })
+		}
+	}
+	return nil
+}
+
+func seriesOf(root *yamldoc.Node, at func(*yamldoc.Node) Location) []Series {
+	var series []Series
+	for _, entry := range root.Get("releaseSeries").Items() {
+		major, majorOK := seriesNumber(entry.Get("major"))
+		minor, minorOK := seriesNumber(entry.Get("minor"))
+		if majorOK && minorOK && entry.Kind == yamldoc.Mapping {
+			series = append(series, Series{major, minor, entry.Text("contract"), at(cmp.Or(entry.Get("contract"), entry))})
+		}
+	}
+	return series
 }
 
 // findLabel reads the label from the components, and else takes the name of the folder above the version.
@@ -140,13 +187,7 @@ func (p *Provider) MetadataDocument() *Document {
 
 func (p *Provider) readSeries() {
 	d := p.MetadataDocument()
-	for _, entry := range d.Root.Get("releaseSeries").Items() {
-		major, majorOK := seriesNumber(entry.Get("major"))
-		minor, minorOK := seriesNumber(entry.Get("minor"))
-		if majorOK && minorOK && entry.Kind == yamldoc.Mapping {
-			p.Series = append(p.Series, Series{major, minor, entry.Text("contract"), d.At(cmp.Or(entry.Get("contract"), entry))})
-		}
-	}
+	p.Series = seriesOf(d.Root, d.At)
 	if series, found := p.SeriesOf(p.Version); found {
 		p.Contract = Contract{Name: series.Contract, At: series.At}
 	} else if p.Version.IsZero() && len(p.Series) > 0 {

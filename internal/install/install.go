@@ -17,6 +17,7 @@ import (
 type Request struct {
 	Command   []string // the program and its arguments
 	Clients   []matrix.Requirement
+	Policy    *matrix.Policy // optional: its clients and waivers apply
 	Opener    *releases.Opener
 	NoCluster bool
 }
@@ -42,7 +43,7 @@ func Check(ctx context.Context, request Request) (*Outcome, error) {
 	if !known {
 		return nil, notUnderstood(request.Command[0])
 	}
-	s := &session{Request: request, matrix: matrix.Builtin()}
+	s := &session{Request: request, matrix: request.Policy.Matrix()}
 	report, err := p.check(ctx, s)
 	if err != nil {
 		return nil, err

@@ -103,13 +103,20 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 		}
 		request.Sources = append(request.Sources, source)
 	}
-	if _, err := s.connect(ctx, apply.cluster); err != nil {
+	live, err := s.connect(ctx, apply.cluster)
+	if err != nil {
 		return nil, err
 	}
 	run, err := s.load(ctx, request)
 	if err != nil {
 		return nil, err
 	}
+	// Who may apply a file need not be allowed to read CRDs.
+	crds, err := newLiveCRDs(live).read(ctx, run.Set)
+	if err != nil {
+		s.notChecked("the stored versions of the CRDs", err.Error())
+	}
+	run.Set.Install = &artifact.Install{CRDs: crds}
 	return run.Judge(), nil
 }
 

@@ -101,11 +101,17 @@ func exactly(client string, v matrix.Version) matrix.Requirement {
 
 // load loads a request's sources, to be judged for the session's requirements unless it has its own.
 func (s *session) load(ctx context.Context, request engine.Request) (*engine.Run, error) {
-	request.Matrix = s.matrix
+	request.Policy = s.Policy
 	if request.Clients == nil {
 		request.Clients = s.requirements()
 	}
-	run, err := engine.Load(ctx, request)
+	var run *engine.Run
+	var err error
+	if len(request.Sources) > 0 {
+		run, err = engine.Load(ctx, request)
+	} else {
+		run, err = engine.ForSet(request, &artifact.Set{})
+	}
 	if err != nil {
 		return nil, err
 	}

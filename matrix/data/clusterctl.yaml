@@ -190,6 +190,10 @@ capabilities:
   repository.gitlab:
     versions: ">=1.2.0-beta.0"
     evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v1.2.0/cmd/clusterctl/client/repository/repository_gitlab.go
+  # Sends GITLAB_ACCESS_TOKEN there.
+  repository.gitlab-token:
+    versions: ">=1.10.0-beta.0"
+    evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v1.10.0/cmd/clusterctl/client/repository/repository_gitlab.go
 
   # Refuses a cluster whose Cluster CRD stores another version than its own contract.
   init.checks-cluster-contract:

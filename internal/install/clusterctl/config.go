@@ -1,0 +1,195 @@
+package clusterctl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
+
+// The extensions of a config file, in the order in which clusterctl looks for them.
+var configExtensions = []string{".json", ".toml", ".yaml", ".yml", ".properties", ".props", ".prop", ".hcl", ".tfvars", ".dotenv", ".env", ".ini"}
+
+// config is clusterctl's config file. Its values are credentials: no message may quote one.
+type config struct {
+	path      string            // "" if there is no file
+	variables map[string]string // by lower-case name
+	providers map[string]entry  // by label
+}
+
+// entry says where a provider's releases are.
+type entry struct {
+	url   string
+	place string // where that is written, for messages
+}
+
+// lookup finds a variable as clusterctl does: in upper case in the environment, else in any case in the file.
+func (c *config) lookup(name string) (string, bool) {
+	if value, set := os.LookupEnv(strings.ReplaceAll(strings.ToUpper(name), "-", "_")); set {
+		return value, true
+	}
+	value, set := c.variables[strings.ToLower(name)]
+	return value, set
+}
+
+func loadConfig(ctx context.Context, given string, client Client, store *Store) (*config, error) {
+	name := cmp.Or(given, findConfig(client))
+	if name == "" {
+		return &config{}, nil
+	}
+	var data []byte
+	var err error
+	if strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") {
+		if err = client.require("config.url", "a URL for --config"); err == nil {
+			data, err = store.download(ctx, name)
+		}
+		name = "the file at --config"
+	} else if extension := strings.ToLower(path.Ext(name)); slices.Contains([]string{".yaml", ".yml", ".json", ""}, extension) {
+		data, err = readFile(name)
+	} else {
+		err = fmt.Errorf("%s: compatctl reads only YAML and JSON", name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("clusterctl's config: %w", err)
+	}
+	return parseConfig(name, data)
+}
+
+func findConfig(client Client) string {
+	folders := []string{homeFolder()}
+	if client.has("config.xdg") {
+		folders = []string{xdgFolder(), homeFolder()}
+	}
+	for _, folder := range folders {
+		for _, extension := range configExtensions {
+			if name := filepath.Join(folder, "clusterctl"+extension); exists(name) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func homeFolder() string {
+	home, _ := os.UserHomeDir() // without one, clusterctl too looks in the current folder
+	return filepath.Join(home, ".cluster-api")
+}
+
+func xdgFolder() string {
+	base := os.Getenv("XDG_CONFIG_HOME")
+	switch {
+	case filepath.IsAbs(base):
+	case runtime.GOOS == "windows":
+		base = os.Getenv("LOCALAPPDATA")
+	case runtime.GOOS == "darwin":
+		base = filepath.Join(filepath.Dir(homeFolder()), "Library", "Application Support")
+	default:
+		base = filepath.Join(filepath.Dir(homeFolder()), ".config")
+	}
+	return filepath.Join(base, "cluster-api")
+}
+
+func parseConfig(name string, data []byte) (*config, error) {
+	text, encoding := yamldoc.DecodeText(data)
+	if encoding == yamldoc.Binary {
+		return nil, fmt.Errorf("%s: a binary file, not YAML or JSON", name)
+	}
+	c := &config{path: name, variables: map[string]string{}, providers: map[string]entry{}}
+	for _, chunk := range yamldoc.Split(text) {
+		d, err := yamldoc.Parse(text[chunk.Start:chunk.End])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		place := placesIn(name, text, chunk.Start)
+		switch {
+		case d.Fault != nil: // the parser's message may quote a value
+			return nil, fmt.Errorf("%s: invalid YAML", place(d.Fault.Offset))
+		case d.Root.Type() == yamldoc.Null:
+			continue
+		case d.Root.Kind != yamldoc.Mapping:
+			return nil, fmt.Errorf("%s: not a mapping of names to values", place(d.Root.Offset))
+		}
+		return c, c.read(d.Root, place)
+	}
+	return c, nil
+}
+
+// placesIn returns a function that gives FILE:LINE for offsets after start. It is linear over rising offsets.
+func placesIn(name, text string, start int) func(offset int) string {
+	at, line := 0, 1
+	return func(offset int) string {
+		if offset = min(start+offset, len(text)); offset < at {
+			at, line = 0, 1
+		}
+		at, line = offset, line+strings.Count(text[at:offset], "\n")
+		return fmt.Sprintf("%s:%d", name, line)
+	}
+}
+
+func (c *config) read(root *yamldoc.Node, place func(int) string) error {
+	for key, value := range root.Entries() {
+		if value.Type() != yamldoc.Null {
+			c.variables[strings.ToLower(key.Value)] = value.Value // a list or a mapping counts as empty
+		}
+	}
+	providers := anyCase(root, "providers")
+	if providers.Type() != yamldoc.Null && providers.Kind != yamldoc.Sequence {
+		return fmt.Errorf("%s: providers is not a list", place(providers.Offset))
+	}
+	for _, item := range providers.Items() {
+		p := provider{kind: kindNamed(anyCase(item, "type").Text()), name: strings.ToLower(anyCase(item, "name").Text())}
+		e := entry{anyCase(item, "url").Text(), place(item.Offset)}
+		if p.name == "" || e.url == "" || p.kind == nil {
+			return fmt.Errorf("%s: a provider needs a name, a url, and a type such as InfrastructureProvider", e.place)
+		}
+		c.providers[p.label()] = e
+	}
+	return nil
+}
+
+func anyCase(mapping *yamldoc.Node, name string) (found *yamldoc.Node) {
+	for key, value := range mapping.Entries() {
+		if strings.EqualFold(key.Value, name) {
+			found = value
+		}
+	}
+	return found
+}
+
+// overridesFolder returns the folder whose files take the place of a repository's.
+func (c *config) overridesFolder(client Client) (string, error) {
+	if folder, _ := c.lookup("overridesFolder"); strings.TrimSpace(folder) != "" && client.has("overrides.setting") {
+		return expandPath(folder, client)
+	}
+	if folder := filepath.Join(xdgFolder(), "overrides"); client.has("config.xdg") && (exists(folder) || !client.has("overrides.home")) {
+		return folder, nil
+	}
+	return filepath.Join(homeFolder(), "overrides"), nil
+}
+
+// expandPath expands ${…} from the environment alone, where a name that is not set is empty.
+func expandPath(text string, client Client) (string, error) {
+	if !client.has("config.expands-paths") {
+		return text, nil
+	}
+	template, err := subst.Parse(text, subst.Current)
+	if err != nil || len(template.Errors) > 0 {
+		return "", errors.New("clusterctl cannot parse a ${…} in it")
+	}
+	expanded, _ := template.Expand(func(name string) (string, bool) { return os.Getenv(name), true })
+	return expanded.String, nil
+}

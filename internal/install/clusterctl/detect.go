@@ -1,0 +1,48 @@
+package clusterctl
+
+import (
+	"context"
+	"debug/buildinfo"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/compatctl/compatctl/internal/install/process"
+)
+
+// VersionOutput returns what a clusterctl prints as its version, keeping it from looking for an update where that is possible.
+func VersionOutput(ctx context.Context, program string) (string, error) {
+	env := []string{"CLUSTERCTL_DISABLE_VERSIONCHECK=true"}
+	// A wrapper, such as a version manager's shim, needs the real home.
+	if isOwnBinary(program) {
+		if home, err := os.MkdirTemp("", "compatctl-home"); err == nil {
+			defer os.RemoveAll(home)
+			if furnish(home) == nil {
+				env = append(env, "HOME="+home, "USERPROFILE="+home, "XDG_CONFIG_HOME="+home)
+			}
+		}
+	}
+	return process.Output(ctx, env, program, "version")
+}
+
+func isOwnBinary(program string) bool {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return false
+	}
+	info, err := buildinfo.ReadFile(path)
+	return err == nil && strings.HasSuffix(info.Path, "/cmd/clusterctl")
+}
+
+// furnish makes a home in which a client that knows no variable against the update check believes it has just made one.
+func furnish(home string) error {
+	folder := filepath.Join(home, ".cluster-api")
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		return err
+	}
+	state := fmt.Sprintf("LastCheck: %q\nLatestRelease: {Version: v0.0.0}\n", time.Now().UTC().Format(time.RFC3339))
+	return os.WriteFile(filepath.Join(folder, "version.yaml"), []byte(state), 0o600)
+}

@@ -1,0 +1,68 @@
+package installing
+
+import (
+	"fmt"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+var clusterTooOld = &rule.Rule{
+	ID:       "management-cluster-too-old",
+	Summary:  "A management cluster below the Kubernetes version that clusterctl enforces",
+	Breaks:   "clusterctl refuses the cluster. Its minimum is higher when `CLUSTER_TOPOLOGY` is true in the environment.",
+	Fix:      "Upgrade the management cluster, or use an older clusterctl and its providers.",
+	Blind:    "It needs the cluster, or `--client kubernetes@VERSION`. " + onlyCheck,
+	Evidence: "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/version/version.go",
+	Check: forClusterctl(func(p pass) {
+		minimum, condition := p.minimumServer()
+		if minimum.IsZero() || len(p.Asked[artifact.Kubernetes]) == 0 {
+			return
+		}
+		p.Report(rule.Finding{
+			At: artifact.AtPath(artifact.ClusterPath), Need: &rule.Need{Client: p.Set.Client(artifact.Kubernetes), Works: matrix.AtLeast(minimum)},
+			Message: fmt.Sprintf("is too old for clusterctl %s%s", p.Clusterctl.Text(), condition),
+			Detail:  `clusterctl stops with "unsupported management cluster server version".`,
+			Fix:     fmt.Sprintf("upgrade the management cluster to %s or later", minimum),
+		})
+	}),
+}
+
+// minimumServer returns the lowest Kubernetes that the client accepts, which may be zero, and when that holds.
+func (p pass) minimumServer() (minimum matrix.Version, condition string) {
+	text, _ := p.fact("kubernetes.minimum")
+	if higher, found := p.fact("kubernetes.minimum-with-topology"); found && p.Topology {
+		text, condition = higher, " with CLUSTER_TOPOLOGY set"
+	}
+	minimum, _ = matrix.ParseVersion(text)
+	return minimum, condition
+}
+
+var clusterUntested = &rule.Rule{
+	ID:       "management-cluster-untested",
+	Summary:  "A management cluster outside the Kubernetes range that Cluster API documents",
+	Breaks:   "Nothing enforces the range, and upstream tests nothing outside it.",
+	Fix:      "Use a management cluster within the range, or another release of Cluster API.",
+	Blind:    "It takes the range of clusterctl's own release, and knows no other provider's. " + onlyCheck,
+	Evidence: book,
+	Check: forClusterctl(func(p pass) {
+		text, _ := p.fact("kubernetes.documented")
+		documented, err := matrix.ParseSet(text)
+		servers := p.Asked[artifact.Kubernetes]
+		if len(servers) > 0 && (err != nil || p.clusterctl.JudgedAs(p.Clusterctl) != p.Clusterctl) {
+			p.NotChecked("", "the documented Kubernetes range", "the data has none for clusterctl "+p.Clusterctl.Text())
+			return
+		}
+		minimum, _ := p.minimumServer()
+		for _, server := range servers {
+			if !documented.Contains(server) && server.Compare(minimum) >= 0 {
+				p.Report(rule.Finding{
+					At: artifact.AtPath(artifact.ClusterPath), Possible: true,
+					Message: fmt.Sprintf("kubernetes %s is outside %s, the range documented for clusterctl %s", server.Text(), documented, p.Clusterctl.Text()),
+					Detail:  "clusterctl goes ahead, on a cluster that upstream has not tested it with.", Fix: "use a management cluster within the range",
+				})
+			}
+		}
+	}),
+}

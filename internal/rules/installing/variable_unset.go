@@ -1,0 +1,38 @@
+package installing
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rule"
+)
+
+// VariableUnset is the rule that no choice of versions cures.
+var VariableUnset = &rule.Rule{
+	ID:      "variable-unset",
+	Summary: "A required variable that has no value",
+	Breaks: "clusterctl stops at the first provider that lacks one. In an upgrade, some versions find out only after they have " +
+		"scaled the controllers to zero, and leave them so.",
+	Fix:      "Export the variable, in upper case, or write it as a top-level key of clusterctl's config file. Empty counts as set.",
+	Blind:    "It does not know whether a value is right. " + onlyCheck,
+	Evidence: source + "yamlprocessor/simple_processor.go",
+	Check: eachTarget(func(p pass, target *artifact.Target) {
+		detail := `clusterctl stops with "value for variables […] is not set".`
+		if p.Upgrade && p.has("upgrade.scales-down-first") && !p.MigratesCRDs {
+			detail += " By then it has scaled the controllers to zero."
+		}
+		for _, f := range target.Provider.Components {
+			for _, v := range p.Set.Unset(f) {
+				message := fmt.Sprintf("%s needs a value for %s", target.Label, v.Name)
+				if upper := strings.ToUpper(v.Name); upper != v.Name {
+					message += ", which the environment must have as " + upper
+				}
+				p.Report(rule.Finding{
+					At: f.At(v.Uses[0].Start, v.Uses[0].End), Message: message, Detail: detail,
+					Fix: "export it, or set it in clusterctl's config file",
+				})
+			}
+		}
+	}),
+}
