@@ -40,7 +40,7 @@ func (c *helmCommand) userValues(ctx context.Context, s *session) (artifact.User
 
 // valuesFile leaves a URL or a pipe to Helm, and any complaint about a file that is missing.
 func valuesFile(ctx context.Context, s *session, path string) (text string, readable bool, err error) {
-	if info, err := os.Stat(path); path != "-" && (err != nil || !info.Mode().IsRegular()) {
+	if info, _ := os.Stat(path); path != "-" && (info == nil || !info.Mode().IsRegular()) {
 		return "", false, nil
 	}
 	source, err := s.open(ctx, path)

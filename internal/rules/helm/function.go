@@ -33,10 +33,10 @@ type parseNeed struct {
 
 func (p *pass) functionNeeds(t *gotmpl.Template) []parseNeed {
 	var needs []parseNeed
-	oldest := p.helm.Releases()[0]
+	known := p.helm.Known()
 	for _, f := range t.Functions {
 		capability := functionPrefix + f.Name
-		if works := p.helm.With(capability); !works.IsEmpty() && !(works.Contains(oldest) && works.Contains(p.helm.Newest())) {
+		if works := p.helm.With(capability); !works.IsEmpty() && !works.Equal(known) {
 			needs = append(needs, parseNeed{f.Span, capability, "has no function " + f.Name, "do without " + f.Name})
 		}
 	}

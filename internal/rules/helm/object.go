@@ -34,7 +34,7 @@ func checkObjects(p *pass) {
 	for t := range p.top.AllTemplates() {
 		for _, chain := range t.Trace.Chains {
 			for i, path := range paths {
-				if writes(chain, path) && !(slices.Equal(path, helmVersion[:2]) && isAfterTestOfCapabilities(chain.Scope)) {
+				if writes(chain, path) && (!slices.Equal(path, helmVersion[:2]) || !isAfterTestOfCapabilities(chain.Scope)) {
 					p.reportObject(t, chain, objects[i])
 				}
 			}
