@@ -37,6 +37,7 @@ func Usable(r *record.Record, known *matrix.Matrix, requirements []matrix.Requir
 			return nil, err
 		}
 	}
+	a.noteGaps(r, requirements)
 	adjoins, hasFinal := false, false
 	for _, release := range r.Releases {
 		works, promised := judge(&release, requirements)
@@ -83,6 +84,21 @@ func (a *Answer) ask(requirement *matrix.Requirement, recorded []string, known *
 		}
 	}
 	return nil
+}
+
+// noteGaps keeps a release of which nothing is known from passing for one that does not work.
+func (a *Answer) noteGaps(r *record.Record, requirements []matrix.Requirement) {
+	for _, requirement := range requirements {
+		var unknown []string
+		for _, release := range r.Releases {
+			if release.Withdrawn == "" && release.Client(requirement.Client) == nil {
+				unknown = append(unknown, release.Version.Text())
+			}
+		}
+		if len(unknown) > 0 {
+			a.Notices = append(a.Notices, fmt.Sprintf("left out, since the record does not judge them for %s: %s", requirement.Client, strings.Join(unknown, ", ")))
+		}
+	}
 }
 
 // judge counts a release without a promise as promised: it says nothing against a version.

@@ -43,7 +43,10 @@ func Find(ctx context.Context, opener *releases.Opener, source string, version m
 		}
 	}
 	if source == "" {
-		return p, nil
+		if entries, _ := history.List(ctx, opener, "."); len(entries) == 0 || !entries[0].Listed { // any folder may be looked at in vain
+			return p, nil
+		}
+		source = "."
 	}
 	return p, p.look(ctx, opener, source, version)
 }
