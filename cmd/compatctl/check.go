@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,6 +22,7 @@ type checkFlags struct {
 	policy    policyFlags
 	clients   clientFlag
 	init      *pflag.FlagSet // those of clusterctl init
+	crds      []string
 	noCluster bool
 }
 
@@ -46,6 +48,7 @@ The cluster is only read. --offline keeps downloads off; --no-cluster keeps the 
 	flags.output.register(cmd)
 	flags.clients.register(cmd, "a client's version as `NAME@VERSION`, instead of asking the program or the cluster; repeats")
 	cmd.Flags().BoolVar(&flags.noCluster, "no-cluster", false, "do not read the cluster")
+	cmd.Flags().StringArrayVar(&flags.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
 	flags.policy.register(cmd)
 	flags.init.VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Usage == "" })
 	cmd.Flags().AddFlagSet(flags.init)
@@ -63,6 +66,12 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if request.Clients, err = f.clients.resolved(cmd.Context(), request.Policy.Matrix()); err != nil {
 		return err
+	}
+	if slices.Contains(f.crds, "-") {
+		return errors.New("--crds: standard input belongs to the command; name a file")
+	}
+	if request.CRDs, err = f.openAll(cmd, f.crds); err != nil {
+		return fmt.Errorf("--crds: %w", err)
 	}
 	outcome, err := install.Check(cmd.Context(), request)
 	if err != nil {

@@ -17,7 +17,8 @@ import (
 type Request struct {
 	Command   []string // the program and its arguments
 	Clients   []matrix.Requirement
-	Policy    *matrix.Policy // optional: its clients and waivers apply
+	Policy    *matrix.Policy      // optional: its clients and waivers apply
+	CRDs      []*releases.Release // more CRDs to check field types against
 	Opener    *releases.Opener
 	NoCluster bool
 }

@@ -36,6 +36,7 @@ const (
 type kubectlApply struct {
 	files     []string
 	recursive bool
+	selects   bool // --selector leaves some objects out
 	cluster   cluster.Options
 }
 
@@ -62,6 +63,7 @@ func parseKubectl(args []string) (*kubectlApply, error) {
 	case len(apply.files) == 0:
 		return nil, errors.New("kubectl apply names no file with -f")
 	}
+	apply.selects = flags.Changed("selector")
 	return &apply, nil
 }
 
@@ -94,6 +96,9 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	}
 	if err := s.detect(artifact.Kubectl, func() (matrix.Version, error) { return kubectlVersion(ctx, s.Command[0]) }); err != nil {
 		return nil, err
+	}
+	if apply.selects {
+		s.notice("every object was judged, whether or not --selector picks it")
 	}
 	var request engine.Request
 	for _, file := range apply.files {

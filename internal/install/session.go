@@ -101,7 +101,7 @@ func exactly(client string, v matrix.Version) matrix.Requirement {
 
 // load loads a request's sources, to be judged for the session's requirements unless it has its own.
 func (s *session) load(ctx context.Context, request engine.Request) (*engine.Run, error) {
-	request.Policy = s.Policy
+	request.Policy, request.CRDs = s.Policy, s.CRDs
 	if request.Clients == nil {
 		request.Clients = s.requirements()
 	}

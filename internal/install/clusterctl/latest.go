@@ -76,7 +76,7 @@ func finals(tags []string) []string { return slices.DeleteFunc(slices.Clone(tags
 
 func inSeries(tag string, series artifact.Series) bool {
 	v := semantic(tag)
-	return v.Major() == series.Major && v.Minor() == series.Minor
+	return v != nil && v.Major() == series.Major && v.Minor() == series.Minor
 }
 
 // firstWithMetadata returns the first tag, or for a client that passes over releases without metadata, the first that has it.

@@ -17,7 +17,7 @@ var clusterTooOld = &rule.Rule{
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/version/version.go",
 	Check: forClusterctl(func(p pass) {
 		minimum, condition := p.minimumServer()
-		if minimum.IsZero() || len(p.Asked[artifact.Kubernetes]) == 0 {
+		if minimum.IsZero() || p.Set.Client(artifact.Kubernetes) == nil {
 			return
 		}
 		p.Report(rule.Finding{

@@ -1,0 +1,98 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/install/clusterctl"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+// clientTries bounds the search for another clusterctl. Each try may download a set of releases.
+const clientTries = 5
+
+// ruledOut returns the versions of clusterctl that some errors affect.
+func ruledOut(faults []result.Finding) matrix.Set {
+	var versions matrix.Set
+	for _, f := range faults {
+		if affected, err := matrix.ParseSet(f.Affects); err == nil && f.Client == artifact.Clusterctl {
+			versions = versions.Union(affected)
+		}
+	}
+	return versions
+}
+
+// otherClients returns the versions of clusterctl that are worth a try: those that might take the same
+// releases, and those that might choose others.
+func (in *installer) otherClients(refused *attempt) (takers, choosers matrix.Set) {
+	client, faults := in.request.Client, refused.faults()
+	if affected := ruledOut(faults); !affected.IsEmpty() {
+		takers = client.Data.Known().Minus(affected)
+	} else if slices.ContainsFunc(faults, func(f result.Finding) bool { return f.Client == artifact.Kubernetes && f.File == artifact.ClusterPath }) {
+		// An earlier client asks less of the cluster.
+		i := slices.IndexFunc(refused.report.Clients, func(c result.Client) bool { return c.Name == artifact.Clusterctl })
+		compatible, _ := matrix.ParseSet(refused.report.Clients[i].Compatible)
+		takers = compatible.Minus(matrix.AtLeast(client.Version))
+	}
+	fixed := slices.DeleteFunc(slices.Clone(faults), func(f result.Finding) bool {
+		return slices.ContainsFunc(refused.plan.Releases, func(r *clusterctl.Release) bool { return r.Latest && r.Holds(f.File) })
+	})
+	if len(fixed) < len(faults) {
+		choosers = differentChoosers(client).Minus(ruledOut(fixed))
+	}
+	return takers, choosers
+}
+
+// lowestClient finds the lowest clusterctl with which the same command works. Each candidate is tried from the start.
+func (in *installer) lowestClient(ctx context.Context, refused *attempt, takers, choosers matrix.Set) result.Remedy {
+	request := in.request
+	data := request.Client.Data
+	for range clientTries {
+		v := data.Minimum(takers.Union(choosers))
+		if v.IsZero() {
+			break
+		}
+		request.Client.Version = v
+		tried, err := in.try(ctx, request)
+		if err == nil && tried.works() {
+			return result.Remedy{Text: fmt.Sprintf("use clusterctl %s, the lowest that was found to work%s%s", v, tried.proviso(), tried.changesFrom(refused))}
+		}
+		takers, choosers = takers.Minus(matrix.Exactly(v)), choosers.Minus(matrix.Exactly(v))
+		if err != nil {
+			series, _ := matrix.ParseSet(fmt.Sprintf("%d.%d.x", v.Major(), v.Minor()))
+			takers = takers.Minus(series)
+		} else if narrower := takers.Minus(ruledOut(tried.faults())); !data.Minimum(narrower).IsZero() {
+			takers = narrower
+		}
+	}
+	return result.Remedy{Text: "no other clusterctl was found that makes this command work"}
+}
+
+// differentChoosers returns the later versions at which the rule for "latest" or the contract changes.
+// Only those could come to other providers.
+func differentChoosers(client clusterctl.Client) matrix.Set {
+	var versions matrix.Set
+	var changes []matrix.Set
+	for _, name := range slices.Concat(client.Data.Capabilities("latest."), client.Data.Capabilities("native.")) {
+		changes = append(changes, client.Data.With(name))
+	}
+	for _, fact := range client.Data.Facts("latest.candidates") {
+		changes = append(changes, fact.Versions)
+	}
+	for _, change := range changes {
+		if first := client.Data.Minimum(change.Intersect(matrix.AtLeast(client.Version))); !first.IsZero() && !change.Contains(client.Version) {
+			versions = versions.Union(matrix.Exactly(first))
+		}
+	}
+	return versions
+}
+
+func (a *attempt) changesFrom(refused *attempt) string {
+	if a.versions() == refused.versions() {
+		return ""
+	}
+	return "; it would install " + a.versions()
+}
