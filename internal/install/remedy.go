@@ -6,10 +6,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 )
+
+// searchLimit bounds the search for a way out, so that a slow server does not hold back a refusal that is certain.
+const searchLimit = time.Minute
 
 // remedies returns the ways out of a refusal. Each has been checked as the command itself was.
 func (in *installer) remedies(ctx context.Context, refused *attempt) []result.Remedy {
@@ -28,6 +32,8 @@ func (in *installer) remedies(ctx context.Context, refused *attempt) []result.Re
 	if takers.Union(choosers).IsEmpty() && refused.blamed(nil) == nil {
 		return remedies // no choice of versions helps, and each finding has its fix
 	}
+	ctx, cancel := context.WithTimeout(ctx, searchLimit)
+	defer cancel()
 	return append(remedies, in.lowestClient(ctx, refused, takers, choosers), in.otherReleases(ctx, refused))
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/fetch"
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 )
@@ -99,12 +100,15 @@ func (in *installer) newestWorking(ctx context.Context, plan *clusterctl.Plan, b
 	return "", failure
 }
 
-// shellLine quotes a command for a POSIX shell.
+// shellLine quotes a command for a POSIX shell. Of a URL it leaves out what may be a credential.
 func shellLine(command []string) string {
 	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	words := slices.Clone(command)
 	for i, word := range words {
-		if !plain.MatchString(word) {
+		if address, err := fetch.ParseURL(word); err == nil {
+			word = fetch.Shown(address)
+		}
+		if words[i] = word; !plain.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
