@@ -38,7 +38,7 @@ func (p Place) Under(keys ...string) bool {
 // InDescription reports whether the place is in the description of a field in a schema.
 func (p Place) InDescription() bool {
 	return p.Scalar != nil && !p.InKey && p.Under("description") &&
-		(slices.Contains(p.Path, "openAPIV3Schema") || p.Document.Root.Text("kind") == "CustomResourceDefinition")
+		(slices.Contains(p.Path, "openAPIV3Schema") || len(p.Document.Objects) == 1 && p.Document.Objects[0].Kind == "CustomResourceDefinition")
 }
 
 // IsInert reports whether the text here has no effect: it is a YAML comment, a schema's description,

@@ -2,9 +2,9 @@ package artifact
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/shellvars"
+	"github.com/compatctl/compatctl/internal/srcmap"
 	"github.com/compatctl/compatctl/internal/yamldoc"
 )
 
@@ -19,9 +19,9 @@ func (p Place) ShellOwns(name string) bool {
 func (p Place) ShellAssigns(name string) bool {
 	d := p.Document
 	if p.InCommands() {
-		return d.assigns("commands", name, func() []string { return d.assignedByCommands(d.Root, false) })
+		return d.assigns("commands", name, d.assignedByCommands)
 	}
-	return p.InArgument() && d.assigns("env", name, func() []string { return d.assignedByEnv(d.Root) }) ||
+	return p.InArgument() && d.assigns("env", name, d.assignedByEnv) ||
 		d.assigns(strconv.Itoa(p.Scalar.Offset), name, func() []string { return shellvars.Assigned(d.sourceOf(p.Scalar)) })
 }
 
@@ -45,30 +45,37 @@ func (d *Document) sourceOf(n *yamldoc.Node) string {
 	return d.File.Source[at.Start:at.End]
 }
 
-func (d *Document) assignedByCommands(n *yamldoc.Node, inCommands bool) []string {
-	if n.Kind == yamldoc.Scalar && inCommands {
-		return shellvars.Assigned(d.sourceOf(n))
-	}
+func (d *Document) assignedByCommands() []string {
 	var names []string
-	for _, item := range n.Items() {
-		names = append(names, d.assignedByCommands(item, inCommands)...)
-	}
-	for key, value := range n.Entries() {
-		names = append(names, d.assignedByCommands(value, inCommands || isCommandsKey(key.Value))...)
+	for _, command := range listedUnder(d.Root, isCommandsKey) {
+		names = append(names, shellvars.Assigned(d.sourceOf(command))...)
 	}
 	return names
 }
 
-func (d *Document) assignedByEnv(n *yamldoc.Node) []string {
+func (d *Document) assignedByEnv() []string {
 	var names []string
-	for _, variable := range n.Get("env").Items() {
-		name, value := variable.Text("name"), variable.Get("value")
-		if value == nil || !strings.Contains(d.sourceOf(value), "${"+name) && (value.Value != "" || value.Style != yamldoc.Plain) {
-			names = append(names, name)
+	for _, variable := range listedUnder(d.Root, func(key string) bool { return key == "env" }) {
+		// A value that a placeholder had a part in may hand the template's variable on.
+		if value := variable.Get("value"); value == nil || d.Origins(value) == srcmap.Literal {
+			names = append(names, variable.Text("name"))
 		}
 	}
-	for _, child := range n.Children {
-		names = append(names, d.assignedByEnv(child)...)
-	}
 	return names
+}
+
+// listedUnder returns the items of every list whose key matches, once each however many aliases they have.
+func listedUnder(root *yamldoc.Node, matches func(key string) bool) []*yamldoc.Node {
+	var items []*yamldoc.Node
+	listed := map[*yamldoc.Node]bool{}
+	for queue := []*yamldoc.Node{root}; len(queue) > 0; queue = append(queue[1:], queue[0].Children...) {
+		for key, value := range queue[0].Entries() {
+			for _, item := range value.Items() {
+				if matches(key.Value) && !listed[item] {
+					items, listed[item] = append(items, item), true
+				}
+			}
+		}
+	}
+	return items
 }

@@ -39,31 +39,28 @@ var dataFields = map[string][]struct {
 }
 
 func checkEmbedded(p *rule.Pass) {
-	sound := map[[2]string]bool{} // flavours of a template repeat the same large values
+	type content struct {
+		key, value string
+		encoded    bool
+	}
+	sound := map[content]bool{} // the flavours of a template repeat the same large values
 	for o := range p.Set.Objects() {
-		if o.APIVersion != "v1" {
-			continue
-		}
-		for _, field := range dataFields[o.Kind] {
-			data := o.Node.Get(field.name)
-			for _, i := range keysThatCount(o.Document, data) {
-				e := entry{o.Document, data.Children[i], data.Children[i+1]}
-				id := [2]string{field.name + "/" + e.key.Value, e.value.Value}
-				if e.value.Type() != yamldoc.String || sound[id] {
-					continue
-				}
-				check := e.checkText
-				if field.encoded {
-					check = e.checkEncoded
-				}
-				switch finding, err := check(); {
-				case err != nil:
-					p.NotChecked(e.File.Path, "the document in "+e.Show(e.key), err.Error())
-				case finding != nil:
-					p.Report(*finding)
-				default:
-					sound[id] = true
-				}
+		for _, e := range entriesOf(o) {
+			id := content{e.key.Value, e.value.Value, e.encoded}
+			if sound[id] {
+				continue
+			}
+			check := e.checkText
+			if e.encoded {
+				check = e.checkEncoded
+			}
+			switch finding, err := check(); {
+			case err != nil:
+				p.NotChecked(e.File.Path, "the document in "+e.Show(e.key), err.Error())
+			case finding != nil:
+				p.Report(*finding)
+			default:
+				sound[id] = true
 			}
 		}
 	}
@@ -74,6 +71,25 @@ type entry struct {
 	*artifact.Document
 
 	key, value *yamldoc.Node
+	encoded    bool
+}
+
+// entriesOf returns the entries that hold a string. A value with aliases comes once, under its first key.
+func entriesOf(o *artifact.Object) []entry {
+	if o.APIVersion != "v1" {
+		return nil
+	}
+	var entries []entry
+	seen := map[*yamldoc.Node]bool{}
+	for _, field := range dataFields[o.Kind] {
+		data := o.Node.Get(field.name)
+		for _, i := range keysThatCount(o.Document, data) {
+			if value := data.Children[i+1]; value.Type() == yamldoc.String && !seen[value] {
+				entries, seen[value] = append(entries, entry{o.Document, data.Children[i], value, field.encoded}), true
+			}
+		}
+	}
+	return entries
 }
 
 func (e entry) checkText() (*rule.Finding, error) {

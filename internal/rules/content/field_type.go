@@ -52,6 +52,9 @@ var foreignPlaceholder = sync.OnceValue(func() *regexp.Regexp {
 
 func judgeMismatch(set *artifact.Set, o *artifact.Object, m mismatch) (finding rule.Finding, counts bool) {
 	d, n := o.Document, m.node
+	if m.want == fieldtype.Integer32 && !fieldtype.Integer.Accepts(n) {
+		m.want = fieldtype.Integer // the width is beside the point
+	}
 	finding = rule.Finding{
 		At: d.At(n), Fix: fixFor(d, m), Detail: "The client or the API server refuses the object.",
 		Message: fmt.Sprintf("%s wants %s, but %s", m.field(d), m.want, whatStands(d, m)),
@@ -80,8 +83,8 @@ func isQuoted(n *yamldoc.Node) bool {
 func whatStands(d *artifact.Document, m mismatch) string {
 	n, found := m.node, fieldtype.ShapeOf(m.node)
 	verdict := "is " + string(found)
-	if found == fieldtype.String && m.want.TakesStrings() || found == fieldtype.Integer && m.want == fieldtype.Integer32 {
-		verdict = "is not that"
+	if found == fieldtype.String && m.want.TakesStrings() || m.want == fieldtype.Integer32 {
+		verdict = "cannot be read as such"
 	}
 	switch supplied := spansOf(d, n, srcmap.Supplied); {
 	case len(supplied) > 0:

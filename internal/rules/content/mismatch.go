@@ -50,11 +50,13 @@ type walker struct {
 	document *artifact.Document
 	path     []*yamldoc.Node
 	found    []mismatch
-	wrong    map[*yamldoc.Node]bool // an alias brings one node to many fields
+	// An alias brings one node to many fields. It is reported once, and a long text is read once.
+	wrong  map[*yamldoc.Node]bool
+	fitted map[*yamldoc.Node]fieldtype.Shape
 }
 
 func walk(o *artifact.Object, t fieldtype.Type) *walker {
-	w := &walker{document: o.Document, wrong: map[*yamldoc.Node]bool{}}
+	w := &walker{document: o.Document, wrong: map[*yamldoc.Node]bool{}, fitted: map[*yamldoc.Node]fieldtype.Shape{}}
 	w.visit(o.Node, t, o.Node.Offset, false)
 	return w
 }
@@ -64,8 +66,11 @@ func (w *walker) visit(n *yamldoc.Node, t fieldtype.Type, after int, unsure bool
 		return
 	}
 	switch want := t.Shape(); {
+	case w.fitted[n] == want:
 	case !want.Accepts(n):
 		w.found, w.wrong[n] = append(w.found, mismatch{n, want, slices.Clone(w.path), after, unsure}), true
+	case len(n.Value) > 256:
+		w.fitted[n] = want
 	case n.Kind == yamldoc.Sequence && want == fieldtype.Array:
 		w.path = append(w.path, nil)
 		for _, item := range n.Children {
