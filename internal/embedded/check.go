@@ -95,7 +95,7 @@ func (f Format) isLoose(text string, r Range) bool {
 		return true
 	}
 	if f.Language == JSON {
-		return r.Start == 0 || r.End == len(text) || text[lastVisible(text, r.Start)] != ':' || !strings.Contains(blanks+",}]", text[r.End:r.End+1])
+		return r.Start == 0 || r.End == len(text) || text[lastVisible(text, r.Start)] != ':' || strings.IndexByte(blanks+",}]", text[r.End]) < 0
 	}
 	start, end := srcmap.LineAround(text, r.Start, 256)
 	return strings.TrimSpace(text[start:r.Start]) == "" && !strings.Contains(text[min(r.End, end):end], ":") || r.Start == r.End
