@@ -11,6 +11,7 @@ const (
 	ArchiveEntries = 20_000
 	Nesting        = 200
 	AliasedNodes   = 1_000_000
+	AliasRatio     = 100 // nodes behind aliases for each node that is written, as in Kubernetes' own parser
 )
 
 // Error says which bound the input passed.
@@ -24,6 +25,6 @@ var (
 	ErrArchiveBytes   = Error(fmt.Sprintf("unpacks to more than the limit of %d MiB for an archive", ArchiveBytes>>20))
 	ErrArchiveEntries = Error(fmt.Sprintf("holds more than the limit of %d entries for an archive", ArchiveEntries))
 	ErrNesting        = Error(fmt.Sprintf("nested deeper than the limit of %d levels", Nesting))
-	ErrAliasedNodes   = Error(fmt.Sprintf("YAML aliases expand past the limit of %d nodes", AliasedNodes))
+	ErrAliasedNodes   = Error(fmt.Sprintf("YAML aliases expand past the limit of %d nodes, or of %d times the document", AliasedNodes, AliasRatio))
 	ErrAliasCycle     = Error("a YAML alias refers to the node that holds it, so it expands past any limit")
 )

@@ -62,7 +62,7 @@ func (c *converter) resolve(anchor *yaml.Node, depth int) (*Node, error) {
 	switch {
 	case !finished:
 		return nil, limits.ErrAliasCycle
-	case c.aliased > limits.AliasedNodes:
+	case c.aliased > min(limits.AliasedNodes, limits.AliasRatio*(c.count-c.aliased)):
 		return nil, limits.ErrAliasedNodes
 	case c.deepest > limits.Nesting+1:
 		return nil, limits.ErrNesting

@@ -90,7 +90,7 @@ func nextVisible(text string, at int, style Style) (offset, width int) {
 
 func isBlankEscape(escape string) bool {
 	if len(escape) == 1 {
-		return strings.Contains(" \t\r\ntrnNLP", escape)
+		return strings.ContainsAny(escape, " \t\r\ntrnNLP")
 	}
 	switch strings.ToLower(strings.TrimLeft(escape[1:], "0")) {
 	case "9", "a", "d", "20", "85", "2028", "2029":

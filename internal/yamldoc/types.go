@@ -84,7 +84,7 @@ var (
 )
 
 func numberType(text string) Type {
-	if !strings.Contains("+-.0123456789", text[:1]) {
+	if strings.IndexByte("+-.0123456789", text[0]) < 0 {
 		return String
 	}
 	digits := strings.ReplaceAll(text, "_", "")

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
@@ -20,9 +21,16 @@ var invalidYAML = &rule.Rule{
 		"Give real values with `--set` to check those. The same goes for an action in a Go template.",
 	Evidence: "https://github.com/ionos-cloud/cluster-api-provider-proxmox/commit/03179efd80c4",
 	Check: func(p *rule.Pass) {
+		dialects := sync.OnceValue(func() map[*matrix.Client][]artifact.Speakers {
+			byClient := map[*matrix.Client][]artifact.Speakers{}
+			for _, client := range p.Set.Expanders() {
+				byClient[client] = artifact.Dialects(client)
+			}
+			return byClient
+		})
 		for d := range p.Set.Documents() {
 			if d.Fault != nil {
-				reportFault(p, d)
+				reportFault(p, d, dialects())
 			} else {
 				reportValidOnlyIfEmpty(p, d)
 			}
@@ -30,7 +38,7 @@ var invalidYAML = &rule.Rule{
 	},
 }
 
-func reportFault(p *rule.Pass, d *artifact.Document) {
+func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client][]artifact.Speakers) {
 	finding := rule.Finding{
 		At: d.AtText(d.Fault.Offset, d.Fault.Offset), Message: "invalid YAML: " + d.Fault.Message,
 		Detail: "The client refuses the file.", Fix: "correct the YAML",
@@ -51,7 +59,7 @@ func reportFault(p *rule.Pass, d *artifact.Document) {
 		return
 	}
 	for _, client := range p.Set.Expanders() {
-		if works := versionsThatParse(p, d, client); !works.IsEmpty() {
+		if works := versionsThatParse(p, d, dialects[client]); !works.IsEmpty() {
 			finding.Need = &rule.Need{Client: client, Works: works, Suspect: true}
 			finding.Message = "expands this to invalid YAML: " + d.Fault.Message
 			p.Report(finding)
@@ -86,9 +94,9 @@ func suppliedNear(d *artifact.Document) (near srcmap.Span, found bool) {
 	return near, found
 }
 
-func versionsThatParse(p *rule.Pass, d *artifact.Document, client *matrix.Client) matrix.Set {
+func versionsThatParse(p *rule.Pass, d *artifact.Document, dialects []artifact.Speakers) matrix.Set {
 	var works matrix.Set
-	for _, speakers := range artifact.Dialects(client) {
+	for _, speakers := range dialects {
 		if speakers.Dialect != subst.Current && d.ParsesWith(speakers.Dialect, p.Set.Values) {
 			works = works.Union(speakers.Versions)
 		}

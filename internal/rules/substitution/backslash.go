@@ -7,6 +7,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/matrix"
 )
 
 var backslashes = &rule.Rule{
@@ -15,7 +16,7 @@ var backslashes = &rule.Rule{
 	Breaks: "The first clients with operators turn `\\\\` into `\\` and `\\/` into `/` anywhere in a file, even one without variables. " +
 		"A pattern or a Windows path changes in silence. In double quotes the result may not be YAML, and then the finding is an error.",
 	Fix:      "Use single quotes or a block scalar, where one backslash is enough, or a character class such as `[.]` or `[/]`.",
-	Blind:    "It cannot tell whether the text was written for those clients on purpose.",
+	Blind:    "It cannot tell whether the text was written for those clients on purpose. It reports the first pair of each value.",
 	Evidence: "https://github.com/drone/envsubst/blob/efdb65b94e5a/parse/scan.go",
 	Check:    checkBackslashes,
 }
@@ -31,36 +32,36 @@ func checkBackslashes(p *rule.Pass) {
 		if err != nil {
 			continue // the loader has refused the file already
 		}
-		var last *yamldoc.Node
-		var invalid bool
+		next := 0 // one finding for each value
 		for _, offset := range eating.Escapes {
-			if f.Source[offset] != '\\' {
+			if offset < next || f.Source[offset] != '\\' {
 				continue
 			}
-			place := f.PlaceOf(offset)
-			repeat := place.Scalar == last
-			if !repeat {
-				last, invalid = place.Scalar, breaksQuotes(place)
+			if place := f.PlaceOf(offset); place.Scalar != nil {
+				next = place.Document.At(place.Scalar).End
+				reportBackslash(p, client, place, f.At(offset, offset+2))
 			}
-			if place.Scalar == nil || invalid && repeat || !invalid && place.IsInert() {
-				continue
-			}
-			finding := rule.Finding{
-				At: f.At(offset, offset+2), Need: rule.Needs(client, artifact.SubstKeepsBackslashes), Possible: !invalid,
-				Message: "drops the first character of " + f.Source[offset:offset+2],
-				Detail:  "The value changes without a message, so a pattern or a path means something else.",
-				Fix:     "write the value so that it needs no such pair, for example in single quotes",
-			}
-			if invalid {
-				finding.Detail = "What remains is not valid in double quotes, and the file is refused."
-			}
-			p.Report(finding)
 		}
 	}
 }
 
+func reportBackslash(p *rule.Pass, client *matrix.Client, place artifact.Place, at artifact.Location) {
+	finding := rule.Finding{
+		At: at, Need: rule.Needs(client, artifact.SubstKeepsBackslashes), Possible: !breaksQuotes(place),
+		Message: "drops the first character of " + at.Text(),
+		Detail:  "The value changes without a message, so a pattern or a path means something else.",
+		Fix:     "write the value so that it needs no such pair, for example in single quotes",
+	}
+	if !finding.Possible {
+		finding.Detail = "What remains is not valid in double quotes, and the file is refused."
+	} else if place.InDescription() {
+		return
+	}
+	p.Report(finding)
+}
+
 func breaksQuotes(place artifact.Place) bool {
-	if place.Scalar == nil || place.Scalar.Style != yamldoc.DoubleQuoted {
+	if place.Scalar.Style != yamldoc.DoubleQuoted {
 		return false
 	}
 	written := place.Document.Text[place.Scalar.Offset:place.Document.End(place.Scalar)]
