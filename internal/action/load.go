@@ -31,62 +31,51 @@ func (j *Job) Load(ctx context.Context, policy *matrix.Policy) (*engine.Run, err
 		}
 		request.Clients = append(request.Clients, requirement)
 	}
-	if request.Version, err = j.version(ctx, request); err != nil {
+	// What the files are decides where their version and their predecessor are to be found.
+	alone, err := engine.Load(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if request.Version, err = j.version(ctx, alone.Set); err != nil {
 		return nil, err
 	}
 	request.Gate = true
-	if j.Previous == NoPrevious {
-		return engine.Load(ctx, request)
-	}
-	return j.loadWithPrevious(ctx, opener, request)
-}
-
-// version returns the version under judgement, or the zero Version. A repository's tag says nothing about a chart in it.
-func (j *Job) version(ctx context.Context, request engine.Request) (matrix.Version, error) {
-	text := j.Release
-	if text == "" {
-		alone, err := engine.Load(ctx, request)
-		if err != nil {
-			return matrix.Version{}, err
-		}
-		if len(alone.Set.Charts) == 0 {
-			text, err = j.eventVersion(ctx)
-		}
-		if err == nil && text == "" && alone.Set.Version.IsZero() && len(alone.Set.Providers) > 0 {
-			err = errors.New("neither a tag nor an added notes file names the release's version; give the input release")
-		}
-		if err != nil || text == "" {
-			return alone.Set.Version, err
-		}
-	}
-	version, err := matrix.ParseVersion(text)
-	if err != nil {
-		return version, fmt.Errorf("the input release: %w", err)
-	}
-	return version, nil
-}
-
-func (j *Job) loadWithPrevious(ctx context.Context, opener *releases.Opener, request engine.Request) (run *engine.Run, err error) {
-	source := cmp.Or(j.Previous, request.Policy.Repository(), "github:"+j.Repository)
 	switch {
-	case j.Previous == "" && request.Version.IsZero():
+	case j.Previous == NoPrevious:
+	case j.Previous != "":
+		if request.Previous, err = opener.OpenPrevious(ctx, j.Previous, request.Version); err != nil {
+			return nil, previousError(err)
+		}
+	case request.Version.IsZero():
 		request.NoPrevious = "the release's version is unknown; give the input release"
-		return engine.Load(ctx, request)
-	case j.Previous == "" && request.Policy.Repository() != "":
-		request.Previous, err = history.Previous(ctx, opener, request.Policy, request.Version)
 	default:
-		request.Previous, err = opener.OpenPrevious(ctx, source, request.Version)
+		run, err := j.loadWithFoundPrevious(ctx, search{opener, request, alone.Set})
+		if !errors.Is(err, releases.ErrNoPrevious) {
+			return run, err
+		}
+		request.NoPrevious = fmt.Sprintf("%s has no release with files to compare below %s; name one with the input previous",
+			cmp.Or(policy.Repository(), j.Repository), request.Version.Text())
 	}
-	if err != nil {
-		err = fmt.Errorf("the previous release: %w", err)
-	} else {
-		run, err = engine.Load(ctx, request)
-	}
-	// There may be no earlier release yet, and those of the workflow's repository may be of something else.
-	guessed := j.Previous == "" && request.Policy.Repository() == ""
-	if j.Previous == "" && errors.Is(err, releases.ErrNoPrevious) || guessed && errors.Is(err, engine.ErrNothingToCheck) {
-		request.Previous, request.NoPrevious = nil, fmt.Sprintf("%s has no release with files to compare below %s", source, request.Version.Text())
+	return engine.Load(ctx, request)
+}
+
+// loadWithFoundPrevious takes the previous release from the policy's repository, as gate does, or else from the workflow's.
+func (j *Job) loadWithFoundPrevious(ctx context.Context, s search) (run *engine.Run, err error) {
+	if request := s.request; request.Policy.Repository() != "" {
+		if request.Previous, err = history.Previous(ctx, s.opener, request.Policy, request.Version); err != nil {
+			return nil, previousError(err)
+		}
 		return engine.Load(ctx, request)
 	}
-	return run, err
+	repo, err := j.repo()
+	if err != nil {
+		return nil, previousError(err)
+	}
+	all, err := j.hub.Releases(ctx, repo)
+	if err != nil {
+		return nil, previousError(err)
+	}
+	return s.load(ctx, all)
 }
+
+func previousError(err error) error { return fmt.Errorf("the previous release: %w", err) }

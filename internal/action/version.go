@@ -1,15 +1,41 @@
 package action
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/matrix"
 )
+
+// version returns the version under judgement, or the zero Version. A repository's tag says nothing about a chart in it.
+func (j *Job) version(ctx context.Context, files *artifact.Set) (matrix.Version, error) {
+	if j.Release != "" {
+		version, err := matrix.ParseVersion(j.Release)
+		if err != nil {
+			return version, fmt.Errorf("the input release: %w", err)
+		}
+		return version, nil
+	}
+	if installerOf(files) == artifact.Helm {
+		return files.Version, nil
+	}
+	switch text, err := j.eventVersion(ctx); {
+	case err != nil:
+		return matrix.Version{}, err
+	case text != "":
+		return matrix.ParseVersion(text)
+	case files.Version.IsZero() && len(files.Providers) > 0:
+		return matrix.Version{}, errors.New("neither a tag nor an added notes file names the release's version; give the input release")
+	}
+	return files.Version, nil
+}
 
 // eventVersion returns the version that the event names: the pushed tag, or the notes file that the
 // pull request adds, such as CHANGELOG/v1.2.3.md. It returns "" if the event names none.
@@ -46,7 +72,7 @@ func versionIn(name string) string {
 }
 
 // addedFiles asks GitHub, since the checkout is often of the release branch. If the token may not
-// read pull requests, a checkout that has the base commit will do.
+// read pull requests, a checkout that has the base and the merge commit will do.
 func (j *Job) addedFiles(ctx context.Context) ([]string, error) {
 	repo, err := j.repo()
 	if err != nil {
@@ -56,7 +82,8 @@ func (j *Job) addedFiles(ctx context.Context) ([]string, error) {
 	if err == nil || j.base == "" {
 		return added, err
 	}
-	listed, gitErr := exec.CommandContext(ctx, "git", "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--end-of-options", j.base, "HEAD").Output()
+	merge := cmp.Or(j.getenv("GITHUB_SHA"), "HEAD")
+	listed, gitErr := exec.CommandContext(ctx, "git", "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--end-of-options", j.base, merge).Output()
 	if gitErr != nil {
 		return nil, err
 	}

@@ -1,0 +1,120 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/github"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+// search looks for the previous release in the workflow's own repository. Nobody has said that it is there:
+// the repository's tags and releases may be those of another product.
+type search struct {
+	opener  *releases.Opener
+	request engine.Request // without a previous release
+	current *artifact.Set
+}
+
+// load fails with releases.ErrNoPrevious if none of all is an earlier release of the same thing.
+func (s search) load(ctx context.Context, all []*github.Release) (*engine.Run, error) {
+	open := s.byTag
+	if isChart(s.current) {
+		open = s.byChartArchive
+	}
+	var err error
+	if s.request.Previous, err = open(ctx, slices.DeleteFunc(slices.Clone(all), func(r *github.Release) bool { return r.Draft })); err != nil {
+		return nil, previousError(err)
+	}
+	run, err := engine.Load(ctx, s.request)
+	if errors.Is(err, engine.ErrNothingToCheck) || err == nil && !sameKind(run.Previous, run.Set) {
+		return nil, releases.ErrNoPrevious
+	}
+	return run, err
+}
+
+func (s search) byTag(ctx context.Context, published []*github.Release) (*releases.Release, error) {
+	var candidates []candidate
+	for _, r := range published {
+		candidates = append(candidates, candidate{source: r.Repo.At(r.Tag), version: r.Version})
+	}
+	best, err := s.pick(candidates)
+	if err != nil {
+		return nil, err
+	}
+	return s.opener.Open(ctx, best.source)
+}
+
+// byChartArchive goes by the name that helm package gives, NAME-VERSION.tgz, whatever the release's tag.
+func (s search) byChartArchive(ctx context.Context, published []*github.Release) (*releases.Release, error) {
+	var candidates []candidate
+	for _, r := range published {
+		for _, name := range r.AssetNames() {
+			rest, named := strings.CutPrefix(name, s.current.Charts[0].Name()+"-")
+			text, packed := strings.CutSuffix(rest, ".tgz")
+			if version, err := matrix.ParseVersion(text); named && packed && err == nil {
+				candidates = append(candidates, candidate{r.Repo.At(r.Tag), version, name})
+			}
+		}
+	}
+	best, err := s.pick(candidates)
+	if err != nil {
+		return nil, err
+	}
+	release, err := s.opener.Open(ctx, best.source)
+	if err != nil {
+		return nil, err
+	}
+	release.Version = best.version
+	release.Files = slices.DeleteFunc(release.Files, func(f releases.File) bool { return f.Name != best.archive })
+	return release, nil
+}
+
+type candidate struct {
+	source  string
+	version matrix.Version
+	archive string // a chart's, among the source's files
+}
+
+// pick returns the highest earlier candidate that is not withdrawn. One with a suffix, such as a pre-release
+// or the archive of a program for one platform, is taken only if there is no other.
+func (s search) pick(candidates []candidate) (candidate, error) {
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
+		return c.version.IsZero() || c.version.Compare(s.request.Version) >= 0 || s.request.Policy.Withdrawn(c.version) != ""
+	})
+	if plain := slices.DeleteFunc(slices.Clone(candidates), hasSuffix); len(plain) > 0 {
+		candidates = plain
+	}
+	if len(candidates) == 0 {
+		return candidate{}, releases.ErrNoPrevious
+	}
+	return slices.MaxFunc(candidates, func(a, b candidate) int { return a.version.Compare(b.version) }), nil
+}
+
+func hasSuffix(c candidate) bool {
+	withoutBuild, _, _ := strings.Cut(c.version.Text(), "+")
+	return strings.Contains(withoutBuild, "-")
+}
+
+// isChart is false for a provider that ships a chart beside its components.
+func isChart(set *artifact.Set) bool { return len(set.Charts) == 1 && installerOf(set) == artifact.Helm }
+
+// sameKind reports whether both sets are for the same installer.
+func sameKind(a, b *artifact.Set) bool { return installerOf(a) == installerOf(b) }
+
+func installerOf(set *artifact.Set) string {
+	switch {
+	case len(set.Providers) > 0:
+		return artifact.Clusterctl
+	case len(set.Channels) > 0:
+		return artifact.Kops
+	case len(set.Charts) > 0:
+		return artifact.Helm
+	}
+	return artifact.Kubectl
+}
