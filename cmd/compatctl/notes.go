@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +57,7 @@ func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	run, err := engine.Load(cmd.Context(), gateRequest(release, options))
+	run, err := loadForNotes(cmd.Context(), gateRequest(release, options))
 	if err != nil {
 		return err
 	}
@@ -69,6 +70,16 @@ func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
 	judged := run.Judge()
 	warnAboutNotes(cmd.ErrOrStderr(), judged)
 	return f.deliver(cmd, notes.Markdown(run, judged), body)
+}
+
+// loadForNotes reads a provider whose version is unknown as scan does, since only gate may refuse it.
+func loadForNotes(ctx context.Context, request engine.Request) (*engine.Run, error) {
+	run, err := engine.Load(ctx, request)
+	if err != nil && cmp.Or(request.Version, request.Sources[0].Version).IsZero() {
+		request.Gate, request.Whole = false, true
+		return engine.Load(ctx, request)
+	}
+	return run, err
 }
 
 func (f *notesFlags) validate(cmd *cobra.Command, args []string) error {
