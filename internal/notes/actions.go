@@ -69,7 +69,7 @@ func (w *writer) apiActions() []string {
 	if gone := distinct(w.changes.Of(changes.CRDRemoved), bySubject); len(gone) > 0 {
 		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer part of the release.", codes(gone), byNumber(len(gone), "That CRD is", "Those CRDs are")))
 	}
-	if len(w.changes.Of(changes.FieldRemoved, changes.FieldRetyped, changes.FieldRequired)) > 0 {
+	if len(w.changes.Fields()) > 0 {
 		actions = append(actions, "**Check your manifests** against the changed fields that are listed under API versions.")
 	}
 	return actions
