@@ -80,3 +80,31 @@ func TestWorkflowsInTheManualPassActionlint(t *testing.T) {
 		}
 	}
 }
+
+func TestTheManualsWorkflowSwitchesToTheReleaseBranch(t *testing.T) {
+	step := regexp.MustCompile(`(?s)Switch to the release branch\n +run: \|\n(.*?)\n      - `).FindStringSubmatch(readFile(t, "../docs/maintainers.md"))
+	if step == nil {
+		t.Fatal("the step is not in the manual")
+	}
+	const history = `
+		export GIT_CONFIG_GLOBAL=/dev/null GITHUB_BASE_REF=main GITHUB_ENV="$PWD/env"
+		commit() { git add -A; git -c user.name=test -c user.email=test@example.com commit -qm change; }
+		git init -q -b main origin; cd origin; mkdir CHANGELOG
+		echo old >CHANGELOG/v0.4.1.md; echo release-0.4 >code; commit; git branch release-0.4
+		echo main >code; commit
+		git clone -q . ../work; cd ../work; git checkout -q --detach; touch "$GITHUB_ENV"
+	`
+	for _, c := range []struct{ change, want string }{
+		{"echo new >CHANGELOG/v0.4.2.md", "release-0.4\nRELEASE_TAG=v0.4.2\n"},
+		{"git mv CHANGELOG/v0.4.1.md CHANGELOG/v0.4.2.md", "release-0.4\nRELEASE_TAG=v0.4.2\n"},
+		{"echo new >CHANGELOG/v0.5.0-rc.0.md", "main\nRELEASE_TAG=v0.5.0-rc.0\n"},
+		{"echo corrected >CHANGELOG/v0.4.1.md", "main\n"},
+		{"echo new | tee CHANGELOG/v0.4.2.md >CHANGELOG/v0.5.0.md", ""},
+	} {
+		cmd := exec.Command("bash", "-e", "-c", history+c.change+`; commit; bash -e -c "$0" >&2; cat code "$GITHUB_ENV"`, step[1])
+		cmd.Dir = t.TempDir()
+		if got, err := cmd.Output(); string(got) != c.want || (err != nil) != (c.want == "") {
+			t.Errorf("%s: got %q and %v, want %q", c.change, got, err, c.want)
+		}
+	}
+}
