@@ -12,8 +12,12 @@ import (
 func (p *pulumiReader) remove(r *resource) {
 	switch r.kind {
 	case "ec2/subnet":
-		if existing := p.cloud.Subnets[r.id]; existing != nil {
+		if existing := p.cloud.Subnets[r.id]; existing != nil && r.goes {
 			existing.Ours = true
+		}
+	case "ec2/natGateway":
+		if r.goes && r.id != "" {
+			p.cloud.NATs[r.id] = &netmodel.NAT{State: "deleted by this update"}
 		}
 	case "ec2/routeTableAssociation":
 		delete(p.cloud.TableOf, r.text("subnetId"))

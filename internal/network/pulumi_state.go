@@ -23,6 +23,7 @@ type resource struct {
 	state     value
 	outputs   value
 	changes   bool // a preview creates or updates it, so it overrides what AWS lists
+	goes      bool // a preview deletes or replaces it
 	complete  bool // the stack manages it, and the file lists all of the stack
 }
 
@@ -45,10 +46,10 @@ func resourcesOf(root value) (current, former []*resource) {
 		case "discard", "discard-replaced", "remove-pending-replace":
 			continue
 		case "delete", "delete-replaced":
-			former = append(former, old)
+			old.goes, former = true, append(former, old)
 			continue
 		case "create", "create-replacement", "replace":
-			r.id, r.changes, former = "", true, append(former, old)
+			r.id, r.changes, old.goes, former = "", true, true, append(former, old)
 		case "update":
 			r.id, r.changes, former = cmp.Or(r.id, old.id), true, append(former, old)
 		default:
