@@ -68,16 +68,16 @@ func (e *eksctlReader) readSubnets(topology string) error {
 			Name: key.text(), ID: entry.text("id"), At: entry.get("id").or(entry.get("cidr")).or(key).span(),
 			Zone: entry.text("az"), ZoneAt: entry.get("az").or(key).span(), Blocks: e.block(entry.get("cidr"), "cidr", ipv4),
 		}
-		if s.Zone == "" && e.isZone(s.Name) {
-			s.Zone = s.Name
+		if s.Zone == "" && (e.isZone(s.Name) || s.ID == "" && !isWritten(entry.get("cidr"))) {
+			s.Zone, s.ZoneIsHint = s.Name, s.ID != ""
 		}
 		e.add(s)
 		e.byName[topology][s.Name], e.listed[topology] = s, append(e.listed[topology], s)
 	}
 	// Beside an id, eksctl lets a wrong zone in the key pass, unless the real zone is another entry's key.
 	for _, s := range e.listed[topology] {
-		if found := e.cloud.Subnets[s.ID]; found != nil {
-			s.ZoneIsHint = s.Zone == s.Name && e.byName[topology][found.Zone] == nil
+		if found := e.cloud.Subnets[s.ID]; found != nil && e.byName[topology][found.Zone] != nil {
+			s.ZoneIsHint = false
 		}
 	}
 	return nil
