@@ -162,6 +162,7 @@ func (l *linker) linkMember(g *Group, m *Member) {
 	default:
 		m.Endpoints = l.cloud.reach(g.Services, v.ID, m.Exit.Table)
 	}
+	m.LivesOnEndpoints = g.PrivateAPI != No && m.Endpoints.Suffices()
 	l.noteGaps(g, m, v)
 }
 

@@ -162,6 +162,13 @@ type Member struct {
 	Exit      Exit
 	PublicIP  Answer
 	Endpoints Reach
+	// LivesOnEndpoints says that workers can join without any way to the internet.
+	LivesOnEndpoints bool
+}
+
+// LacksAddress reports whether workers go out through an internet gateway that will not carry their traffic.
+func (m *Member) LacksAddress() bool {
+	return m.Exit.Way == Internet && !m.Exit.IPv6 && m.PublicIP == No
 }
 
 // Ranges are the address ranges of a kops cluster. Pods and Services have a block for each choice that versions make.

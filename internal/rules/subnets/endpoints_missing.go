@@ -23,7 +23,7 @@ func checkEndpoints(p pass, w worker) {
 	switch reach := w.Endpoints; {
 	case w.group.PrivateAPI == netmodel.No || !reach.Known || reach.Unsure:
 	case len(reach.Lacking) > 0:
-		f := rule.Finding{Detail: neverJoins, Fix: "create those endpoints for the subnet, or give it a default route to a NAT gateway"}
+		f := rule.Finding{Fix: "create those endpoints for the subnet, or give it a default route to a NAT gateway"}
 		if w.Exit.Linked {
 			f.Possible, f.Detail = true, "Workers join only if the network that the subnet has a route to provides them."
 		}

@@ -23,14 +23,14 @@ func checkMixed(p pass) {
 	for _, g := range p.Groups {
 		var public, private, soundPublic, soundPrivate []string
 		for _, m := range g.Members {
-			w, name := worker{m, g}, cmp.Or(m.Subnet.Name, m.Subnet.ID)
+			name := cmp.Or(m.Subnet.Name, m.Subnet.ID)
 			switch way := m.Exit.Way; {
-			case way == netmodel.Internet && w.lacksAddress():
+			case way == netmodel.Internet && m.LacksAddress():
 				public = append(public, name)
 			case way == netmodel.Internet:
 				public, soundPublic = append(public, name), append(soundPublic, name)
 			case way == netmodel.Unseen || m.Subnet.New && way == netmodel.Elsewhere:
-			case way == netmodel.Outbound || way == netmodel.Elsewhere || w.livesOnEndpoints():
+			case way == netmodel.Outbound || way == netmodel.Elsewhere || m.LivesOnEndpoints:
 				private, soundPrivate = append(private, name), append(soundPrivate, name)
 			default:
 				private = append(private, name)

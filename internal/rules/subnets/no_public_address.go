@@ -18,7 +18,7 @@ var noPublicAddress = &rule.Rule{
 
 func checkPublicAddress(p pass, w worker) {
 	switch {
-	case !w.lacksAddress():
+	case !w.LacksAddress():
 	case w.group.PublicIP == netmodel.No:
 		p.reportWorker(w, "which is public, while the workers are launched without a public address", rule.Finding{
 			Fix: "launch them with public addresses, or use a private subnet behind a NAT gateway",

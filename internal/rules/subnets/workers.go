@@ -1,6 +1,7 @@
 package subnets
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/netmodel"
@@ -29,25 +30,13 @@ func eachWorker(way netmodel.Way, check func(pass, worker)) func(*rule.Pass) {
 	})
 }
 
-// livesOnEndpoints reports whether workers can join without any way to the internet.
-func (w worker) livesOnEndpoints() bool {
-	return w.group.PrivateAPI != netmodel.No && w.Endpoints.Suffices()
-}
-
-func (w worker) lacksAddress() bool {
-	return w.Exit.Way == netmodel.Internet && !w.Exit.IPv6 && w.PublicIP == netmodel.No
-}
-
 // reportWorker reports what is wrong with a worker's subnet, as a clause that follows its name.
 func (p pass) reportWorker(w worker, clause string, f rule.Finding) {
 	f.At, f.Message = p.At(w.At), fmt.Sprintf("%s uses %s, %s", w.group.Label(), w.Subnet.Label(), clause)
-	switch {
-	case f.Detail != "":
-	case w.livesOnEndpoints():
-		f.Possible, f.Detail = true, "Workers can join through the VPC's endpoints, and reach nothing else."
-	default:
-		f.Detail = neverJoins
+	if f.Detail == "" && w.LivesOnEndpoints {
+		f.Detail = "Workers launched there reach nothing but the VPC's endpoints."
 	}
+	f.Detail = cmp.Or(f.Detail, neverJoins)
 	if w.group.Assumed {
 		f.Possible, f.Message = true, fmt.Sprintf("workers may be put in %s, %s", w.Subnet.Label(), clause)
 	}
