@@ -24,11 +24,17 @@ func (p *Plan) Link(cloud *Cloud) {
 			l.linkVPC(v)
 		}
 	}
+	doomed := p.NeedsOneGroup
 	for _, g := range p.Groups {
 		l.keepZones(g)
 		for _, m := range g.Members {
 			l.linkMember(g, m)
+			doomed = doomed && m.isStranded()
 		}
+	}
+	// If no subnet will do, it does not matter which of them the workers use.
+	for _, g := range p.Groups {
+		g.Assumed = g.Assumed && !doomed
 	}
 }
 

@@ -39,6 +39,8 @@ type Plan struct {
 	Ranges *Ranges // nil unless kops builds the cluster
 	Flaws  []Flaw
 	Gaps   []Gap
+	// NeedsOneGroup says that Groups are all assumed, and that at least one of them must be real.
+	NeedsOneGroup bool
 }
 
 // Block is an address range of the plan.
@@ -169,6 +171,18 @@ type Member struct {
 // LacksAddress reports whether workers go out through an internet gateway that will not carry their traffic.
 func (m *Member) LacksAddress() bool {
 	return m.Exit.Way == Internet && !m.Exit.IPv6 && m.PublicIP == No
+}
+
+// isStranded reports whether it is certain that workers there have no way out.
+func (m *Member) isStranded() bool {
+	switch m.Exit.Way {
+	case NoRoute:
+		return m.Endpoints.Known && len(m.Endpoints.Lacking) > 0 && !m.Exit.Linked
+	case Blackhole:
+		return !m.LivesOnEndpoints
+	default:
+		return m.Exit.Way == DeadNAT || m.LacksAddress()
+	}
 }
 
 // Ranges are the address ranges of a kops cluster. Pods and Services have a block for each choice that versions make.

@@ -14,11 +14,12 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// The types of a kops subnet. The others, Private and DualStack, go out through a NAT gateway.
+// The types of a kops subnet. Private and DualStack ones go out through a NAT gateway.
 const (
-	publicSubnet  = "Public"
-	utilitySubnet = "Utility"
-	privateSubnet = "Private"
+	publicSubnet    = "Public"
+	utilitySubnet   = "Utility"
+	privateSubnet   = "Private"
+	dualStackSubnet = "DualStack"
 )
 
 func isKops(root value, kind string) bool {

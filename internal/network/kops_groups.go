@@ -20,7 +20,7 @@ func (k *kopsReader) readGroups(documents []value) error {
 		k.plan.Skip("the way out for workers", "they go out through egressProxy, which cannot be judged")
 		return nil
 	}
-	cluster := k.cluster.text("metadata", "name")
+	cluster, defaults := k.cluster.text("metadata", "name"), defaultSubnets(k.subnets)
 	for _, group := range documents {
 		owner := cmp.Or(group.text("metadata", "labels", "kops.k8s.io/cluster"), cluster)
 		if !isKops(group, "InstanceGroup") || owner != cluster || group.text("spec", "role") == "Bastion" {
@@ -29,7 +29,7 @@ func (k *kopsReader) readGroups(documents []value) error {
 		if err := group.get("spec").expect(yamldoc.Sequence, "subnets"); err != nil {
 			return err
 		}
-		k.readGroup(group, byName)
+		k.readGroup(group, byName, defaults)
 	}
 	if len(k.plan.Groups) == 0 {
 		k.assumeGroups()
@@ -37,54 +37,68 @@ func (k *kopsReader) readGroups(documents []value) error {
 	return nil
 }
 
-func (k *kopsReader) readGroup(source value, byName map[string]kopsSubnet) {
+func (k *kopsReader) readGroup(source value, byName map[string]kopsSubnet, defaults []kopsSubnet) {
 	spec := source.get("spec")
 	g := k.newGroup()
-	g.Name, g.At = source.text("metadata", "name"), spec.key("subnets").or(source.get("kind")).span()
-	if len(spec.get("subnets").items()) == 0 {
+	g.Name, g.At = source.text("metadata", "name"), spec.key("subnets").or(source.get("metadata", "name")).or(source.get("kind")).span()
+	written := spec.get("associatePublicIp").or(spec.get("associatePublicIP")).answer()
+	names := spec.get("subnets").items()
+	for _, name := range names {
+		if s, known := byName[name.text()]; known {
+			k.join(g, s, name.span(), written)
+		} else {
+			unknownName(&k.builder, g, name, byName)
+		}
+	}
+	if len(names) > 0 {
+		return
+	}
+	for _, s := range defaults {
+		k.join(g, s, g.At, written)
+	}
+	if len(g.Members) == 0 {
 		k.plan.Skip("the way out of "+g.Label(), "it names no subnets")
 	}
-	for _, name := range spec.get("subnets").items() {
-		s, known := byName[name.text()]
-		if !known {
-			unknownName(&k.builder, g, name, byName)
-			continue
-		}
-		if len(g.Members) == 0 {
-			// kops goes by the type of the first subnet, and never by the subnet's own setting.
-			written := spec.get("associatePublicIp").or(spec.get("associatePublicIP")).answer()
-			g.PublicIP = k.publicIP(s, written)
-		}
-		g.Members = append(g.Members, &netmodel.Member{Subnet: s.Subnet, At: name.span()})
+}
+
+// defaultSubnets returns those that kops gives a group which names none.
+func defaultSubnets(all []kopsSubnet) []kopsSubnet {
+	usable := slices.DeleteFunc(slices.Clone(all), func(s kopsSubnet) bool { return s.kind == utilitySubnet })
+	if preferred := slices.DeleteFunc(slices.Clone(usable), func(s kopsSubnet) bool { return s.kind == dualStackSubnet }); len(preferred) > 0 {
+		return preferred
 	}
+	return usable
 }
 
 // assumeGroups puts workers in each subnet that exists and is meant for them. kops routes the new ones itself.
 func (k *kopsReader) assumeGroups() {
 	k.plan.Skip("the node groups", "the file holds no InstanceGroup of this cluster")
+	k.plan.NeedsOneGroup = true
 	for _, s := range k.subnets {
 		if !s.New && s.kind != utilitySubnet {
 			g := k.newGroup()
-			g.Assumed, g.At, g.PublicIP = true, s.At, k.publicIP(s, netmodel.Unset)
-			g.Members = []*netmodel.Member{{Subnet: s.Subnet, At: s.At}}
+			g.Assumed, g.At = true, s.At
+			k.join(g, s, s.At, netmodel.Unset)
 		}
 	}
 }
 
 func (k *kopsReader) newGroup() *netmodel.Group {
-	g := &netmodel.Group{PrivateAPI: netmodel.Yes, Services: coreServices()}
+	g := &netmodel.Group{PublicIP: netmodel.No, PrivateAPI: netmodel.Yes, Services: coreServices()}
 	k.plan.Groups = append(k.plan.Groups, g)
 	return g
 }
 
-func (k *kopsReader) publicIP(s kopsSubnet, written netmodel.Answer) netmodel.Answer {
+// join adds a subnet to a group. kops gives public addresses by the subnet's type, and never by its own setting.
+func (k *kopsReader) join(g *netmodel.Group, s kopsSubnet, at netmodel.Span, associatePublicIP netmodel.Answer) {
+	g.Members = append(g.Members, &netmodel.Member{Subnet: s.Subnet, At: at})
 	switch {
 	case s.kind != publicSubnet && s.kind != utilitySubnet:
-		return netmodel.No
-	case k.plan.IPv6 && written == netmodel.No:
-		return netmodel.Unknown // its IPv6 address is public, and may be enough
+	case k.plan.IPv6 && associatePublicIP == netmodel.No:
+		g.PublicIP = netmodel.Unknown // its IPv6 address is public, and may be enough
+	default:
+		g.PublicIP = cmp.Or(associatePublicIP, netmodel.Yes)
 	}
-	return cmp.Or(written, netmodel.Yes)
 }
 
 func unknownName[T any](b *builder, g *netmodel.Group, name value, known map[string]T) {

@@ -13,8 +13,9 @@ var mixed = &rule.Rule{
 	Summary: "A node group that spans public and private subnets",
 	Breaks: "Its workers differ by where they happen to be launched: some are exposed to the internet, or some cannot reach the API server. " +
 		"EKS allows it, so this is a warning.",
-	Fix:      "Keep the subnets that the finding names: the private ones, if they have a way out.",
-	Blind:    "A subnet counts as public by its default route to an internet gateway, whatever its name or tags say.",
+	Fix: "Keep the subnets that the finding names: the private ones, if they have a way out.",
+	Blind: "A subnet counts as public by its default route to an internet gateway, whatever its name or tags say. " +
+		"kops itself refuses a group whose subnets differ in `type`.",
 	Evidence: "https://github.com/pulumi/pulumi-eks/commit/fe964131",
 	Check:    inPreflight(checkMixed),
 }
