@@ -120,6 +120,9 @@ func (l *linker) lack(what string, v *VPC, absent Listing, next ...Listing) {
 	why := fmt.Sprintf("the data lacks the %s of %s", noun, v.Name())
 	if v.ID == "" && len(v.Subnets) > 0 {
 		why += " that holds " + v.Subnets[0].Label()
+		if len(l.cloud.Subnets) > 0 {
+			why += ", unless that id or the region is wrong"
+		}
 	}
 	l.plan.Gaps = append(l.plan.Gaps, Gap{What: what, Why: why, Needs: append([]Listing{absent}, next...), VPC: v.ID})
 }

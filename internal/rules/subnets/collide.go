@@ -142,7 +142,11 @@ func (r ranges) moveRange(b netmodel.Block) string {
 	if free, found := used.Free(cidr.SameFamily(pools, b.Prefix), b.Bits()); found {
 		return fmt.Sprintf("write %s: %s, which is free", b.Field, free)
 	}
-	return fmt.Sprintf("no /%d is free for it: write a smaller %s, or another nonMasqueradeCIDR", b.Bits(), b.Field)
+	fix := fmt.Sprintf("no /%d is free for it: write a smaller %s", b.Bits(), b.Field)
+	if r.NonMasquerade != nil && b.Field != r.NonMasquerade.Field {
+		fix += ", or another nonMasqueradeCIDR"
+	}
+	return fix
 }
 
 // innerPool returns the private addresses of nonMasqueradeCIDR.
