@@ -46,6 +46,7 @@ func readAWS(sources []*releases.Release, set *artifact.Set) (*netmodel.Cloud, e
 type awsReader struct {
 	cloud    *netmodel.Cloud
 	together [][]string // the ids in each listing of VPCs
+	name     string     // of the file being read
 }
 
 // readFile takes one listing, or several that were appended to each other.
@@ -54,8 +55,9 @@ func (r *awsReader) readFile(file releases.File, named bool) error {
 	if err != nil {
 		return err
 	}
+	r.name = path.Base(file.Name)
 	text, _ := yamldoc.DecodeText(data)
-	meant := strings.EqualFold(path.Ext(file.Name), ".json") && !strings.HasPrefix(path.Base(file.Name), "._")
+	meant := strings.EqualFold(path.Ext(r.name), ".json") && !strings.HasPrefix(r.name, "._")
 	switch {
 	case len(data) == 0 && (meant || named):
 		return fmt.Errorf("%s: the file is empty; did the aws command fail?", file.Path)
@@ -100,14 +102,14 @@ func jsonError(file *artifact.File, start int, err error) error {
 	return fmt.Errorf("%s: %w", file.Path, err)
 }
 
-// cover records for which VPCs a listing is whole: those that it mentions. An empty one can only be
-// the answer for the VPC in question. One page of several is whole for none.
+// cover records for which VPCs a listing is whole: those that it mentions. An empty one is the answer for
+// the VPC that its file is named after, or else for any. One page of several is whole for none.
 func (r *awsReader) cover(l *listing, kind netmodel.Listing, vpcs []string) {
 	if l.NextToken != "" {
 		return
 	}
 	if len(vpcs) == 0 {
-		r.cloud.Cover(kind, "")
+		r.cloud.Cover(kind, fetchedFor(r.name, kind))
 	}
 	for _, vpc := range vpcs {
 		r.cloud.Cover(kind, vpc)

@@ -41,6 +41,15 @@ func awsCommand(listing netmodel.Listing, vpc, region string) string {
 	return command + " --output json > aws/" + file
 }
 
+// fetchedFor returns the VPC in a file name that awsCommand chose, and "" for any other name.
+func fetchedFor(name string, listing netmodel.Listing) string {
+	vpc, isListing := strings.CutSuffix(name, "-"+string(listing)+".json")
+	if digits, isVPC := strings.CutPrefix(vpc, "vpc-"); isListing && isVPC && len(digits) >= 8 && strings.Trim(digits, "0123456789abcdef") == "" {
+		return vpc
+	}
+	return ""
+}
+
 func isPlainWord(text string) bool {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-"
 	return text != "" && len(text) <= 64 && text[0] != '-' && strings.Trim(text, plain) == ""
