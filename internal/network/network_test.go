@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"github.com/compatctl/compatctl/compat/result"
@@ -43,6 +45,20 @@ func example(t testing.TB, names ...string) string {
 
 func exampleData(t testing.TB) string {
 	return example(t, "aws/vpcs.json", "aws/subnets.json", "aws/route-tables.json", "aws/nat-gateways.json", "aws/vpc-endpoints.json")
+}
+
+// PowerShell saves what aws prints as UTF-16, or with a byte-order mark.
+func TestDataMayHaveAnyEncoding(t *testing.T) {
+	spec, data := example(t, "cluster.yaml"), strings.ReplaceAll(exampleData(t), "\n", "\r\n")
+	for _, form := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)} {
+		saved, err := form.NewEncoder().String(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if report, err := preflight(spec, saved); err != nil || len(report.Findings) != 1 || report.Findings[0].Rule != "subnet-taken" {
+			t.Errorf("%v: got %+v, %v; want the one conflict", form, report, err)
+		}
+	}
 }
 
 const clusterHead = "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec:\n  networkID: vpc-1\n  networkCIDR: 10.0.0.0/16\n  subnets:\n"
