@@ -1,7 +1,6 @@
 package releases
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,9 +18,6 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// ErrNoPrevious is the cause when a repository has published no release below the current one, as for a first release.
-var ErrNoPrevious = errors.New("no earlier release")
-
 // IsRemote reports whether a source is on GitHub.
 func IsRemote(source string) bool { return strings.HasPrefix(source, github.Prefix) }
 
@@ -38,8 +34,8 @@ func (o *Opener) client() *github.Client {
 	return github.New(fetch.New(fetch.Options{Offline: o.Offline, Progress: o.Progress}), os.Getenv)
 }
 
-// List returns the published releases of github:[HOST/]OWNER/REPO from the lowest version to the highest,
-// one for each version. Pre-releases are among them; drafts, and tags that are not versions, are not.
+// List returns the published releases of github:[HOST/]OWNER/REPO from the lowest version to the highest.
+// Pre-releases are among them; drafts, and tags that are not versions, are not.
 // For a source with a tag it returns that release alone, whatever it is.
 func (o *Opener) List(ctx context.Context, source string) ([]Listed, error) {
 	repo, tag, err := github.ParseSource(source)
@@ -68,40 +64,7 @@ func (o *Opener) List(ctx context.Context, source string) ([]Listed, error) {
 	if len(listed) == 0 && len(all) > 0 {
 		return nil, fmt.Errorf("%s: no release has a version for its tag; name one, as in %s", repo, repo.At(all[len(all)-1].Tag))
 	}
-	// Of v1.2.3 and v1.2.3-chart, the plain tag is the release.
-	slices.SortStableFunc(listed, func(a, b Listed) int {
-		return cmp.Or(a.Version.Compare(b.Version), len(a.Source)-len(b.Source))
-	})
-	return slices.CompactFunc(listed, func(a, b Listed) bool { return a.Version.Compare(b.Version) == 0 }), nil
-}
-
-// OpenPrevious is Open, except that for a repository without a tag it opens the highest published release below current.
-// A pre-release is taken only if there is no other, since it may already have the fault that a comparison should find.
-// If there is none at all, the error matches ErrNoPrevious.
-func (o *Opener) OpenPrevious(ctx context.Context, source string, current matrix.Version) (*Release, error) {
-	if !IsRemote(source) || strings.Contains(source, "@") {
-		return o.Open(ctx, source)
-	}
-	if _, _, err := github.ParseSource(source); err != nil {
-		return nil, err
-	}
-	if current.IsZero() {
-		return nil, fmt.Errorf("%s: which release comes before this one depends on its version: give --release, or add @TAG", source)
-	}
-	listed, err := o.List(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	below := slices.DeleteFunc(listed, func(l Listed) bool { return l.Version.Compare(current) >= 0 })
-	if len(below) == 0 {
-		return nil, fmt.Errorf("%s: %w: none is published below %s", source, ErrNoPrevious, current)
-	}
-	for _, l := range slices.Backward(below) {
-		if withoutBuild, _, _ := strings.Cut(l.release.Tag, "+"); !strings.Contains(withoutBuild, "-") {
-			return l.Open(ctx)
-		}
-	}
-	return below[len(below)-1].Open(ctx)
+	return listed, nil
 }
 
 func (o *Opener) openTag(ctx context.Context, source string) (*Release, error) {

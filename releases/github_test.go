@@ -9,7 +9,6 @@ import (
 
 	"github.com/compatctl/compatctl/internal/githubtest"
 	"github.com/compatctl/compatctl/internal/limits"
-	"github.com/compatctl/compatctl/matrix"
 )
 
 const (
@@ -43,38 +42,11 @@ func TestListAndOpenCostOneRequest(t *testing.T) {
 	for _, listed := range must(new(Opener).List(t.Context(), source)) {
 		got = append(got, contents(must(listed.Open(t.Context())))...)
 	}
-	if diff := cmp.Diff([]string{"a.yaml=v0.9.0", "a.yaml=v0.10.0-rc.1", "a.yaml=v0.10.0"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"a.yaml=v0.9.0", "a.yaml=v0.9.0-chart", "a.yaml=v0.10.0-rc.1", "a.yaml=v0.10.0"}, got); diff != "" {
 		t.Error(diff)
 	}
 	if requests := s.Requests("api:"); len(requests) != 1 {
 		t.Error(requests)
-	}
-}
-
-func TestOpenPrevious(t *testing.T) {
-	publish(t, "v0.10.0", "v0.1.0-alpha.1", "v0.9.1", "v0.9.0", "v0.10.1-rc.1", "v0.10.2-test", "v1.0.0+build-7")
-	for current, want := range map[string]string{
-		"v0.9.1": "v0.9.0", "v0.9.2": "v0.9.1", "v0.10.0": "v0.9.1", "v0.10.1": "v0.10.0", "v0.10.1-rc.2": "v0.10.0",
-		"v0.11.0": "v0.10.0", "v2.0.0": "v1.0.0+build-7", "v0.1.0": "v0.1.0-alpha.1",
-	} {
-		if got := must(new(Opener).OpenPrevious(t.Context(), source, must(matrix.ParseVersion(current)))); got.Source != source+"@"+want {
-			t.Errorf("before %s: got %s, want %s", current, got.Source, want)
-		}
-	}
-}
-
-// Only a first release may pass for one.
-func TestNoPrevious(t *testing.T) {
-	for _, test := range []struct {
-		source string
-		tags   []string
-		first  bool
-	}{{source, nil, true}, {source, []string{"v1.0.0", "v2.0.0"}, true}, {source, []string{"wren-0.9.0"}, false}, {source + "-typo", nil, false}} {
-		publish(t, test.tags...)
-		_, err := new(Opener).OpenPrevious(t.Context(), test.source, must(matrix.ParseVersion("v1.0.0")))
-		if err == nil || errors.Is(err, ErrNoPrevious) != test.first {
-			t.Errorf("%+v: %v", test, err)
-		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/compatctl/compatctl/compat"
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/history"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -87,19 +88,17 @@ func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Rel
 		return nil, options, err
 	}
 	current := cmp.Or(options.Release, artifact.ChartVersion(release), release.Version)
-	if !cmd.Flags().Changed("previous") {
-		if !options.PreviousRelease.IsZero() {
-			return nil, options, errors.New("--previous-release needs --previous, which says where its files are")
+	switch {
+	case cmd.Flags().Changed("previous"):
+		if options.Previous, err = history.Previous(cmd.Context(), opener, f.previous, current, options.PreviousRelease, options.Policy); err != nil {
+			err = fmt.Errorf("the previous release: %w", err)
 		}
-		if options.Policy.Repository() != "" {
-			options.Previous, options.NoPrevious, err = previousInRepository(cmd.Context(), opener, options.Policy, current)
-		}
-		return release, options, err
+	case options.Policy.Repository() != "":
+		options.Previous, options.NoPrevious, err = previousInRepository(cmd.Context(), opener, options.Policy, current, options.PreviousRelease)
+	case !options.PreviousRelease.IsZero():
+		err = errors.New("--previous-release needs --previous, which says where its files are")
 	}
-	if options.Previous, err = namedPrevious(cmd.Context(), opener, f.previous, options.PreviousRelease, current); err != nil {
-		return nil, options, fmt.Errorf("the previous release: %w", err)
-	}
-	return release, options, nil
+	return release, options, err
 }
 
 // gateRequest returns what compat.Gate asks the engine, for commands that need more of the run than its report.

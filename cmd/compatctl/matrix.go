@@ -88,7 +88,7 @@ func (f *surveyFlags) survey(cmd *cobra.Command, sources []string, policy *matri
 	if err != nil {
 		return nil, err
 	}
-	entries, err := f.list(cmd, sources, policy, !version.IsZero())
+	entries, err := f.list(cmd, sources, policy, version)
 	if err != nil {
 		return nil, err
 	}
@@ -103,8 +103,8 @@ func (f *surveyFlags) survey(cmd *cobra.Command, sources []string, policy *matri
 	return survey, err
 }
 
-func (f *surveyFlags) list(cmd *cobra.Command, sources []string, policy *matrix.Policy, oneRelease bool) ([]history.Entry, error) {
-	opener := f.source.opener(cmd)
+func (f *surveyFlags) list(cmd *cobra.Command, sources []string, policy *matrix.Policy, version matrix.Version) ([]history.Entry, error) {
+	opener, oneRelease := f.source.opener(cmd), !version.IsZero()
 	switch {
 	case len(sources) > 1 && oneRelease:
 		return nil, usageError(cmd, errors.New("--release names one release, so it takes one source"))
@@ -124,7 +124,8 @@ func (f *surveyFlags) list(cmd *cobra.Command, sources []string, policy *matrix.
 		return nil, usageError(cmd, fmt.Errorf("%s takes the releases' source, unless `repository` in %s names it", cmd.Name(), policyName))
 	}
 	if oneRelease {
-		return []history.Entry{history.One(opener, sources[0])}, nil
+		entry, err := history.Named(cmd.Context(), opener, sources[0], version)
+		return []history.Entry{entry}, err
 	}
 	var all []history.Entry
 	for _, source := range sources {

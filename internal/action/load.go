@@ -43,14 +43,14 @@ func (j *Job) Load(ctx context.Context, policy *matrix.Policy) (*engine.Run, err
 	switch {
 	case j.Previous == NoPrevious:
 	case j.Previous != "":
-		if request.Previous, err = opener.OpenPrevious(ctx, j.Previous, request.Version); err != nil {
+		if request.Previous, err = history.Previous(ctx, opener, j.Previous, request.Version, matrix.Version{}, policy); err != nil {
 			return nil, previousError(err)
 		}
 	case request.Version.IsZero():
 		request.NoPrevious = "the release's version is unknown; give the input release"
 	default:
 		run, err := j.loadWithFoundPrevious(ctx, search{opener, request, alone.Set})
-		if !errors.Is(err, releases.ErrNoPrevious) {
+		if !errors.Is(err, history.ErrNoPrevious) {
 			return run, err
 		}
 		request.NoPrevious = fmt.Sprintf("%s has no release with files to compare below %s; name one with the input previous",
@@ -62,7 +62,7 @@ func (j *Job) Load(ctx context.Context, policy *matrix.Policy) (*engine.Run, err
 // loadWithFoundPrevious takes the previous release from the policy's repository, as gate does, or else from the workflow's.
 func (j *Job) loadWithFoundPrevious(ctx context.Context, s search) (run *engine.Run, err error) {
 	if request := s.request; request.Policy.Repository() != "" {
-		if request.Previous, err = history.Previous(ctx, s.opener, request.Policy, request.Version); err != nil {
+		if request.Previous, err = history.Previous(ctx, s.opener, request.Policy.Repository(), request.Version, matrix.Version{}, request.Policy); err != nil {
 			return nil, previousError(err)
 		}
 		return engine.Load(ctx, request)

@@ -9,6 +9,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/github"
+	"github.com/compatctl/compatctl/internal/history"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -21,7 +22,7 @@ type search struct {
 	current *artifact.Set
 }
 
-// load fails with releases.ErrNoPrevious if none of all is an earlier release of the same thing.
+// load fails with history.ErrNoPrevious if none of all is an earlier release of the same thing.
 func (s search) load(ctx context.Context, all []*github.Release) (*engine.Run, error) {
 	open := s.byTag
 	if isChart(s.current) {
@@ -33,7 +34,7 @@ func (s search) load(ctx context.Context, all []*github.Release) (*engine.Run, e
 	}
 	run, err := engine.Load(ctx, s.request)
 	if errors.Is(err, engine.ErrNothingToCheck) || err == nil && !sameKind(run.Previous, run.Set) {
-		return nil, releases.ErrNoPrevious
+		return nil, history.ErrNoPrevious
 	}
 	return run, err
 }
@@ -81,24 +82,8 @@ type candidate struct {
 	archive string // a chart's, among the source's files
 }
 
-// pick returns the highest earlier candidate that is not withdrawn. One with a suffix, such as a pre-release
-// or the archive of a program for one platform, is taken only if there is no other.
 func (s search) pick(candidates []candidate) (candidate, error) {
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
-		return c.version.IsZero() || c.version.Compare(s.request.Version) >= 0 || s.request.Policy.Withdrawn(c.version) != ""
-	})
-	if plain := slices.DeleteFunc(slices.Clone(candidates), hasSuffix); len(plain) > 0 {
-		candidates = plain
-	}
-	if len(candidates) == 0 {
-		return candidate{}, releases.ErrNoPrevious
-	}
-	return slices.MaxFunc(candidates, func(a, b candidate) int { return a.version.Compare(b.version) }), nil
-}
-
-func hasSuffix(c candidate) bool {
-	withoutBuild, _, _ := strings.Cut(c.version.Text(), "+")
-	return strings.Contains(withoutBuild, "-")
+	return history.Pick(candidates, func(c candidate) matrix.Version { return c.version }, s.request.Version, s.request.Policy)
 }
 
 // isChart is false for a provider that ships a chart beside its components.

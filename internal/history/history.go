@@ -33,10 +33,42 @@ func (e Entry) Open(ctx context.Context) (*releases.Release, error) {
 	return release, err
 }
 
-// One returns the entry for a source that is one release.
-func One(opener *releases.Opener, source string) Entry {
+// one returns the entry for a source that is one release.
+func one(opener *releases.Opener, source string) Entry {
 	_, version := splitArchiveName(filepath.Base(source))
 	return Entry{Source: source, Version: version, open: func(ctx context.Context) (*releases.Release, error) { return opener.Open(ctx, source) }}
+}
+
+// Named returns the entry of one version: that release of a history, or else the source as a whole.
+func Named(ctx context.Context, opener *releases.Opener, source string, version matrix.Version) (Entry, error) {
+	if !isRemoteHistory(source) && !holdsSeveral(opener, source) {
+		return one(opener, source), nil
+	}
+	entries, err := List(ctx, opener, source)
+	if err != nil {
+		return Entry{}, err
+	}
+	return find(entries, source, version)
+}
+
+func find(entries []Entry, source string, version matrix.Version) (Entry, error) {
+	for _, entry := range entries {
+		if entry.Version.Key() == version.Key() {
+			entry.Listed = false
+			return entry, nil
+		}
+	}
+	return Entry{}, fmt.Errorf("%s has published no release %s", source, version.Text())
+}
+
+func isRemoteHistory(source string) bool {
+	return releases.IsRemote(source) && !strings.Contains(source, "@")
+}
+
+// holdsSeveral reports whether a source is a folder of releases, which must not be read as one.
+func holdsSeveral(opener *releases.Opener, source string) bool {
+	entries, _ := inFolder(opener, source) // archives of several products may be one release
+	return len(entries) > 1
 }
 
 // List returns the releases of a history, lowest first: those of github:OWNER/REPO, or the version folders
@@ -46,13 +78,15 @@ func List(ctx context.Context, opener *releases.Opener, source string) ([]Entry,
 		listed, err := opener.List(ctx, source)
 		entries := make([]Entry, len(listed))
 		for i, l := range listed {
-			entries[i] = Entry{l.Source, l.Version, !strings.Contains(source, "@"), l.Open}
+			entries[i] = Entry{l.Source, l.Version, isRemoteHistory(source), l.Open}
 		}
-		return entries, err
+		slices.SortStableFunc(entries, byVersion)
+		// The tags 1.2.3 and v1.2.3 are one release.
+		return slices.CompactFunc(entries, func(a, b Entry) bool { return byVersion(a, b) == 0 }), err
 	}
 	entries, err := inFolder(opener, source)
 	if len(entries) == 0 && err == nil {
-		entries = []Entry{One(opener, source)}
+		entries = []Entry{one(opener, source)}
 	}
 	return entries, err
 }
@@ -69,7 +103,7 @@ func inFolder(opener *releases.Opener, folder string) ([]Entry, error) {
 	var products []string
 	hasFolders := false
 	for _, child := range children {
-		entry := One(opener, filepath.Join(folder, child.Name()))
+		entry := one(opener, filepath.Join(folder, child.Name()))
 		if info, err := os.Stat(entry.Source); err == nil && info.IsDir() {
 			entry.Version = releases.FolderVersion(entry.Source)
 			hasFolders = hasFolders || !entry.Version.IsZero()
@@ -87,9 +121,11 @@ func inFolder(opener *releases.Opener, folder string) ([]Entry, error) {
 	if products = slices.Compact(products); len(products) > 1 {
 		return nil, fmt.Errorf("%s: it holds archives of both %s and %s, and a history is of one product; name the archives of one", folder, products[0], products[1])
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return record.Order(a.Version, b.Version) })
+	slices.SortStableFunc(entries, byVersion)
 	return entries, nil
 }
+
+func byVersion(a, b Entry) int { return record.Order(a.Version, b.Version) }
 
 var archiveName = regexp.MustCompile(`^(?:([^.].*?)[-_])??(v?\d+\.\d+\.\d+.*?)\.(?i:tgz|tar\.gz|zip)$`)
 
@@ -101,39 +137,6 @@ func splitArchiveName(name string) (string, matrix.Version) {
 		}
 	}
 	return "", matrix.Version{}
-}
-
-// Previous opens the highest release below current in the policy's repository, or fails with releases.ErrNoPrevious.
-// It passes over withdrawn releases, and takes a pre-release only if there is no other: both may already have
-// the fault that a comparison should find.
-func Previous(ctx context.Context, opener *releases.Opener, policy *matrix.Policy, current matrix.Version) (*releases.Release, error) {
-	source := policy.Repository()
-	entries, err := List(ctx, opener, source)
-	if err != nil {
-		return nil, err
-	}
-	if len(entries) == 1 && !entries[0].Listed {
-		// A folder without releases is a history that has not begun, unless it holds other things.
-		children, err := os.ReadDir(source)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(children, func(c os.DirEntry) bool { return isManifest(c) || c.IsDir() && c.Name()[0] != '.' }) {
-			return nil, fmt.Errorf("%s: it holds neither version folders such as v1.2.3 nor archives such as wren-1.2.3.tgz", source)
-		}
-	}
-	entries = slices.DeleteFunc(entries, func(e Entry) bool {
-		return !e.Listed || record.Order(e.Version, current) >= 0 || policy.Withdrawn(e.Version) != ""
-	})
-	if len(entries) == 0 {
-		return nil, releases.ErrNoPrevious
-	}
-	for _, entry := range slices.Backward(entries) {
-		if !entry.Version.IsPrerelease() {
-			return entry.Open(ctx)
-		}
-	}
-	return entries[len(entries)-1].Open(ctx)
 }
 
 // isManifest leaves out the files that lie beside the archives of a chart repository.
