@@ -61,7 +61,7 @@ func ParsePolicy(path string, data []byte) (*Policy, error) {
 	return p, nil
 }
 
-var gitHubSource = regexp.MustCompile(`^github:[\w.-]+/[\w.-]+$`)
+var gitHubSource = regexp.MustCompile(`^github:([\w.:-]+/)?[\w.-]+/[\w.-]+$`)
 
 // locate makes a source independent of the folder in which compatctl runs.
 func (p *Policy) locate(source string) (string, error) {

@@ -73,6 +73,13 @@ func TestVersionOnePolicyOpensWhole(t *testing.T) {
 	}
 }
 
+func TestRepositoryOnAnEnterpriseServer(t *testing.T) {
+	const source = "github:git.example.com:8443/example/wren"
+	if p, err := matrix.ParsePolicy("sub/p.yaml", []byte("version: 1\nrepository: "+source)); err != nil || p.Repository() != source {
+		t.Errorf("got %q, %v", p.Repository(), err)
+	}
+}
+
 func TestPolicyFaults(t *testing.T) {
 	const supports = "version: 1\nsupports:\n- clients:\n    clusterctl: "
 	const own = "version: 1\nclients:\n  own:\n    releases: [1.0.0]\n    capabilities:\n      "
