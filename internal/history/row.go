@@ -19,6 +19,9 @@ import (
 // judge returns the record's row for a release. The row depends only on the files and
 // the policy: not on other releases, the date or where the files lie. version overrides the release's own.
 func judge(ctx context.Context, release *releases.Release, version matrix.Version, policy *matrix.Policy) (*record.Release, error) {
+	if release.Single && version.IsZero() { // its folder's name would let it replace the row of the whole release
+		return nil, fmt.Errorf("%s: it is one file; name the release's folder, or give --release if it is the whole release", release.Source)
+	}
 	// A release carries the record, and a chart's folder may hold both of the project's files.
 	release.Files = slices.DeleteFunc(release.Files, func(f releases.File) bool { return isProjectFile(f.Name) })
 	run, err := engine.Load(ctx, engine.Request{Sources: []*releases.Release{release}, Version: version, Policy: policy, Gate: true, Timeless: true})

@@ -25,7 +25,7 @@ func (r *Record) Bytes() []byte {
 	return b.Bytes()
 }
 
-// write puts the files last, so that a row which is cut short does not pass for a whole one.
+// write puts the files last, so that a row which is cut off above them does not pass for a whole one.
 func (r *Release) write(b *bytes.Buffer) {
 	field(b, "  - release", r.Version.Text())
 	field(b, "    contract", r.Contract)
