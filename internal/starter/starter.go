@@ -91,6 +91,9 @@ func (p *Project) look(ctx context.Context, opener *releases.Opener, source stri
 	if err != nil {
 		return err
 	}
+	if !newest.Listed && len(run.Set.Charts) > 0 && len(run.Set.Providers) == 0 {
+		p.Repository = "" // the remote's tags are seldom the chart's versions
+	}
 	p.Release = cmp.Or(run.Set.Version, newestSeries(run.Set))
 	if !p.Release.IsZero() {
 		request.Gate, request.Version = true, p.Release
