@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -85,6 +86,8 @@ func loadForNotes(ctx context.Context, request engine.Request) (*engine.Run, err
 func (f *notesFlags) validate(cmd *cobra.Command, args []string) error {
 	write := f.write
 	switch {
+	case slices.Contains(args, ""): // an unset shell variable, not a wish for the default
+		return errors.New("the path is empty")
 	case f.publish.target == "" && cmd.Flags().Changed("publish"):
 		return usageError(cmd, errors.New("--publish= needs a target such as github:OWNER/REPO"))
 	case f.publish.target != "" && f.offline:

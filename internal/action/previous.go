@@ -87,7 +87,9 @@ func (s search) pick(candidates []candidate) (candidate, error) {
 }
 
 // isChart is false for a provider that ships a chart beside its components.
-func isChart(set *artifact.Set) bool { return len(set.Charts) == 1 && installerOf(set) == artifact.Helm }
+func isChart(set *artifact.Set) bool {
+	return len(set.Charts) == 1 && installerOf(set) == artifact.Helm
+}
 
 // sameKind reports whether both sets are for the same installer.
 func sameKind(a, b *artifact.Set) bool { return installerOf(a) == installerOf(b) }
