@@ -9,23 +9,33 @@ import (
 )
 
 // Fingerprint is the same for two manifests that differ only in comments, layout, and the order of keys and documents.
+// A template's actions must keep their order, and each rendering its content: that ties text to its condition.
 func (f *File) Fingerprint() string {
 	if f.fingerprint != "" {
 		return f.fingerprint
 	}
-	documents := f.Documents
-	var actions []string
-	if t := f.GoTemplate; t != nil {
-		documents = slices.Concat(documents, t.Unreadable)
+	var parts []string
+	streams := f.Streams()
+	switch t := f.GoTemplate; {
+	case t == nil:
+	case t.Error != nil || t.Renderings.Incomplete:
+		parts, streams = []string{f.Source}, nil
+	default:
+		streams = streams[:t.Renderings.Covering]
 		for _, a := range t.Actions {
 			if !a.Comment {
-				actions = append(actions, strings.Join(strings.Fields(f.Source[a.Body.Start:a.Body.End]), " "))
+				parts = append(parts, strings.Join(strings.Fields(f.Source[a.Body.Start:a.Body.End]), " "))
 			}
 		}
-		if t.Error != nil || t.Renderings.Incomplete {
-			actions = append(actions, f.Source)
-		}
 	}
+	for _, stream := range streams {
+		parts = append(parts, digestStream(stream))
+	}
+	f.fingerprint = digest(parts...)
+	return f.fingerprint
+}
+
+func digestStream(documents []*Document) string {
 	var parts []string
 	for _, d := range documents {
 		if d.Fault != nil {
@@ -35,9 +45,7 @@ func (f *File) Fingerprint() string {
 		}
 	}
 	slices.Sort(parts)
-	slices.Sort(actions)
-	f.fingerprint = digest(digest(slices.Compact(parts)...), digest(actions...))
-	return f.fingerprint
+	return digest(slices.Compact(parts)...)
 }
 
 func digest(parts ...string) string {

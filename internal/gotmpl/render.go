@@ -33,6 +33,8 @@ type Options struct {
 type Renderings struct {
 	Texts  []srcmap.Text
 	Shapes map[int]Shape // by the start of the action behind a stand-in
+	// Covering is how many of the first Texts take every arm between them. The count of the rest depends on the file's size.
+	Covering int
 	// Incomplete is set if the bounds on work left some arm of a branch out.
 	Incomplete bool
 
@@ -86,6 +88,7 @@ func (t *Template) Render(options Options) (*Renderings, error) {
 	if err := r.cover(); err != nil {
 		return nil, err
 	}
+	r.result.Covering = len(r.result.Texts)
 	return r.result, r.changeOneAtATime()
 }
 
