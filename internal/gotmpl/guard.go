@@ -1,6 +1,7 @@
 package gotmpl
 
 import (
+	"slices"
 	"strings"
 	"text/template/parse"
 )
@@ -8,12 +9,17 @@ import (
 // sectionFields is how many of its fields a top-level "with" must read to count as the addon's own settings.
 const sectionFields = 5
 
-// guards returns the branches that are true whenever the file is used at all: those without an else that
-// hold all its content, and each top-level "with" that opens the section of settings which the file is about.
+// guards returns the branches that are true whenever the file is used at all: those that hold all its content,
+// and each top-level "with" that opens the section of settings which the file is about.
 func (t *Template) guards() map[*parse.BranchNode]bool {
 	guards := map[*parse.BranchNode]bool{}
-	for b := soleBranch(t.Root.Root); b != nil; b = soleBranch(b.List) {
-		guards[b] = true
+	for around := enclosing(t.Root.Root); len(around) > 0; around = enclosing(around[0].List) {
+		for _, b := range around {
+			guards[b] = true
+		}
+		if len(around) > 1 {
+			break
+		}
 	}
 	for _, node := range t.Root.Root.Nodes {
 		if with, is := node.(*parse.WithNode); is && with.ElseList == nil && fieldsRead(with.List) >= sectionFields {
@@ -23,17 +29,20 @@ func (t *Template) guards() map[*parse.BranchNode]bool {
 	return guards
 }
 
-func soleBranch(list *parse.ListNode) *parse.BranchNode {
-	var sole *parse.BranchNode
+// enclosing returns the branches of a list if they have one condition, and the list has no content without it.
+func enclosing(list *parse.ListNode) []*parse.BranchNode {
+	var branches []*parse.BranchNode
 	for _, node := range list.Nodes {
 		switch b := BranchOf(node); {
-		case b != nil && b.ElseList == nil && sole == nil:
-			sole = b
-		case hasContent(node):
+		case !hasContent(node):
+		case b == nil || b.ElseList != nil && slices.ContainsFunc(b.ElseList.Nodes, hasContent),
+			len(branches) > 0 && b.Pipe.String() != branches[0].Pipe.String():
 			return nil
+		default:
+			branches = append(branches, b)
 		}
 	}
-	return sole
+	return branches
 }
 
 // hasContent reports whether a node prints more than YAML comments and separators.

@@ -53,6 +53,9 @@ func TestRenderings(t *testing.T) {
 		"<{{range .L}}x{{break}}y{{end}}>":                                            {"<>", "<x>"},
 		`{{define "d"}}({{.}}{{template "d" .}}){{end}}{{template "d" "c"}}`:          {"(c?)"},
 		"k:{{.X | nindent 2}}\n{{.Y | indent 2}}":                                     {"k:\n  ?\n  ?"},
+		"{{if .On}}a{{else}}# off{{end}}":                                             {"a"},
+		"{{if .On}}a{{end}}\n---\n{{if .On}}b{{end}}":                                 {"a\n---\nb"},
+		"{{if .On}}a{{end}}{{if .Other}}b{{end}}":                                     {"", "a", "ab", "b"},
 		"# c\n{{with .Addon}}{{if .On}}a{{end}}{{end}}\n":                             {"# c\na\n"},
 		"<{{if not .S}}n{{end}}{{with .S}}{{.A}},{{.B}},{{.C}},{{.D}},{{.E}}{{end}}>": {"<?,?,?,?,?>"},
 	} {
