@@ -22,6 +22,7 @@ type GoTemplate struct {
 
 	Toolbox    bool               // it is for "kops toolbox template", and not an addon
 	Renderings *gotmpl.Renderings // nil if the template does not parse
+	Kubernetes matrix.Set         // the versions for which the outer guard can hold
 	// Unreadable are the documents that are YAML only with lines which an action prints.
 	// They are not among the file's Documents.
 	Unreadable []*Document
@@ -68,6 +69,7 @@ func (f *File) render(kubernetes *matrix.Client) (err error) {
 	if t.Renderings, err = t.Render(gotmpl.Options{StandIn: subst.StandIn, Worlds: t.worlds.tester()}); err != nil {
 		return err
 	}
+	t.Kubernetes = t.worlds.versions(t.Renderings.Worlds)
 	distinct := map[[2]string]*Document{}
 	for number, text := range t.Renderings.Texts {
 		stream := f.split(text)

@@ -70,6 +70,7 @@ func (s *sighting) join() []rule.Finding {
 	hidden, all := template.Hidden(at.Start), len(template.Renderings.Texts)
 	for i := range s.findings {
 		f := &s.findings[i]
+		*f = within(*f, template.Kubernetes)
 		f.Possible = f.Possible || s.proven.Union(hidden).Count() < all
 		if s.seen.Union(hidden).Count() == all {
 			continue

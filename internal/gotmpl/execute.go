@@ -177,6 +177,7 @@ func (e *execution) branch(b *parse.BranchNode, dot value) flow {
 func (e *execution) note(b *parse.BranchNode, truth *condition, taken bool) {
 	if e.guards[b] {
 		e.given = append(e.given, &goal{condition: truth, want: true})
+		e.result.Worlds &= truth.possibleIn(true)
 		return
 	}
 	e.armOf(b, &goal{truth, !taken, e.path})

@@ -33,6 +33,7 @@ type Options struct {
 type Renderings struct {
 	Texts  []srcmap.Text
 	Shapes map[int]Shape // by the start of the action behind a stand-in
+	Worlds uint64        // in which the outer guards can hold
 	// Covering is how many of the first Texts take every arm between them. The count of the rest depends on the file's size.
 	Covering int
 	// Incomplete is set if the bounds on work left some arm of a branch out.
@@ -80,7 +81,7 @@ func (t *Template) Render(options Options) (*Renderings, error) {
 	}
 	// The first run only finds the guards' conditions, which an earlier branch may test too.
 	for range 1 + min(len(r.guards), 1) {
-		r.byKey, r.result = map[armKey]*arm{}, &Renderings{Shapes: map[int]Shape{}, causes: map[Subset][]*arm{}}
+		r.byKey, r.result = map[armKey]*arm{}, &Renderings{Shapes: map[int]Shape{}, Worlds: allWorlds, causes: map[Subset][]*arm{}}
 		if err := r.run(r.assume()); err != nil {
 			return nil, err
 		}
