@@ -50,6 +50,7 @@ func TestRenderings(t *testing.T) {
 		"<{{range $i, $x := .L}}x{{if ne (add1 $i) (len $.L)}},{{end}}{{end}}>":       {"<>", "<x,x>"},
 		"<{{if .L}}:{{range .L}}x{{end}}{{end}}>":                                     {"<:xx>", "<>"},
 		`{{$s := ""}}<{{range .L}}{{$s}}x{{$s = ","}}{{end}}>`:                        {"<>", "<x,x>"},
+		"<{{if gt .N 1}}a{{end}}{{if le .N 1}}b{{end}}>":                              {"<a>", "<b>"},
 		"<{{range .L}}x{{break}}y{{end}}>":                                            {"<>", "<x>"},
 		`{{define "d"}}({{.}}{{template "d" .}}){{end}}{{template "d" "c"}}`:          {"(c?)"},
 		"k:{{.X | nindent 2}}\n{{.Y | indent 2}}":                                     {"k:\n  ?\n  ?"},

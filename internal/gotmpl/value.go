@@ -192,10 +192,14 @@ func compare(name string, arguments []value) *condition {
 		return comparePass(name, b, a, name == "gt" || name == "ge")
 	case name == "ne":
 		return negate(equal(a, b))
-	case name == "gt" && b.constant && b.text == "0":
-		return a.truth
-	case name != "eq":
-		return nil
+	case name == "lt":
+		return less(a, b)
+	case name == "gt":
+		return less(b, a)
+	case name == "le":
+		return negate(less(b, a))
+	case name == "ge":
+		return negate(less(a, b))
 	}
 	truth := equal(a, b)
 	for _, other := range arguments[2:] {
@@ -215,6 +219,13 @@ func comparePass(name string, index, other value, below bool) *condition {
 		return known(first != other.constant)
 	}
 	return known(first == below)
+}
+
+func less(a, b value) *condition {
+	if a.constant && a.text == "0" {
+		return b.truth
+	}
+	return unknown(a.symbol.named("<").with(b.symbol)).truth
 }
 
 func equal(a, b value) *condition {
