@@ -43,7 +43,7 @@ type execution struct {
 	path      *goal
 	worlds    uint64 // in which path can be taken
 	passes    symbol // of the loops that are running
-	repeating int    // how many of them are in their second pass
+	repeating bool   // one of them is in its second pass
 	calling   []string
 }
 
@@ -187,21 +187,18 @@ func (e *execution) note(b *parse.BranchNode, truth *condition, taken bool) {
 	a.taken = a.taken.With(e.number)
 }
 
-// mostRepeating is how many nested loops may be in their second pass. More would multiply the size.
-const mostRepeating = 2
-
-// loop runs a body twice.
+// loop runs a body twice, but only once within another loop's second pass: nested loops must not multiply the size.
 func (e *execution) loop(b *parse.BranchNode, over value) {
 	passes, repeating := e.passes, e.repeating
 	defer func() { e.passes, e.repeating = passes, repeating }()
-	for pass := 1; pass <= 2 && repeating+pass-1 <= mostRepeating; pass++ {
+	for pass := 1; pass == 1 || pass == 2 && !repeating; pass++ {
 		item, index := unknown(over.symbol.named("[]")), unknown(over.symbol.named("#"))
 		item.pass, index.pass, index.counts, index.truth = pass, pass, true, known(pass > 1)
 		declared := b.Pipe.Decl
 		for i, v := range []value{index, item}[2-len(declared):] {
 			e.bind(declared[i].Ident[0], v, true)
 		}
-		e.passes, e.repeating = passes.named(strings.Repeat("+", pass)), repeating+pass-1
+		e.passes, e.repeating = passes.named(strings.Repeat("+", pass)), repeating || pass == 2
 		if e.list(b.List, item) == broken {
 			return
 		}

@@ -81,7 +81,7 @@ func TestCostFollowsBranches(t *testing.T) {
 
 func TestBounds(t *testing.T) {
 	nested := mustRender(t, strings.Repeat("{{range .}}", 40)+"x"+strings.Repeat("{{end}}", 40))
-	if size := len(nested.Texts[0].String); size < 40 || size > 40*40 {
+	if size := len(nested.Texts[0].String); size != 41 {
 		t.Errorf("40 nested loops print %d items", size)
 	}
 	chain, calls := "{{if .F}}", `{{template "0"}}`
