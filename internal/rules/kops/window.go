@@ -10,11 +10,12 @@ import (
 )
 
 var window = &rule.Rule{
-	ID:       "kops-kubernetes-window",
-	Summary:  "A Kubernetes version that the kops which was asked for refuses",
-	Breaks:   "`kops update cluster` stops if the cluster's Kubernetes is of a later minor than kops itself, or older than the oldest that it supports.",
-	Fix:      "Ask for versions that belong together, in separate runs if need be.",
-	Blind:    "It runs only when versions of both are asked for, and judges every pair. Old releases of kops enforce no window.",
+	ID:      "kops-kubernetes-window",
+	Summary: "A Kubernetes version that the kops which was asked for refuses",
+	Breaks:  "`kops update cluster` stops if the cluster's Kubernetes is of a later minor than kops itself, or older than the oldest that it supports.",
+	Fix:     "Ask for versions that belong together.",
+	Blind: "It runs only when versions of both are asked for. With several of each, it is enough that each fits one of the other. " +
+		"Old releases of kops enforce no window.",
 	Evidence: source + "upup/pkg/fi/cloudup/apply_cluster.go",
 	Check:    checkWindow,
 }
@@ -32,13 +33,33 @@ func windows(kops *matrix.Client) []kubernetesWindow {
 	return all
 }
 
+// takenByAny returns the Kubernetes versions that at least one of some versions of kops takes.
+func takenByAny(all []kubernetesWindow, kops []matrix.Version) matrix.Set {
+	var taken matrix.Set
+	for _, v := range kops {
+		i := slices.IndexFunc(all, func(w kubernetesWindow) bool { return w.kops.Contains(v) })
+		if i < 0 {
+			return matrix.All()
+		}
+		taken = taken.Union(all[i].kubernetes)
+	}
+	return taken
+}
+
+// checkWindow wants a partner for each version of either client. It cannot want every pair to fit,
+// since no two wide ranges do.
 func checkWindow(p *rule.Pass) {
 	kops, asked := p.Set.Client(artifact.Kops), p.Asked[artifact.Kops]
 	if len(asked) == 0 || len(p.Asked[artifact.Kubernetes]) == 0 {
 		return
 	}
-	for _, w := range windows(kops) {
-		refused := slices.DeleteFunc(slices.Clone(p.Asked[artifact.Kubernetes]), w.kubernetes.Contains)
+	servers, all := p.Asked[artifact.Kubernetes], windows(kops)
+	taken := takenByAny(all, asked)
+	for _, w := range all {
+		refused := slices.DeleteFunc(slices.Clone(servers), w.kubernetes.Contains)
+		if len(refused) < len(servers) {
+			refused = slices.DeleteFunc(refused, taken.Contains)
+		}
 		if len(refused) > 0 && slices.ContainsFunc(asked, w.kops.Contains) {
 			p.Report(rule.Finding{
 				At: artifact.AtPath(p.Set.Source), Need: &rule.Need{Client: kops, Works: w.kops.Complement()},
