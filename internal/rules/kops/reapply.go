@@ -17,7 +17,7 @@ var notReapplied = &rule.Rule{
 		"Newer ones ignore `version`, so a bump alone rolls out nothing.",
 	Fix: "Raise `version` and change `manifestHash`, which together work for every kops.",
 	Blind: "Changes to comments and layout do not count. It compares with one previous release, and a cluster may have recorded an older one. " +
-		"Unless versions are asked for, it is silent about a change that fails only for a kops too old to read the previous entry's keys.",
+		"Unless versions are asked for, a change that fails only for a kops too old to read the previous entry's keys is a warning.",
 	Evidence: source + "channels/pkg/channels/channel_version.go",
 	Compares: true,
 	Check:    checkReapplied,
@@ -48,9 +48,7 @@ func checkReapplied(p *rule.Pass) {
 		}
 	}
 	for _, s := range steps {
-		if len(p.Asked[artifact.Kops]) > 0 || slices.ContainsFunc(stuck[s], s.reliedOn) {
-			reportStuck(p, s, stuck[s])
-		}
+		reportStuck(p, s, stuck[s])
 	}
 }
 
@@ -131,8 +129,9 @@ func reportStuck(p *rule.Pass, s step, rules []artifact.Reapply) {
 	detail, fix := advise(s, relevant(rules, p.Asked[artifact.Kops]))
 	p.Report(rule.Finding{
 		At: s.next.At("version", "manifestHash", "id"), Need: &rule.Need{Client: kops, Works: affected.Complement(), Suspect: true},
-		Message: fmt.Sprintf("does not apply the changed %s to a cluster that has %s", s.next.Manifest, s.next.Name),
-		Detail:  detail, Fix: fix,
+		Possible: len(p.Asked[artifact.Kops]) == 0 && !slices.ContainsFunc(rules, s.reliedOn),
+		Message:  fmt.Sprintf("does not apply the changed %s to a cluster that has %s", s.next.Manifest, s.next.Name),
+		Detail:   detail, Fix: fix,
 	})
 }
 
