@@ -28,6 +28,9 @@ type Channel struct {
 	source *releases.Release
 }
 
+// NamedAlone reports whether the user gave this very file, and not a folder or an archive that holds it.
+func (c *Channel) NamedAlone() bool { return c.source.Single }
+
 // Addon is one entry of a channel. Entries with one Key are variants of one addon.
 type Addon struct {
 	Channel *Channel
@@ -166,7 +169,7 @@ func (m manifestFinder) find(ctx context.Context, a *Addon) error {
 	for _, suffix := range []string{"", templateSuffix} {
 		at := filepath.Join(filepath.Dir(channel.Path), a.Manifest+suffix)
 		if m.checked[at] == nil && !outside {
-			if err := m.add(ctx, at, name+suffix, a.Channel.source.Single); err != nil {
+			if err := m.add(ctx, at, name+suffix, a.Channel.NamedAlone()); err != nil {
 				return err
 			}
 		}

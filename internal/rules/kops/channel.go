@@ -9,15 +9,23 @@ import (
 )
 
 var channelInvalid = &rule.Rule{
-	ID:       "channel-invalid",
-	Summary:  "An Addons channel that kops cannot read",
-	Breaks:   "If the file is not YAML, or a field has the wrong shape, kops applies none of the channel's addons. An empty list and a repeated key are warnings.",
+	ID:      "channel-invalid",
+	Summary: "An Addons channel that kops cannot read, or that is given to kubectl",
+	Breaks: "If the file is not YAML, or a field has the wrong shape, kops applies none of the channel's addons. An empty list and a repeated key are warnings. " +
+		"kubectl cannot apply a channel at all: that is an error if the file is named by itself, and a warning in a folder.",
 	Fix:      "Correct the marked line. `spec.addons` is a list of mappings.",
 	Blind:    "It passes over keys that kops does not know.",
 	Evidence: source + "channels/pkg/api/channel.go",
 	Check: func(p *rule.Pass) {
 		for _, c := range p.Set.Channels {
 			checkChannel(p, c)
+			if kubectl := p.Set.Client(artifact.Kubectl); kubectl != nil {
+				p.Report(rule.Finding{
+					At: c.Document.At(c.Document.Root.Get("kind")), Need: &rule.Need{Client: kubectl}, Possible: !c.NamedAlone(),
+					Message: "cannot apply an Addons channel", Detail: "The file is a list for kops, and no API server has its kind.",
+					Fix: "apply the manifest that it lists for your Kubernetes version",
+				})
+			}
 		}
 	},
 }
