@@ -30,8 +30,17 @@ const filler = "1"
 
 // placeholder matches what installers, shells and template engines fill in.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`__\w+__|\$\{\{.*?\}\}|\$+\{[^{}\n]*\}|\$+\([^()\n]*\)|\$+[A-Za-z_]\w*|\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|` +
-		`%\{[^{}\n]*\}|%\(\w+\)[a-z]|%%?\w+%%?|%[sdv]\b|@@?\w+@@?|<<?[A-Za-z][\w -]*>>?|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)
+	return regexp.MustCompile(strings.Join([]string{
+		// Template engines. Each gives up after a few marks, or many openings without an end would take quadratic time.
+		`\$?\{\{[^{}]*(?:[{}][^{}]*){0,6}?\}\}`, `\{%[^%]*(?:%[^%]*){0,4}?%\}`, `<%[^%]*(?:%[^%]*){0,4}?%>`,
+		`\{#[^{}]*#\}`, `\[\[ *[.$][^\[\]\n]*\]\]`,
+		// Shells, and what imitates them, with one level of nesting.
+		`[$%#]+\{(?:[^{}\n]|\{[^{}\n]*\})*\}`, `\$+\((?:[^()\n]|\([^()\n]*\))*\)`, `\$+[A-Za-z_]\w*`,
+		// A name between marks.
+		`__[\w.-]+__`, `%%?\w[\w.():-]*%%?`, `@@?\w[\w.-]*@@?`, `##\w+##`, `\(\([\w./-]+\)\)`, `<<?[A-Za-z][\w .-]*>>?`,
+		// Format verbs, and a name for sed.
+		`%\(\w+\)[a-z]`, `%[sdv]\b`, `\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`,
+	}, "|"))
 })
 
 // Check returns the first fault that no placeholder or unknown part explains, or nil.
@@ -95,10 +104,20 @@ func (f Format) isLoose(text string, r Range) bool {
 		return true
 	}
 	if f.Language == JSON {
+		if isInString(text, r.Start) {
+			return false
+		}
 		return r.Start == 0 || r.End == len(text) || text[lastVisible(text, r.Start)] != ':' || strings.IndexByte(blanks+",}]", text[r.End]) < 0
 	}
 	start, end := srcmap.LineAround(text, r.Start, 256)
 	return strings.TrimSpace(text[start:r.Start]) == "" && !strings.Contains(text[min(r.End, end):end], ":") || r.Start == r.End
+}
+
+// isInString reports whether a JSON string is known to be open at an index. No such string spans lines.
+func isInString(text string, index int) bool {
+	start, _ := srcmap.LineAround(text, index, 256)
+	before := text[start:index]
+	return (start == 0 || text[start-1] == '\n') && !strings.Contains(before, `\`) && strings.Count(before, `"`)%2 == 1
 }
 
 // search tries each hole as a word and as nothing, and keeps whatever moves the fault further down.

@@ -40,6 +40,18 @@ var cases = []struct{ key, text string }{
 	{"config", "a: 1\nb: c˘: d\n"},
 	{"motd", "Note: read this: now\nand then go on\n"},
 	{"value", "a: b: c"},
+	{"a.json", `{"a": __CNI-MTU__, "b": <cni.mtu>, "c": @cni.mtu@, "d": ##D##, "e": %REQ(:PATH)%, "f": ((f)), "g": [[ .G ]], "h": ${h:${i}}‸,}`},
+	{"a.json", `{"a": [[1, 2‸,]]}`},
+	{"a.json", `{"a": ˘CHANGEME}`},
+	{"a.json", `{"a": ˘NaN}`},
+	{"a.json", `{"a": ‸TRUE}`},
+	{"a.json", "{\"a\": \"${HOST}‸\n, \"b\": 1}"},
+	{"a.yaml", "{{/* first\nsecond: a: b */}}\n{# third: a: b #}\na: %kernel.dir%/x\nb: ‸*c\n"},
+	{"a.yaml", `a: "b˘\/c"`},
+	{"a.json", `{"a": {{ "{{" }}, "b": {{ printf "{%d}" 1 }}‸,}`},
+	{"10-a.conf", "{\n\"a\" ‸1,\n\"b\": 2\n}"},
+	{"roles", "- name: a\n  user: b\n   groups˘: []\n"},
+	{"note", "kind: of a note: no more"},
 }
 
 func TestCheck(t *testing.T) {

@@ -45,9 +45,10 @@ var (
 		".tmpl", ".toml", ".tpl", ".txt",
 	}
 	jsonOpening = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|^\s*\[\s*"[^"\n]*"\s*,`)
+		return regexp.MustCompile(`^\s*(\[\s*)?\{\s*"|^\s*\[\s*"[^"\n]*"\s*,`)
 	})
-	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][\w./-]*:(\s|$)`) })
+	objectOpening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(apiVersion|kind): +\S*\s*(#|$)`) })
+	yamlKey       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(- +)?[A-Za-z_][\w./-]*:(\s|$)`) })
 )
 
 // Detect decides by the key and else by the text. It returns false for a text that is neither JSON nor YAML.
@@ -69,7 +70,7 @@ func Detect(key, text string) (Format, bool) {
 
 func head(text string) string { return text[:min(len(text), 512)] }
 
-// detectYAML takes for YAML what starts as a Kubernetes object, or has several lines and nothing but keys at the margin.
+// detectYAML takes for YAML what starts as a Kubernetes object, or has several lines and nothing but keys and items at the margin.
 func detectYAML(text string) (Format, bool) {
 	lines := 0
 	for line := range strings.Lines(text) {
@@ -77,7 +78,7 @@ func detectYAML(text string) (Format, bool) {
 			continue
 		}
 		switch lines++; {
-		case lines == 1 && (strings.HasPrefix(line, "apiVersion: ") || strings.HasPrefix(line, "kind: ")):
+		case lines == 1 && objectOpening().MatchString(head(line)):
 			return Format{YAML, Opens}, true
 		case lines > 1 && strings.ContainsAny(line[:1], " \t-"):
 		case !yamlKey().MatchString(head(line)):

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/yamldoc"
@@ -35,7 +37,9 @@ func (f Format) parse(text string) (*Fault, error) {
 			return nil, err
 		}
 		if fault := document.Fault; fault != nil {
-			return &Fault{chunk.Start + fault.Offset, fault.Message, f.Evidence == Resembles}, nil
+			// YAML 1.2 has the escape \/, which Go's parsers lack.
+			isNewer := strings.HasPrefix(part[fault.Offset:], `\/`)
+			return &Fault{chunk.Start + fault.Offset, fault.Message, f.Evidence == Resembles || isNewer}, nil
 		}
 	}
 	return nil, nil
@@ -76,6 +80,13 @@ var plainWords = [][2]string{
 	{afterValue, "text follows the end of the document"},
 }
 
+// lenientWord matches a number that only some readers take, or a word in capitals that may be there to be replaced.
+var lenientWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(NaN|Infinity|[A-Z][A-Z0-9]+)\b`) })
+
+func isShoutedLiteral(text string) bool {
+	return strings.HasPrefix(text, "TRUE") || strings.HasPrefix(text, "FALSE") || strings.HasPrefix(text, "NULL")
+}
+
 func (f Format) explainJSON(text string, at int, problem string) *Fault {
 	fault := &Fault{at, "no valid value stands here", f.isUnlikeJSON(text)}
 	for _, words := range plainWords {
@@ -88,6 +99,8 @@ func (f Format) explainJSON(text string, at int, problem string) *Fault {
 		fault.Index, fault.Message = before, "a comma stands before the closing "+string(found)
 	case found == '#' || strings.HasPrefix(text[at:], "//") || strings.HasPrefix(text[at:], "/*"):
 		fault.Message, fault.Doubtful = "JSON has no comments", true
+	case strings.HasSuffix(problem, "beginning of value") && lenientWord().MatchString(head(text[at:])) && !isShoutedLiteral(text[at:]):
+		fault.Doubtful = true
 	case f.Evidence != Named && !strings.ContainsRune(",}]", rune(found)):
 		// Without a name, it may be YAML in flow style, or another language that only starts like JSON.
 		other, err := Format{Language: YAML}.parse(text)

@@ -25,7 +25,7 @@ var embeddedInvalid = &rule.Rule{
 		"Placeholders such as `__CNI_MTU__` and variables without a value may stand for anything. " +
 		"It does not know which parser will read the text, so comments in JSON, and text that only resembles the language, give warnings. " +
 		"It does not see a supplied value that changes the document and leaves it valid.",
-	Evidence: "https://github.com/kubernetes/kops/issues/6085",
+	Evidence: "https://github.com/projectcalico/cni-plugin/issues/903",
 	Check:    checkEmbedded,
 }
 
