@@ -27,13 +27,15 @@ func isSlip(a, b string, isFirst bool) bool {
 		shortest = 5
 	}
 	switch {
-	case len(b)-len(a) > 1, len(a) < 3, b == a+"S", suggest.Distance(a, b) != 1, withoutLetters(a) != withoutLetters(b):
+	case len(b)-len(a) > 1, len(a) < 3, isPlural(b, a), suggest.Distance(a, b) != 1, withoutLetters(a) != withoutLetters(b):
 		return false
 	case len(a) == len(b) && slices.Equal(slices.Sorted(strings.SplitSeq(a, "")), slices.Sorted(strings.SplitSeq(b, ""))):
 		return len(a) > 3 || !isFirst && a[0] == b[0] // neighbours are swapped
 	}
 	return a[0] == b[0] && len(b) >= shortest
 }
+
+func isPlural(word, of string) bool { return word == of+"S" && !strings.HasSuffix(of, "S") }
 
 func withoutLetters(word string) string {
 	return strings.Map(func(r rune) rune {
@@ -109,7 +111,8 @@ func spellingBy(key, name string) (meant string, fits bool) {
 	return "", false
 }
 
-// isShortForm reports whether a word may be an abbreviation or another form of the key's, as ENABLE and CRT are.
+// isShortForm reports whether a word may be an abbreviation or another form of the key's, as CRT and ENABLE are.
 func isShortForm(word, ofKey string) bool {
-	return len(word) < len(ofKey) && (len(word) < 5 || strings.HasPrefix(ofKey, word)) || word == ofKey+"D" && strings.HasSuffix(ofKey, "ABLE")
+	return len(word) < len(ofKey) && !strings.ContainsAny(word[1:], "AEIOU") ||
+		ofKey == word+"D" && strings.HasSuffix(word, "E") || word == ofKey+"D" && strings.HasSuffix(ofKey, "ABLE")
 }
