@@ -18,15 +18,18 @@ var firstUseOnly = &rule.Rule{
 	Blind:    "It passes over an empty default such as `\"\"`, and over the variables that `clusterctl generate cluster` always sets.",
 	Evidence: processor,
 	Check: func(p *rule.Pass) {
-		operators := hasOperators(p)
-		for f, v := range variables(p) {
-			first := use{v.Uses[0], f}
-			if !hasRealDefault(first.Placeholder) || !operators || isAlwaysSet(p, f, v.Name) {
-				continue
-			}
-			for _, placeholder := range v.Uses[1:] {
-				if later := (use{placeholder, f}); !later.GivesDefault() && later.isLive() && first.isLive() {
-					later.warn(p, later.text()+" does not get the default of "+first.text(), blanked, "repeat the default here")
+		if !hasOperators(p) {
+			return
+		}
+		for outer := range uses(p) {
+			for _, placeholder := range withNested(outer.Placeholder) {
+				v := outer.file.Template.Variable(placeholder.Name)
+				if v == nil || placeholder.GivesDefault() {
+					continue
+				}
+				first, u := use{v.Uses[0], outer.file}, use{placeholder, outer.file}
+				if hasRealDefault(first.Placeholder) && !isAlwaysSet(p, u.file, u.Name) && outer.isLive() && first.isLive() {
+					u.warn(p, u.text()+" does not get the default of "+first.text(), blanked, "repeat the default here")
 				}
 			}
 		}
