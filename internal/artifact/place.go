@@ -51,7 +51,8 @@ func (p Place) IsInert() bool {
 		return false
 	}
 	start, _ := srcmap.LineAround(p.Document.Text, p.Offset, 512)
-	return strings.HasPrefix(strings.TrimLeft(p.Document.Text[start:p.Offset], " \t"), "# ")
+	line := strings.TrimLeft(p.Document.Text[start:p.Offset], " \t")
+	return strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#!") && !strings.HasPrefix(line, "#include")
 }
 
 // InArgument reports whether the place is a container's argument or command.

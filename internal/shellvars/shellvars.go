@@ -10,9 +10,12 @@ import (
 // reach is how much of a command is read.
 const reach = 256
 
+// unitSetting is what comes before the assignments of a systemd unit.
+const unitSetting = "Environment="
+
 // leaders are the words after which a command or an assignment may still follow.
 var leaders = []string{
-	"!", "{", "bash", "/bin/bash", "/bin/sh", "declare", "do", "elif", "else", "env", "export", "for", "if", "local",
+	"!", "{", "bash", "/bin/bash", "/bin/sh", "declare", "do", "elif", "else", "env", "export", "for", "if", "let", "local",
 	"readonly", "sh", "sudo", "then", "typeset", "until", "while",
 }
 
@@ -36,6 +39,8 @@ func assignedBy(names []string, text string) []string {
 		rest := strings.TrimPrefix(text[len(name):], "+")
 		word := text[:wordLength(text)]
 		switch {
+		case strings.HasPrefix(text, unitSetting):
+			word = unitSetting
 		case name != "" && strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "=="):
 			if !mentions(word, name) {
 				names = append(names, name)
@@ -44,6 +49,9 @@ func assignedBy(names []string, text string) []string {
 			return append(names, name)
 		case word == "read" || word == "mapfile" || word == "readarray" || word == "getopts":
 			return append(names, targets(text[len(word):])...)
+		case word == "printf" && strings.HasPrefix(rest, " -v "):
+			all := targets(rest)
+			return append(names, all[:min(1, len(all))]...)
 		case word == "" || word[0] != '-' && word != "select" && !slices.Contains(leaders, word):
 			return names
 		}

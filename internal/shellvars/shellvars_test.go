@@ -21,8 +21,10 @@ var scripts = map[string]string{
 	`- bash -c 'A=1; echo'`:                      "A",
 	`A=$${A:-1}`:                                 "A",
 	`A=${A} B="v${B#v}" C=$(echo ${C} | tr a b)`: "",
-	`A=${AB}`: "A",
-	`awk -v A=1; echo "B=2" >> c; [ C == 3 ]`: "",
+	`let A=1; printf -v B %s c; printf D`:        "A B",
+	`Environment="A=1" "B=${B}"`:                 "A",
+	`A=${AB}`:                                    "A",
+	`awk -v A=1; echo "B=2" >> c; [ C == 3 ]`:    "",
 	`# A=1`:                "",
 	`echo ready to read A`: "",
 }

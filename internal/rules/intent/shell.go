@@ -42,10 +42,10 @@ func whyNotForClient(u use) string {
 		return "that is another program's syntax"
 	}
 	switch place := u.place(); {
-	case !place.InScript():
+	case place.Scalar == nil || place.InKey:
 	case place.ShellAssigns(u.Name):
 		return "the script sets " + u.Name + " itself"
-	case shellvars.IsSetByShell(u.Name) && isShell(place):
+	case shellvars.IsSetByShell(u.Name) && place.InScript() && isShell(place):
 		return "the shell sets " + u.Name + " itself"
 	}
 	return ""
