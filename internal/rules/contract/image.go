@@ -3,6 +3,7 @@ package contract
 import (
 	_ "crypto/sha256" // the reference parser accepts only digests whose hash is linked in
 	_ "crypto/sha512"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -48,15 +49,15 @@ func checkImage(p *rule.Pass, clusterctl *matrix.Client, d *artifact.Document, i
 	}
 	why, fix := "it is not a valid name", "write REGISTRY/NAME:TAG, with the name in lower case"
 	if full, err := reference.ParseNormalizedNamed(image.Value); err == nil {
-		why, fix = "the name is not written in full", "write the registry too"
+		why, fix = "the name is not written in full", "write the registry too, and library/ for an official image on Docker Hub"
 		if d.Origins(image)&srcmap.Supplied == 0 {
-			fix = "write the registry too: Kubernetes reads it as " + full.String()
+			fix = "write it in full: Kubernetes reads it as " + full.String()
 		}
 	}
 	need := rule.Needs(clusterctl, "image.any-name")
 	need.Suspect = true
 	p.Report(rule.Finding{
-		At: d.At(image), Need: need, Message: "refuses the image " + d.Show(image) + ": " + why,
+		At: d.At(image), Need: need, Message: fmt.Sprintf("refuses the image %q: %s", d.Show(image), why),
 		Detail: `clusterctl init stops with "couldn't parse image name" before it installs anything.`, Fix: fix,
 	})
 }
