@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/chartfiles"
 	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/helmignore"
 	"github.com/compatctl/compatctl/internal/yamldoc"
@@ -24,7 +25,7 @@ type Chart struct {
 	CRDs         []*File
 	Subcharts    []*Chart
 	Strays       []string // the paths of entries in charts/ that are not charts
-	Sizes        []FileSize
+	Sizes        []chartfiles.FileSize
 
 	IgnoreFile *File // .helmignore, or nil where Helm reads none
 	Ignore     *helmignore.Rules
@@ -48,12 +49,6 @@ type ChartTemplate struct {
 
 // At points at a range of the template.
 func (t *ChartTemplate) At(s gotmpl.Span) Location { return t.File.At(s.Start, s.End) }
-
-// FileSize is the length of a large file of a chart.
-type FileSize struct {
-	Path  string
-	Bytes int
-}
 
 // Dependency is an entry of a chart's dependencies.
 type Dependency struct {
@@ -138,10 +133,10 @@ func (s *Set) HasChartFrom(source *releases.Release) bool {
 // readCharts adds the charts of a source to the set, and returns the source without their files.
 func (l *Loader) readCharts(set *Set, source *releases.Release, version matrix.Version) (*releases.Release, error) {
 	// Who gives one template to kubectl means it as a plain manifest.
-	if l.isNamed(Kubectl) && !l.isNamed(Helm) && enclosingChart(source) != "" {
+	if l.isNamed(Kubectl) && !l.isNamed(Helm) && chartfiles.Enclosing(source) != "" {
 		return source, nil
 	}
-	found, rest, err := findCharts(source)
+	found, rest, err := chartfiles.Find(source)
 	if err != nil || len(found) == 0 {
 		return rest, err
 	}
@@ -167,7 +162,7 @@ func (l *Loader) isNamed(client string) bool {
 
 // namesRelease reports whether a chart's version is that of its source. A chart that is attached
 // to a release of something else does not overrule the tag.
-func namesRelease(found []*chartTree, rest *releases.Release) bool {
+func namesRelease(found []*chartfiles.Tree, rest *releases.Release) bool {
 	return len(found) == 1 && (rest.Version.IsZero() || !slices.ContainsFunc(rest.Files, func(f releases.File) bool {
 		return hasManifestExtension(f.Name)
 	}))
@@ -176,19 +171,19 @@ func namesRelease(found []*chartTree, rest *releases.Release) bool {
 // ChartVersion returns the version of a source that is one chart, and else the zero Version.
 // It leaves all errors to Loader.Load.
 func ChartVersion(source *releases.Release) matrix.Version {
-	found, rest, err := findCharts(source)
+	found, rest, err := chartfiles.Find(source)
 	if err != nil || !namesRelease(found, rest) {
 		return matrix.Version{}
 	}
-	metadata, err := newChartReader(&Set{}).document(found[0].file(chartFile))
+	metadata, err := newChartReader(&Set{}).document(found[0].Metadata())
 	if err != nil {
 		return matrix.Version{}
 	}
 	return (&Chart{Metadata: metadata}).Version()
 }
 
-func (l *Loader) addChart(set *Set, source *releases.Release, tree *chartTree) error {
-	if i := slices.IndexFunc(set.Charts, func(c *Chart) bool { return c.Path == tree.path }); i >= 0 {
+func (l *Loader) addChart(set *Set, source *releases.Release, tree *chartfiles.Tree) error {
+	if i := slices.IndexFunc(set.Charts, func(c *Chart) bool { return c.Path == tree.Path }); i >= 0 {
 		set.Charts[i].sources = append(set.Charts[i].sources, source)
 		return nil
 	}
