@@ -3,6 +3,7 @@ package helm
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/gotmpl"
@@ -15,8 +16,9 @@ var guardRule = &rule.Rule{
 	Summary: "A Helm that the chart itself refuses",
 	Breaks: "A `fail` under `semverCompare` on `.Capabilities.HelmVersion.Version` is the only way for a chart to state a minimum. " +
 		"It counts as the chart's minimum, so raising it in a patch release is stopped like any other cause.",
-	Fix:      "Use a Helm that the guard lets through, or lower the guard.",
-	Blind:    "A guard under a condition is a warning, unless that is a plain value which is true by default. One whose range comes from values or a `define` is not seen.",
+	Fix: "Use a Helm that the guard lets through, or lower the guard.",
+	Blind: "A guard under a condition is a warning, unless that is a plain value which is true by default. " +
+		"One that is not a `fail` under a `semverCompare` whose range is written out is listed as not checked.",
 	Evidence: source + "pkg/chartutil/capabilities.go",
 	Check:    eachChart(checkGuards),
 }
@@ -33,7 +35,11 @@ type guard struct {
 
 func checkGuards(p *pass) {
 	const filled = "install.helm-version"
-	for _, g := range p.guards() {
+	guards, unread := p.guards()
+	for _, t := range unread {
+		p.NotChecked(t.File.Path, "a possible guard on Helm's version", "it is not a fail under a semverCompare whose range is written out")
+	}
+	for _, g := range guards {
 		finding := rule.Finding{
 			At: g.template.At(g.at), Possible: !g.certain, Need: &rule.Need{Client: p.helm, Works: g.passes},
 			Message: "is refused by the chart's own guard", Detail: "The chart stops with its own message.", Fix: "lower the guard",
@@ -59,27 +65,54 @@ func (g guard) isMinimum(helm *matrix.Client) bool {
 	return g.passes.Contains(helm.Newest()) && !g.passes.Contains(helm.Releases()[0])
 }
 
-func (p *pass) guards() []guard {
-	var guards []guard
-	var reached map[string]bool
+// guards also returns the templates that compare Helm's version and can stop, but show no guard that can be followed.
+func (p *pass) guards() (guards []guard, unread []*artifact.ChartTemplate) {
+	reached := sync.OnceValue(p.definesReached)
+	stops := func(call *gotmpl.Expr) bool { return call.Func == "fail" || call.Func == "required" }
 	for t := range p.top.AllTemplates() {
-		for _, call := range t.Trace.Calls {
-			scope := call.Scope
-			if call.Func != "fail" || scope.Keyword != "if" {
-				continue
-			}
-			test, holds, exact := p.versionTest(scope.Subject, !scope.Else, 0)
-			if test == nil {
-				continue
-			}
-			if reached == nil {
-				reached = p.definesReached()
-			}
-			certain := exact && p.isEntered(t, scope.Parent) && (scope.Define == "" || reached[scope.Define])
-			guards = append(guards, guard{t, test.Span, holds.Complement(), certain})
+		found := p.guardsIn(t, reached)
+		if len(found) == 0 && slices.ContainsFunc(t.Trace.Calls, comparesHelmVersion) && slices.ContainsFunc(t.Trace.Calls, stops) {
+			unread = append(unread, t)
+		}
+		guards = append(guards, found...)
+	}
+	return guards, unread
+}
+
+func (p *pass) guardsIn(t *artifact.ChartTemplate, reached func() map[string]*artifact.ChartTemplate) []guard {
+	var guards []guard
+	seen := map[*gotmpl.Scope]int{} // where in guards a scope is
+	for _, call := range t.Trace.Calls {
+		if call.Func != "fail" {
+			continue
+		}
+		scope, test, holds, exact := p.versionScope(call.Scope)
+		if test == nil {
+			continue
+		}
+		certain := exact && p.isEntered(t, call.Scope, scope) && (scope.Define == "" || reached()[scope.Define] == t)
+		g := guard{t, test.Span, holds.Complement(), certain}
+		switch i, known := seen[scope]; {
+		case known:
+			guards[i].certain = guards[i].certain || certain
+		case scope == call.Scope || g.isMinimum(p.helm): // a deeper fail in the branch for new versions is about values
+			seen[scope], guards = len(guards), append(guards, g)
 		}
 	}
 	return guards
+}
+
+// versionScope finds the nearest if around a scope that tests Helm's version. The other results are those of versionTest.
+func (p *pass) versionScope(inner *gotmpl.Scope) (scope *gotmpl.Scope, test *gotmpl.Expr, holds matrix.Set, exact bool) {
+	for scope = inner; scope.Parent != nil; scope = scope.Parent {
+		if scope.Keyword != "if" {
+			continue
+		}
+		if test, holds, exact = p.versionTest(scope.Subject, !scope.Else, 0); test != nil {
+			break
+		}
+	}
+	return scope, test, holds, exact
 }
 
 // deepest bounds how far a condition is followed, since variables can make it any size.
@@ -111,6 +144,11 @@ func (p *pass) versionTest(e *gotmpl.Expr, wanted bool, depth int) (test *gotmpl
 	return nil, matrix.Set{}, false
 }
 
+// comparesHelmVersion reports whether a call takes Helm's version apart or compares it, as a guard would.
+func comparesHelmVersion(call *gotmpl.Expr) bool {
+	return slices.Contains([]string{"semver", "semverCompare", "hasPrefix", "regexMatch"}, call.Func) && slices.ContainsFunc(call.Args, isHelmVersion)
+}
+
 func isHelmVersion(e *gotmpl.Expr) bool {
 	for range deepest {
 		if !slices.Contains([]string{"default", "toString", "trimPrefix", "trim"}, e.Func) || len(e.Args) == 0 {
@@ -140,45 +178,4 @@ func literalText(e *gotmpl.Expr) string {
 	}
 	text, _ := e.Text()
 	return text
-}
-
-// isEntered reports whether a rendering with default values gets from the start of a file or define into a scope.
-func (p *pass) isEntered(t *artifact.ChartTemplate, scope *gotmpl.Scope) bool {
-	defaultsCount := t.Chart == p.top && !p.top.Overridden && scope.Define == ""
-	for ; scope.Parent != nil; scope = scope.Parent {
-		holds, known := isBuildInfo(scope.Subject), isBuildInfo(scope.Subject)
-		if !known && defaultsCount {
-			holds, known = defaultOf(t.Chart, scope.Subject).Bool()
-		}
-		if scope.Keyword != "if" && scope.Keyword != "with" || !known || holds == scope.Else {
-			return false
-		}
-	}
-	return scope.Define != "" || !t.Partial
-}
-
-// isBuildInfo reports whether a value is .Capabilities.HelmVersion, which is true wherever it is no error.
-func isBuildInfo(e *gotmpl.Expr) bool { return e.Is(helmVersion[:2]...) }
-
-// definesReached returns the names of the defines that a rendering with default values is sure to include.
-func (p *pass) definesReached() map[string]bool {
-	includes := map[string][]string{} // by define; "" stands for the files that are rendered
-	for t := range p.top.AllTemplates() {
-		for _, call := range t.Trace.Calls {
-			from := call.Scope
-			if call.Func != "include" && call.Func != "template" || len(call.Args) == 0 || t.Chart.Off != "" || !p.isEntered(t, from) {
-				continue
-			}
-			if name := literalText(call.Args[0]); name != "" {
-				includes[from.Define] = append(includes[from.Define], name)
-			}
-		}
-	}
-	reached := map[string]bool{}
-	for open := includes[""]; len(open) > 0; open = open[1:] {
-		if !reached[open[0]] {
-			reached[open[0]], open = true, append(open, includes[open[0]]...)
-		}
-	}
-	return reached
 }

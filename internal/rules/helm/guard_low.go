@@ -20,7 +20,7 @@ var guardTooLow = &rule.Rule{
 }
 
 func checkGuardsTooLow(p *pass) {
-	guards := p.guards()
+	guards, _ := p.guards()
 	promised, parsers := map[*artifact.Chart]matrix.Set{}, map[*artifact.Chart]matrix.Set{}
 	for _, g := range guards {
 		chart := g.template.Chart
