@@ -70,11 +70,7 @@ func (p *pass) isMapping(d *artifact.Document) bool {
 	return message == ""
 }
 
-var (
-	aliasPattern = regexp.MustCompile(`^[\w-]*$`)
-	listFields   = []string{"keywords", "sources", "maintainers", "dependencies"}
-	textFields   = []string{"name", "version", "apiVersion", "appVersion", "kubeVersion", "description", "type", "home", "icon"}
-)
+var aliasPattern = regexp.MustCompile(`^[\w-]*$`)
 
 func (p *pass) checkMetadata(chart *artifact.Chart) {
 	d := chart.Metadata
@@ -83,22 +79,16 @@ func (p *pass) checkMetadata(chart *artifact.Chart) {
 			p.refuse(d.AtText(0, 0), "Chart.yaml has no "+key, "add it")
 		}
 	}
-	for _, key := range listFields {
-		if n := chart.Field(key); n.Type() != yamldoc.Null && n.Kind != yamldoc.Sequence {
-			p.refuse(d.At(n), key+" is not a list", "write it as a list")
-		}
-	}
-	for _, key := range textFields {
-		if n := chart.Field(key); n != nil && n.Kind != yamldoc.Scalar {
-			p.refuse(d.At(n), key+" is not a string", "put the value in quotes")
-		}
+	p.checkShape(d, "Chart.yaml", d.Root, chartShape())
+	if chart.Requirements != nil && chart.Requirements.Root.Type() == yamldoc.Object {
+		p.checkShape(chart.Requirements, "requirements.yaml", chart.Requirements.Root, requirementsShape())
 	}
 	if n := chart.Field("type"); !slices.Contains([]string{"", "application", "library"}, n.Text()) {
 		p.refuse(d.At(n), fmt.Sprintf("%q is not a type of chart", d.Show(n)), "write application or library")
 	}
 	for _, dependency := range chart.Dependencies() {
-		if dependency.Node.Kind != yamldoc.Mapping {
-			p.refuse(dependency.At(), "the dependency is not a mapping", "write its name, version and repository as keys")
+		if dependency.Node.Type() == yamldoc.Null {
+			p.refuse(dependency.At(), "the dependency is empty", "write its name, version and repository as keys")
 		}
 		if n := artifact.ChartField(dependency.Node, "alias"); !aliasPattern.MatchString(n.Text()) {
 			p.refuse(dependency.Document.At(n), "the alias has a character that Helm refuses", "use letters, digits, - and _")
