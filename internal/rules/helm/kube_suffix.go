@@ -24,7 +24,7 @@ const sharedSuffix = "semver.shared-suffix"
 
 func checkKubeSuffix(p *pass) {
 	n := p.top.Field("kubeVersion")
-	c, err := parseConstraint(n.Text())
+	c, err := parseConstraint(rangeText(n))
 	if n.Text() == "" || err != nil {
 		return
 	}

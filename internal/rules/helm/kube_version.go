@@ -2,9 +2,11 @@ package helm
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/yamldoc"
 )
 
 var kubeVersion = &rule.Rule{
@@ -17,6 +19,14 @@ var kubeVersion = &rule.Rule{
 	Check:    eachChart(checkKubeVersion),
 }
 
+// rangeText returns kubeVersion as Helm sees it: a number such as 1.30 has lost its last zero.
+func rangeText(n *yamldoc.Node) string {
+	if number, err := strconv.ParseFloat(n.Text(), 64); err == nil && n.Type() == yamldoc.Number {
+		return strconv.FormatFloat(number, 'g', -1, 32)
+	}
+	return n.Text()
+}
+
 func checkKubeVersion(p *pass) {
 	n, kubernetes := p.top.Field("kubeVersion"), p.Set.Client(artifact.Kubernetes)
 	if n.Text() == "" {
@@ -26,7 +36,7 @@ func checkKubeVersion(p *pass) {
 		At: p.top.Metadata.At(n), Detail: "Helm refuses the chart on every cluster.", Fix: `write a range such as ">=1.25.0-0"`,
 	}
 	shown := p.top.Metadata.Show(n)
-	c, err := parseConstraint(n.Value)
+	c, err := parseConstraint(rangeText(n))
 	if err != nil {
 		finding.Message = fmt.Sprintf("kubeVersion %q is not a range", shown)
 		p.Report(finding)
@@ -34,7 +44,7 @@ func checkKubeVersion(p *pass) {
 	}
 	works := c.versions(p.Asked[artifact.Kubernetes])
 	switch {
-	case works.IsEmpty() && n.Value == c.withoutSuffixes():
+	case works.IsEmpty() && c.text == c.withoutSuffixes():
 		finding.Message = fmt.Sprintf("no version satisfies kubeVersion %q", shown)
 	case works.IsEmpty():
 		p.NotChecked(p.top.Metadata.File.Path, "kubeVersion", "it accepts only versions with a suffix")
@@ -43,6 +53,10 @@ func checkKubeVersion(p *pass) {
 		finding.Need = &rule.Need{Client: kubernetes, Works: works, Frames: true}
 		finding.Message, finding.Detail = fmt.Sprintf("is outside kubeVersion %q", shown), "Helm refuses the chart."
 		finding.Fix = "widen kubeVersion, or use a cluster within it"
+		if c.text != n.Value {
+			finding.Detail, finding.Fix = "Without quotes it is a number, which Helm reads as "+c.text+".", "put it in quotes"
+			finding.Need.Frames, finding.Need.Suspect = false, true
+		}
 		// The engine has no earlier range to compare with.
 		if p.Previous != nil && len(p.Previous.Charts) > 0 && p.Previous.Client(artifact.Kubernetes) == nil {
 			finding.Need.Frames, finding.Need.Suspect = false, true
