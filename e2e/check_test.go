@@ -60,7 +60,7 @@ func (s site) publish(t *testing.T, label string, minor int, objects string) {
 // check runs a command behind compatctl, and fails unless the status and each text are as wanted.
 func (s site) check(t *testing.T, command string, status int, texts ...string) outcome {
 	t.Helper()
-	got := run(t, s.env, binary, strings.Fields("check --offline -- "+command)...)
+	got := run(t, s.env, binary, strings.Fields("check -- "+command)...)
 	if got.status != status || strings.HasPrefix(got.stdout, "ran ") != (status == 0) {
 		t.Fatalf("%s: %+v; want status %d", command, got, status)
 	}

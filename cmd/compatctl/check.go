@@ -37,7 +37,7 @@ After --, give the command that you already run. It runs unchanged if the answer
 its exit status is then ours. The report goes to standard error, unless -o is given.
 Without --, the flags are those of clusterctl init, and nothing is run.
 
-The cluster is only read. --offline keeps downloads off; --no-cluster keeps the cluster out.`,
+The cluster is only read. --no-cluster leaves it out; --offline leaves out both it and downloads.`,
 		Example: `  compatctl check -- clusterctl init --infrastructure aws
   compatctl check -i aws:v2.11.1 --client clusterctl@v1.10.10 --no-cluster
   compatctl check -- clusterctl upgrade apply --contract v1beta2

@@ -62,8 +62,12 @@ func (s *session) detect(client string, ask func() (matrix.Version, error)) erro
 
 // connect reads the cluster's version. It returns nil, and the report says why, if there is no cluster to read.
 func (s *session) connect(ctx context.Context, options cluster.Options) (*cluster.Cluster, error) {
-	if s.NoCluster {
+	switch {
+	case s.NoCluster:
 		s.notChecked("the cluster", "--no-cluster was given")
+		return nil, nil
+	case s.Opener.Offline:
+		s.notChecked("the cluster", "reading it needs the network, and --offline is set")
 		return nil, nil
 	}
 	if err := requireRereadable(options.Kubeconfig); err != nil {
