@@ -4,13 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"path"
-	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/compatctl/compatctl/compat/result"
@@ -19,7 +14,6 @@ import (
 	"github.com/compatctl/compatctl/internal/install/cluster"
 	"github.com/compatctl/compatctl/internal/install/process"
 	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
 )
 
 func init() { programs[artifact.Kubectl] = program{[]string{"apply -f"}, checkKubectl} }
@@ -28,7 +22,7 @@ func init() { programs[artifact.Kubectl] = program{[]string{"apply -f"}, checkKu
 const (
 	kubectlSwitches = "all allow-missing-template-keys cascade dry-run force force-conflicts match-server-version openapi-patch " +
 		"overwrite prune record server-side show-managed-fields validate wait warnings-as-errors"
-	kubectlSettings = "applyset cache-dir field-manager grace-period kuberc log-flush-frequency output,o profile profile-output " +
+	kubectlSettings = "applyset as-user-extra cache-dir field-manager grace-period kuberc log-flush-frequency output,o profile profile-output " +
 		"prune-allowlist prune-whitelist selector,l subresource template timeout v,v vmodule"
 )
 
@@ -67,28 +61,6 @@ func parseKubectl(args []string) (*kubectlApply, error) {
 	return &apply, nil
 }
 
-// newFlagSet returns a silent flag set that takes the listed flags, each NAME or NAME,SHORTHAND, and keeps their text.
-// A switch takes a value only after "=".
-func newFlagSet(switches, settings string) *pflag.FlagSet {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	for entry := range strings.FieldsSeq(switches + " " + settings) {
-		name, shorthand, _ := strings.Cut(entry, ",")
-		flags.StringP(name, shorthand, "", "")
-		if slices.Contains(strings.Fields(switches), entry) {
-			flags.Lookup(name).NoOptDefVal = "true"
-		}
-	}
-	return flags
-}
-
-func flagError(program string, err error) error {
-	if errors.Is(err, pflag.ErrHelp) {
-		return notUnderstood(program + " --help")
-	}
-	return fmt.Errorf("cannot check this %s command, so it was not run: %w", program, err)
-}
-
 func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	apply, err := parseKubectl(s.Command[1:])
 	if err != nil {
@@ -101,7 +73,7 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 		s.notice("every object was judged, whether or not --selector picks it")
 	}
 	var request engine.Request
-	for _, file := range apply.files {
+	for _, file := range expandPatterns(apply.files) {
 		source, err := apply.open(ctx, s, file)
 		if err != nil {
 			return nil, err
@@ -123,21 +95,6 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	}
 	run.Set.Install = &artifact.Install{CRDs: crds}
 	return run.Judge(), nil
-}
-
-// open returns the files that kubectl reads for one -f.
-func (a *kubectlApply) open(ctx context.Context, s *session, file string) (*releases.Release, error) {
-	if strings.Contains(file, "://") || strings.HasPrefix(file, "github:") || releases.IsArchive(file) {
-		return nil, errors.New("cannot check kubectl apply -f with a URL or an archive, so it was not run\nFetch first: curl -fsSL URL | compatctl check -- kubectl apply -f -")
-	}
-	source, err := s.open(ctx, file)
-	if err != nil || source.Single {
-		return source, err
-	}
-	source.Files = slices.DeleteFunc(source.Files, func(f releases.File) bool {
-		return !a.recursive && strings.Contains(f.Name, "/") || !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(f.Name))
-	})
-	return source, nil
 }
 
 func kubectlVersion(ctx context.Context, path string) (matrix.Version, error) {
