@@ -23,6 +23,11 @@ func (in *installer) otherReleases(ctx context.Context, refused *attempt) result
 	request, current, searched := in.request, refused, map[string]bool{}
 	why := ""
 	for blamed := current.blamed(searched); blamed != nil; blamed = current.blamed(searched) {
+		if blamed.Label == artifact.CoreLabel && len(searched) > 0 {
+			// The others were stepped back to suit a core provider that now goes.
+			current, searched = refused, map[string]bool{}
+			blamed = refused.plan.Releases[0]
+		}
 		searched[blamed.Label] = true
 		tag, err := in.newestWorking(ctx, current.plan, blamed)
 		if err != nil {
