@@ -15,9 +15,13 @@ import (
 
 // VersionOutput returns what a clusterctl prints as its version, keeping it from looking for an update where that is possible.
 func VersionOutput(ctx context.Context, program string) (string, error) {
-	env := []string{"CLUSTERCTL_DISABLE_VERSIONCHECK=true"}
 	// A wrapper, such as a version manager's shim, needs the real home.
-	if isOwnBinary(program) {
+	return askVersion(ctx, program, isOwnBinary(program))
+}
+
+func askVersion(ctx context.Context, program string, inScratchHome bool) (string, error) {
+	env := []string{"CLUSTERCTL_DISABLE_VERSIONCHECK=true"}
+	if inScratchHome {
 		if home, err := os.MkdirTemp("", "compatctl-home"); err == nil {
 			defer os.RemoveAll(home)
 			if furnish(home) == nil {
