@@ -169,7 +169,7 @@ func (c *Command) with(providers []provider) []string {
 	}
 	c.flags.Visit(func(flag *pflag.Flag) {
 		isProvider := slices.ContainsFunc(kinds, func(k *kind) bool { return k.flag == flag.Name })
-		if !isProvider && flag.Name != "contract" && flag.Name != "management-group" {
+		if !isProvider && flag.Name != "contract" {
 			args = append(args, Arguments(flag)...)
 		}
 	})
