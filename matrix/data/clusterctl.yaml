@@ -148,7 +148,7 @@ capabilities:
   flag.upgrade.runtime-extension: {versions: ">=1.3.0-beta.0", evidence: *apply}
   flag.upgrade.addon: {versions: ">=1.5.0-beta.0", evidence: *apply}
   flag.upgrade.enable-crd-storage-version-migration: {versions: ">=1.10.0-beta.0 <1.13.0-0", evidence: *apply}
-  # Does not lower-case the version in NAME:VERSION.
+  # Does not lower-case the version in NAME:VERSION, and refuses a provider's name in the config file that is not in lower case.
   name.keeps-version-case:
     versions: ">=1.9.9 <1.10.0-0 || >=1.10.3 <1.11.0-0 || >=1.11.0-alpha.1"
     evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v1.11.0/cmd/clusterctl/client/common.go

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,6 +29,7 @@ type config struct {
 
 // entry says where a provider's releases are.
 type entry struct {
+	name  string // as it is written
 	url   string
 	place string // where that is written, for messages
 }
@@ -61,7 +63,21 @@ func loadConfig(ctx context.Context, given string, client Client, store *Store) 
 	if err != nil {
 		return nil, fmt.Errorf("clusterctl's config: %w", err)
 	}
-	return parseConfig(name, data)
+	c, err := parseConfig(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.checkNames(client)
+}
+
+// checkNames refuses the whole file, as some clients do, for a provider's name that is not in lower case.
+func (c *config) checkNames(client Client) error {
+	for _, label := range slices.Sorted(maps.Keys(c.providers)) {
+		if e := c.providers[label]; e.name != strings.ToLower(e.name) && client.has("name.keeps-version-case") {
+			return fmt.Errorf("%s: %s takes a provider's name only in lower case", e.place, client)
+		}
+	}
+	return nil
 }
 
 func findConfig(client Client) string {
@@ -151,8 +167,8 @@ func (c *config) read(root *yamldoc.Node, place func(int) string) error {
 		return fmt.Errorf("%s: providers is not a list", place(providers.Offset))
 	}
 	for _, item := range providers.Items() {
-		p := provider{kind: kindNamed(anyCase(item, "type").Text()), name: strings.ToLower(anyCase(item, "name").Text())}
-		e := entry{anyCase(item, "url").Text(), place(item.Offset)}
+		e := entry{anyCase(item, "name").Text(), anyCase(item, "url").Text(), place(item.Offset)}
+		p := provider{kind: kindNamed(anyCase(item, "type").Text()), name: strings.ToLower(e.name)}
 		if p.name == "" || e.url == "" || p.kind == nil {
 			return fmt.Errorf("%s: a provider needs a name, a url, and a type such as InfrastructureProvider", e.place)
 		}

@@ -127,7 +127,7 @@ func (r *resolver) repository(p provider) (*repository, error) {
 		if !known {
 			return nil, r.unknown(p)
 		}
-		e = entry{builtIn, "the built-in list"}
+		e = entry{url: builtIn, place: "the built-in list"}
 	}
 	repo := &repository{label: p.label(), overrides: filepath.Join(r.overrides, p.label())}
 	address, err := expandPath(e.url, r.client)
