@@ -20,7 +20,7 @@ func versionIn(output string) (matrix.Version, error) {
 	} else if strings.Contains(output, "goVersion") || strings.HasPrefix(text, "{") {
 		text = "" // JSON and YAML leave an empty field out
 	}
-	if text = strings.TrimSpace(text); text == "" || strings.HasPrefix(text, "v0.0.0-") {
+	if text = strings.TrimSpace(text); text == "" || strings.HasPrefix(text, "v0.0.0") {
 		return matrix.Version{}, errUnstamped
 	}
 	v, err := matrix.ParseVersion(text)
