@@ -15,7 +15,9 @@ const ProviderLabel = "cluster.x-k8s.io/provider"
 var (
 	standardComponents = regexp.MustCompile(`^(core|bootstrap|control-plane|infrastructure|ipam|runtime-extensions?|addon)-components`)
 	apiVersionKey      = regexp.MustCompile(`^(?:- +|--- +)?apiVersion["']? *:|["']apiVersion["']\s*:|[{,]\s*apiVersion *:`)
-	clusterAPILine     = regexp.MustCompile(`(apiVersion|group)["']? *: *["']?[\w.]*cluster\.x-k8s\.io|cluster\.x-k8s\.io/provider`)
+	clusterAPILine     = regexp.MustCompile(`^[^#]*((apiVersion|group)["']? *: *["']?([\w.]*\.)?cluster\.x-k8s\.io|\bcluster\.x-k8s\.io/provider)`)
+	kustomizeLine      = regexp.MustCompile(`^apiVersion: *["']?kustomize\.config\.k8s\.io/`)
+	deploymentLine     = regexp.MustCompile(`^kind: *["']?Deployment\b|"kind": *"Deployment"`)
 )
 
 func hasManifestExtension(name string) bool {
@@ -47,20 +49,39 @@ func hasLine(text, word string, pattern *regexp.Regexp) bool {
 func (f *File) classify() bool {
 	name := stem(f.Name)
 	f.clusterAPI = hasLine(f.Source, "cluster.x-k8s.io", clusterAPILine)
-	listsSeries := strings.Contains(f.Source, "releaseSeries")
 	switch {
-	case name == "metadata" && (f.clusterAPI || listsSeries),
-		listsSeries && f.clusterAPI && !strings.Contains(f.Source, "CustomResourceDefinition"):
+	case name == "metadata" && (f.clusterAPI || strings.Contains(f.Source, "releaseSeries")), f.clusterAPI && f.hasTopLevelKey("releaseSeries"):
 		f.Role = Metadata
 	case standardComponents.MatchString(name), f.clusterAPI && strings.Contains(name, "components"),
-		strings.Contains(f.Source, ProviderLabel) && strings.Contains(f.Source, "\nkind: Deployment"):
+		f.clusterAPI && strings.Contains(f.Source, ProviderLabel) && hasLine(f.Source, "Deployment", deploymentLine):
 		f.Role = Components
 	case strings.HasPrefix(name, "cluster-template"), strings.HasPrefix(name, "clusterclass-"):
 		f.Role = ClusterTemplate
 	default:
-		return hasLine(f.Source, "apiVersion", apiVersionKey) && !strings.Contains(f.Source, "apiVersion: kustomize.config.k8s.io")
+		return f.holdsObjects() && !hasLine(f.Source, "kustomize.config", kustomizeLine)
 	}
 	return true
+}
+
+// holdsObjects also counts an object that lacks its apiVersion, so that the lack is reported.
+func (f *File) holdsObjects() bool {
+	return hasLine(f.Source, "apiVersion", apiVersionKey) || f.hasTopLevelKey("apiVersion") || f.hasTopLevelKey("kind") && f.hasTopLevelKey("metadata")
+}
+
+// hasTopLevelKey reports, without parsing, whether a key stands at the indentation of the first line with content,
+// or anywhere in a file of JSON.
+func (f *File) hasTopLevelKey(key string) bool {
+	for line := range strings.Lines(f.Source) {
+		switch content := strings.TrimSpace(line); {
+		case content == "", content[0] == '#', strings.HasPrefix(content, "---"):
+		case content[0] == '{':
+			return strings.Contains(f.Source, `"`+key+`":`)
+		default:
+			start := line[:strings.Index(line, content)] + key + ":"
+			return strings.HasPrefix(f.Source, start) || strings.Contains(f.Source, "\n"+start)
+		}
+	}
+	return false
 }
 
 // adopt gives a role to a file that has none by itself, but lies beside a provider's files.

@@ -113,11 +113,25 @@ func (d *Document) addObjects(n *yamldoc.Node) {
 	kind := n.Text("kind")
 	if items := n.Get("items"); strings.HasSuffix(kind, "List") && items != nil {
 		for _, item := range items.Items() {
-			d.addObjects(item)
+			d.addObjects(withTypeOf(n, item))
 		}
 		return
 	}
 	d.Objects = append(d.Objects, &Object{d, n, n.Text("apiVersion"), kind, n.Text("metadata", "name")})
+}
+
+// withTypeOf returns an item of a list such as PodList with the list's apiVersion and the kind Pod,
+// unless the item names a type of its own.
+func withTypeOf(list, item *yamldoc.Node) *yamldoc.Node {
+	versionKey, version := list.Entry("apiVersion")
+	kindKey, listKind := list.Entry("kind")
+	if listKind.Value == "List" || version == nil || item.Kind != yamldoc.Mapping || item.Get("apiVersion") != nil || item.Get("kind") != nil {
+		return item
+	}
+	typed, kind := *item, *listKind
+	kind.Value = strings.TrimSuffix(kind.Value, "List")
+	typed.Children = append([]*yamldoc.Node{versionKey, version, kindKey, &kind}, item.Children...)
+	return &typed
 }
 
 // IsEmpty reports whether the document holds nothing but comments and white space.

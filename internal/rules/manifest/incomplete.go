@@ -31,10 +31,6 @@ func checkComplete(p *rule.Pass) {
 			p.Report(finding)
 		}
 		for _, o := range d.Objects {
-			// The items of a typed list take their kind from it.
-			if o.Node != d.Root && d.Root.Text("kind") != "List" {
-				continue
-			}
 			switch finding.At = o.At(); {
 			case o.Kind == "":
 				finding.Message = "the object has no kind"
