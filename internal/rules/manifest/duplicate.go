@@ -3,14 +3,16 @@ package manifest
 import (
 	"fmt"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/yamldoc"
 )
 
 var duplicateKey = &rule.Rule{
 	ID:      "yaml-duplicate-key",
 	Summary: "A key that stands twice in one mapping",
 	Breaks: "The last value wins and the other is lost without a message, which is a warning. A second `kind` or `apiVersion` " +
-		"at the top of a document is an error: two documents ran together, and one object is never created.",
+		"at the top of a document or of a list's item is an error: two documents ran together, and one object is never created.",
 	Fix:      "Remove one of the keys, or put `---` on a line of its own between the two documents.",
 	Blind:    "It passes over keys that come from variables without a value.",
 	Evidence: "https://github.com/kubernetes-sigs/yaml/blob/v1.6.0/yaml.go",
@@ -19,25 +21,50 @@ var duplicateKey = &rule.Rule{
 
 func checkDuplicates(p *rule.Pass) {
 	for d := range p.Set.Documents() {
-		joined := false
-		for _, duplicate := range d.Duplicates {
-			key, atTop := duplicate.Repeat, duplicate.Mapping == d.Root
-			if atTop && !joined && (key.Value == "kind" || key.Value == "apiVersion") {
-				joined = true
-				p.Report(rule.Finding{
-					At: d.At(key), Message: "a second " + key.Value + " shows that two documents ran together",
-					Detail: "They are read as one, and the first object is never created.",
-					Fix:    "put --- on a line of its own between them",
-				})
-			}
+		reportRepeats(p, d, reportJoined(p, d))
+	}
+	for _, provider := range p.Set.Providers {
+		if provider.Metadata != nil {
+			reportRepeats(p, provider.MetadataDocument(), nil)
 		}
-		for _, duplicate := range d.Duplicates {
-			if key := duplicate.Repeat; !d.IsMadeUp(key) && (!joined || duplicate.Mapping != d.Root) {
-				p.Report(rule.Finding{
-					At: d.At(key), Possible: true, Message: fmt.Sprintf("the key %q is repeated", d.Show(key)),
-					Detail: "The last value wins, and the other is lost.", Fix: "remove one of them",
-				})
-			}
+	}
+}
+
+// reportJoined reports and returns the mappings in which two objects ran together.
+func reportJoined(p *rule.Pass, d *artifact.Document) map[*yamldoc.Node]bool {
+	if len(d.Duplicates) == 0 {
+		return nil
+	}
+	isObject, joined := map[*yamldoc.Node]bool{d.Root: true}, map[*yamldoc.Node]bool{}
+	for _, o := range d.Objects {
+		isObject[o.Node] = true
+	}
+	for _, duplicate := range d.Duplicates {
+		key, mapping := duplicate.Repeat, duplicate.Mapping
+		if !isObject[mapping] || joined[mapping] || key.Value != "kind" && key.Value != "apiVersion" {
+			continue
+		}
+		joined[mapping] = true
+		finding := rule.Finding{
+			At: d.At(key), Message: "a second " + key.Value + " shows that two documents ran together",
+			Detail: "They are read as one, and the first object is never created.",
+			Fix:    "put --- on a line of its own between them",
+		}
+		if mapping != d.Root {
+			finding.Message, finding.Fix = "a second "+key.Value+" shows that two items ran together", "start the second with a dash"
+		}
+		p.Report(finding)
+	}
+	return joined
+}
+
+func reportRepeats(p *rule.Pass, d *artifact.Document, joined map[*yamldoc.Node]bool) {
+	for _, duplicate := range d.Duplicates {
+		if key := duplicate.Repeat; !d.IsMadeUp(key) && !joined[duplicate.Mapping] {
+			p.Report(rule.Finding{
+				At: d.At(key), Possible: true, Message: fmt.Sprintf("the key %q is repeated", d.Show(key)),
+				Detail: "The last value wins, and the other is lost.", Fix: "remove one of them",
+			})
 		}
 	}
 }
