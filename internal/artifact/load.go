@@ -64,6 +64,9 @@ func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version 
 	for _, provider := range set.Providers {
 		provider.describe(set.Client(Clusterctl))
 	}
+	if len(set.Providers) == 1 { // its version folder may lie inside the source, as in an archive
+		set.Version = cmp.Or(set.Version, set.Providers[0].Version)
+	}
 	return set, nil
 }
 

@@ -30,7 +30,7 @@ func checkComponents(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client
 			})
 		}
 	}
-	if !mustBeWhole(p, provider) {
+	if !mustBeWhole(p, provider, "its components") {
 		return
 	}
 	finding := rule.Finding{

@@ -24,7 +24,7 @@ func checkContract(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix
 	declared := provider.Contract
 	switch {
 	case declared.Name != "":
-	case provider.Metadata == nil && !p.Whole:
+	case provider.Metadata == nil && (!p.Whole || !provider.Whole):
 		p.NotChecked(provider.Folder, "the contract", "no metadata.yaml is among the files")
 		return
 	case provider.Metadata != nil && provider.Version.IsZero():

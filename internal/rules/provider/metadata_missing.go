@@ -17,7 +17,7 @@ var metadataMissing = &rule.Rule{
 	Blind:    "`scan` does not run it, and lists the contract as not checked instead.",
 	Evidence: metadataSource,
 	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
-		if !mustBeWhole(p, provider) {
+		if !mustBeWhole(p, provider, "a metadata.yaml") {
 			return
 		}
 		finding := rule.Finding{

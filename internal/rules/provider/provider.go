@@ -29,10 +29,14 @@ func eachProvider(check func(*rule.Pass, *artifact.Provider, *matrix.Client)) fu
 	}
 }
 
-// mustBeWhole reports whether a provider's folder has to hold components and metadata.
+// mustBeWhole reports whether a provider's folder has to hold what every release has.
 // A folder of templates beside or below the real one does not.
-func mustBeWhole(p *rule.Pass, provider *artifact.Provider) bool {
+func mustBeWhole(p *rule.Pass, provider *artifact.Provider, what string) bool {
 	if !p.Whole {
+		return false
+	}
+	if !provider.Whole {
+		p.NotChecked(provider.Folder, "that the release has "+what, "only one file was given, and not its folder")
 		return false
 	}
 	for _, other := range p.Set.Providers {
