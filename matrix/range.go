@@ -81,11 +81,21 @@ func parseOperand(text string) (operand, error) {
 		}
 		return o, nil
 	}
-	v, err := ParseVersion(text)
+	v, err := parseBound(text)
 	if v.pre == "" && strings.HasSuffix(text, "-"+lowestPre) && strings.Count(text, "-") == 1 {
 		v.pre = lowestPre
 	}
 	return operand{from: v, until: v.next(), numbers: 3}, err
+}
+
+// parseBound is ParseVersion, but refuses 1.6-1.11, which would count as a vendor's build of 1.6 alone.
+func parseBound(text string) (Version, error) {
+	v, err := ParseVersion(text)
+	_, suffix, _ := strings.Cut(text, "-")
+	if upper, notOne := ParseVersion(suffix); err == nil && notOne == nil && upper.Compare(v) > 0 {
+		return Version{}, errTerm
+	}
+	return v, err
 }
 
 func nextMinor(v Version) Version { return Version{major: v.major, minor: v.minor + 1, pre: lowestPre} }

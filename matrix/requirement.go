@@ -20,7 +20,7 @@ func ParseRequirement(text string) (Requirement, error) {
 		return Requirement{}, fmt.Errorf("%q is not NAME@VERSION or NAME@RANGE", text)
 	}
 	r := Requirement{Client: strings.TrimSpace(name)}
-	if exact, err := ParseVersion(versions); err == nil {
+	if exact, err := parseBound(versions); err == nil {
 		r.Exact, r.Versions = exact, Exactly(exact)
 		return r, nil
 	}

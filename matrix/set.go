@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -112,12 +113,14 @@ func (s Set) String() string {
 
 func describeInterval(from, until Version, holes []string) string {
 	var terms []string
-	nextSeries := Version{major: from.major, minor: from.minor + 1, pre: lowestPre}
+	startsSeries := from.patch == 0 && from.pre == lowestPre
 	switch {
 	case from.next() == until:
 		return from.bare()
-	case from.patch == 0 && from.pre == lowestPre && until == nextSeries:
-		terms = []string{strings.TrimSuffix(from.bare(), "0-0") + "x"}
+	case startsSeries && until == nextMinor(from):
+		terms = []string{fmt.Sprintf("%d.%d.x", from.major, from.minor)}
+	case startsSeries && from.minor == 0 && until == nextMajor(from):
+		terms = []string{fmt.Sprintf("%d.x", from.major)}
 	default:
 		if from != bottom {
 			terms = append(terms, describeBound(from, ">=", ">"))

@@ -74,8 +74,16 @@ func TestFinalsPrintShort(t *testing.T) {
 	}
 }
 
+func TestSeriesPrintAsWritten(t *testing.T) {
+	for _, text := range []string{"3.x", "3.17.x", "3.x !=3.2.1"} {
+		if got := set(t, text).String(); got != text {
+			t.Errorf("%q prints as %q", text, got)
+		}
+	}
+}
+
 func TestBadRequirements(t *testing.T) {
-	for _, text := range []string{"helm", "@1.0", "helm@", "helm@banana", "helm@3", "helm@>=2 <1", "helm@>=", "helm@1.0 ||"} {
+	for _, text := range []string{"helm", "@1.0", "helm@", "helm@banana", "helm@3", "helm@>=2 <1", "helm@>=", "helm@1.0 ||", "helm@3.6-3.11", "helm@v3.6.0-v3.9.2"} {
 		if r, err := ParseRequirement(text); err == nil {
 			t.Errorf("%q was read as %s", text, r.Versions)
 		}

@@ -46,6 +46,10 @@ func (r *Run) ask(loader *artifact.Loader, requirements []matrix.Requirement, so
 		if last := versions[len(versions)-1]; last.Compare(client.Newest()) > 0 && (!client.IsServer() || !last.SameSeries(client.Newest())) {
 			r.notices = append(r.notices, fmt.Sprintf("%s %s is newer than the data and was judged as %s", client.Name(), last, client.Newest()))
 		}
+		// A range without a lower bound asks for no older version in particular.
+		if older := requirement.Versions.Minus(client.Known()).Finals(); !older.IsEmpty() && !older.Contains(matrix.Version{}) {
+			r.notices = append(r.notices, fmt.Sprintf("%s %s is older than the data and was not judged", client.Name(), older))
+		}
 		if !promised {
 			loader.Named = append(loader.Named, client)
 		}
