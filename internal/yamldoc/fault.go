@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
-
-	"github.com/compatctl/compatctl/internal/srcmap"
 )
 
 // Fault is why a document is not valid YAML. Message quotes nothing from the text, which may hold credentials.
@@ -56,6 +54,7 @@ func failureOf(decoder *yaml.Decoder, err error) *failure {
 
 const (
 	endInQuotes     = "found unexpected end of stream"
+	missingComma    = "did not find expected ','"
 	hiddenSeparator = "a second document starts at a --- that clients do not see; lines must end in LF or CRLF"
 )
 
@@ -67,43 +66,7 @@ var plainWords = map[string]string{
 	"block sequence entries are not allowed in this context": `a "- " stands where no list can start`,
 	"found character that cannot start any token":            "a tab, @, % or backtick cannot start a key or a value",
 	"found unknown escape character":                         "a backslash in double quotes starts no known escape",
+	"did not find expected node content":                     "a value is missing, or starts with punctuation and needs quotes",
 	"did not find expected ',' or ']'":                       "a comma or ] is missing",
 	"did not find expected ',' or '}'":                       "a comma or } is missing",
-}
-
-// fault picks the place that a person would have to change.
-func (f *failure) fault(text string) *Fault {
-	if f.byteOffset >= 0 {
-		return &Fault{min(f.byteOffset, len(text)), f.problem}
-	}
-	lines := newLineTable(text)
-	at, context := lines.offset(f.at.line, f.at.column), lines.offset(f.context.line, f.context.column)
-	if f.problem == endInQuotes {
-		return &Fault{context, "this quote is never closed"}
-	}
-	if f.problem == "could not find expected ':'" {
-		return &Fault{context, "this is indented like a key and has no colon"}
-	}
-	// An open quote swallows lines up to the next quote, and the parser stumbles only after that one.
-	lineStart, lineEnd := srcmap.LineAround(text, at, len(text))
-	if strings.ContainsAny(text[lineStart:min(at, lineEnd)], `"'`) && !strings.Contains(f.problem, "escape") {
-		if _, earlier := decode(text[:lineStart]); earlier != nil && earlier.problem == endInQuotes {
-			return earlier.fault(text[:lineStart])
-		}
-	}
-	if strings.HasPrefix(f.problem, "did not find expected ','") && neverClosed(text[context:]) {
-		return &Fault{context, "this bracket is never closed"}
-	}
-	message := f.problem
-	if plain, known := plainWords[message]; known {
-		message = plain
-	}
-	return &Fault{min(at, len(strings.TrimRight(text, blanks))), message}
-}
-
-func neverClosed(flow string) bool {
-	if strings.HasPrefix(flow, "[") {
-		return strings.Count(flow, "[") > strings.Count(flow, "]")
-	}
-	return strings.Count(flow, "{") > strings.Count(flow, "}")
 }

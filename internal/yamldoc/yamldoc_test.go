@@ -34,6 +34,14 @@ func TestFaultPositions(t *testing.T) {
 		{"open bracket", "a: 1\nb: 2\nc: [x, y\nd: 3\ne: 4\nf: 5\n", 3},
 		{"open quote", "a: 1\nb: \"x\nc: 2\nd: 3\n", 2},
 		{"open quote before another", "a: 1\nb: \"x\nc: 2\nd: 3\ne: \"y\"\n", 2},
+		{"open quote before empty ones", "a: 1\nb: \"x\nc: \"\"\nd: \"\"\ne: \"y\"\n", 2},
+		{"open quote before a backslash", "a: 1\nb: \"x\nc: a\\.b\nd: \"y\"\n", 2},
+		{"bad escape in a long quote", "a: 1\nb: \"x\n  a\\.b\"\n", 3},
+		{"open bracket before a block", "a: 1\nb: [x,\nc:\n- d\n", 2},
+		{"first key without a space", "a:\n  b:1\n  # note\n  c: 2\n", 2},
+		{"first key too deep", "a:\n    b: 1\n  c:\n    x: 2\n  d: 3\n", 2},
+		{"second key too shallow", "a:\n    b: 1\n  c: 2\n    d: 3\n", 3},
+		{"key after an item", "a:\n  - b\n  c: 2\n", 3},
 		{"text after a quote", "a:\n  b: 1\n  c: 2\n  d: \"x\"-y\n", 4},
 		{"no colon", "a: 1\nb\nc: 2\n", 2},
 		{"comma missing in JSON", "{\n\"a\": 1,\n\"b\": 2,\n\"c\": \"3\"\n\"d\": 4\n}\n", 5},
@@ -53,6 +61,14 @@ func TestFaultPositions(t *testing.T) {
 			t.Errorf("%s: no fault", c.name)
 		} else if got := srcmap.NewCursor(c.text).Position(fault.Offset).Line; got != c.line || strings.Contains(fault.Message, "secret") {
 			t.Errorf("%s: line %d (%s), want %d", c.name, got, fault.Message, c.line)
+		}
+	}
+}
+
+func TestFaultsNameWhatCannotBeSeen(t *testing.T) {
+	for text, want := range map[string]string{"a:\n  b:\u00a01\n  c: 2\n": "no-break space", "%YAML 1.1\n": "directive"} {
+		if fault := mustParse(t, text).Fault; fault == nil || !strings.Contains(fault.Message, want) {
+			t.Errorf("%q: %v", text, fault)
 		}
 	}
 }
