@@ -75,6 +75,7 @@ type Document struct {
 	SeparatorAt Location
 	Objects     []*Object     // the root, or the items of a List
 	Emptied     []srcmap.Span // variables whose stand-in had to be nothing for the document to parse
+	Unsettled   bool          // the search for stand-ins ran out of tries, so one may yet avoid the Fault
 
 	Renderings gotmpl.Subset // those of a Go template that hold the document
 

@@ -22,11 +22,11 @@ const (
 // is one that no stand-in explains. It reports whether the document parses now.
 func (d *Document) tryOtherStandIns() bool {
 	first := d.Mapped
-	for round := 0; round < standInRounds && d.Fault != nil; round++ {
-		if !d.improve() {
-			break
-		}
+	round := 0
+	for round < standInRounds && d.Fault != nil && d.improve() {
+		round++
 	}
+	d.Unsettled = round == standInRounds && d.Fault != nil
 	for i, s := range d.Mapped.Spans {
 		if s.Start == s.End && first.Spans[i].Start < first.Spans[i].End && d.File.GoTemplate.shape(s) != gotmpl.Block {
 			d.Emptied = append(d.Emptied, s)
@@ -71,13 +71,13 @@ func reach(text srcmap.Text, parsed *yamldoc.Document) int {
 	return strings.Count(text.String[:parsed.Fault.Offset], "\n")
 }
 
-// standInChoices returns sets of spans to flip, likeliest first: those that start a line, which often stand
-// for a block of YAML; each of the last few before the fault; and all that are not empty.
+// standInChoices returns sets of spans to flip, likeliest first: those that are a line or start one, which
+// often stand for a block of YAML; each of the last few before the fault; and all that are not empty.
 func (d *Document) standInChoices() []map[int]bool {
 	if d.File.isGoTemplate() {
 		return d.actionChoices()
 	}
-	leading, all := map[int]bool{}, map[int]bool{}
+	alone, leading, all := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	var near []int
 	_, faultLineEnd := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
 	for i, s := range d.Mapped.Spans {
@@ -91,11 +91,17 @@ func (d *Document) standInChoices() []map[int]bool {
 			all[i] = true
 			if d.StartsLine(s.Start) {
 				leading[i] = true
+				if _, end := srcmap.LineAround(d.Text, s.End, 256); strings.TrimSpace(d.Text[s.End:end]) == "" {
+					alone[i] = true
+				}
 			}
 		}
 	}
 	var choices []map[int]bool
-	if len(leading) > 0 {
+	if len(alone) > 0 {
+		choices = append(choices, alone)
+	}
+	if len(leading) > len(alone) {
 		choices = append(choices, leading)
 	}
 	for i := len(near) - 1; i >= max(0, len(near)-standInsTried); i-- {

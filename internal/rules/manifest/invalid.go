@@ -40,7 +40,7 @@ var invalidYAML = &rule.Rule{
 
 func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client][]artifact.Speakers) {
 	finding := rule.Finding{
-		At: d.AtText(d.Fault.Offset, d.Fault.Offset), Message: "invalid YAML: " + d.Fault.Message,
+		At: d.AtText(d.Fault.Offset, d.Fault.Offset), Possible: d.Unsettled, Message: "invalid YAML: " + d.Fault.Message,
 		Detail: "The client refuses the file.", Fix: "correct the YAML",
 	}
 	if glued, found := gluedToKey(d); found {
@@ -104,10 +104,11 @@ func versionsThatParse(p *rule.Pass, d *artifact.Document, dialects []artifact.S
 	return works
 }
 
-// reportValidOnlyIfEmpty warns of "key: ${X}" above a line that is indented too far, which parses if X is empty.
+// reportValidOnlyIfEmpty warns of "key: ${X}" above a line that is indented too far, and of "key:${X}",
+// which parse if X is empty.
 func reportValidOnlyIfEmpty(p *rule.Pass, d *artifact.Document) {
 	for _, s := range d.Emptied {
-		if before := d.Text[:s.Start]; strings.HasSuffix(before, ": ") || d.File.GoTemplate != nil && strings.HasSuffix(before, ":") {
+		if before := d.Text[:s.Start]; strings.HasSuffix(before, ": ") || strings.HasSuffix(before, ":") {
 			p.Report(rule.Finding{
 				At: d.AtSpan(s), Possible: true,
 				Message: "the YAML is valid only if " + s.Name + " is empty",
