@@ -16,7 +16,7 @@ const (
 
 var (
 	keyLine      = regexp.MustCompile(`:(\s|$)`)
-	noBreakSpace = regexp.MustCompile(`^[ -]*\x{a0}|:\x{a0}`)
+	noBreakSpace = regexp.MustCompile(`^[ -]*([^\s:]+:)?\x{a0}`)
 )
 
 // fault picks the place that a person would have to change, which may lie well before the parser's stop.
@@ -37,13 +37,20 @@ func (f *failure) fault(text string) *Fault {
 		stop := lineAt(text, at)
 		fault = cmp.Or(leftOpen(text, stop, f.problem), misplacedBefore(text, stop), fault)
 	}
-	switch l := lineAt(text, fault.Offset); {
-	case noBreakSpace.MatchString(l.text):
-		fault.Message = "the line holds a no-break space (U+00A0) where YAML needs a plain one"
-	case strings.HasPrefix(l.text, "%YAML") || strings.HasPrefix(l.text, "%TAG"):
-		fault.Message = "clients cut the file at ---, which parts a % directive from its document"
+	return cmp.Or(unseenCause(text, lineAt(text, fault.Offset)), fault)
+}
+
+// unseenCause explains a fault on a line that looks right.
+func unseenCause(text string, at line) *Fault {
+	for _, l := range []line{at, at.previous(text)} {
+		if found := noBreakSpace.FindStringIndex(l.text); found != nil {
+			return &Fault{l.start + found[1] - len("\u00a0"), "this is a no-break space (U+00A0), and YAML needs a plain one"}
+		}
 	}
-	return fault
+	if strings.HasPrefix(at.text, "%YAML") || strings.HasPrefix(at.text, "%TAG") {
+		return &Fault{at.start, "clients cut the file at ---, which parts this directive from its document"}
+	}
+	return nil
 }
 
 func (f *failure) offsets(text string) (at, context int) {

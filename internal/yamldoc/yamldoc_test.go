@@ -41,6 +41,7 @@ func TestFaultPositions(t *testing.T) {
 		{"first key without a space", "a:\n  b:1\n  # note\n  c: 2\n", 2},
 		{"first key too deep", "a:\n    b: 1\n  c:\n    x: 2\n  d: 3\n", 2},
 		{"second key too shallow", "a:\n    b: 1\n  c: 2\n    d: 3\n", 3},
+		{"indented with no-break spaces", "a:\n  b: 1\n\u00a0\u00a0c: 2\n  d: 3\n", 3},
 		{"key after an item", "a:\n  - b\n  c: 2\n", 3},
 		{"text after a quote", "a:\n  b: 1\n  c: 2\n  d: \"x\"-y\n", 4},
 		{"no colon", "a: 1\nb\nc: 2\n", 2},
