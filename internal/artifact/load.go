@@ -43,15 +43,19 @@ func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version 
 		set.Values = subst.Values(nil)
 	}
 	seen := map[string]bool{}
+	var candidates []candidate
 	for _, source := range sources {
 		rest, err := l.readCharts(set, source, version)
 		if err != nil {
 			return nil, err
 		}
-		if err := l.read(set, rest, version, seen); err != nil {
+		found, err := l.read(set, rest, version, seen)
+		if err != nil {
 			return nil, err
 		}
+		candidates = append(candidates, found...)
 	}
+	set.admit(candidates)
 	if err := l.readChannels(ctx, set); err != nil {
 		return nil, err
 	}
@@ -70,11 +74,16 @@ func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version 
 	return set, nil
 }
 
-// read adds the files of one source to the set, and lists the others as skipped.
-func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version, seen map[string]bool) error {
+// candidate is a file that may be a manifest, by itself or because it lies beside a provider's files.
+type candidate struct {
+	file       *File
+	isManifest bool
+}
+
+// read returns the candidates of one source. It adds channels and providers to the set, and lists the rest as skipped.
+func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version, seen map[string]bool) ([]candidate, error) {
 	set.Skipped = append(set.Skipped, source.Skipped...)
-	var candidates []*File
-	isManifest := map[*File]bool{}
+	var candidates []candidate
 	for _, file := range source.Files {
 		if seen[filepath.Clean(file.Path)] {
 			continue
@@ -86,7 +95,7 @@ func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version
 		}
 		f, err := Read(file)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		switch {
 		case f.isChannel():
@@ -97,27 +106,33 @@ func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version
 			set.skip(f.Path, "an input to Helm or Kustomize, which is never applied")
 			continue
 		}
-		candidates, isManifest[f] = append(candidates, f), f.classify()
+		isManifest := f.classify()
 		if l.takesAsGoTemplate(f) {
 			f.Role, f.GoTemplate = Manifest, &GoTemplate{}
-			isManifest[f] = source.Single && strings.TrimSpace(f.Source) != "" || strings.Contains(f.Source, "apiVersion") || isManifest[f]
+			isManifest = isManifest || source.Single && strings.TrimSpace(f.Source) != "" || strings.Contains(f.Source, "apiVersion")
 		}
 		if f.Role != Manifest {
 			set.providerOf(f, source, version).add(f)
 		}
+		candidates = append(candidates, candidate{f, isManifest || source.Single && l.takesAnyYAML(f)})
 	}
-	for _, f := range candidates {
-		if provider := set.providerIn(filepath.Dir(f.Path)); provider != nil && f.Role == Manifest {
-			isManifest[f] = f.adopt() || isManifest[f]
+	return candidates, nil
+}
+
+// admit adds or skips each candidate. All providers are known by now, so the order of the sources does not matter.
+func (s *Set) admit(candidates []candidate) {
+	for _, c := range candidates {
+		f := c.file
+		if provider := s.providerIn(filepath.Dir(f.Path)); provider != nil && f.Role == Manifest {
+			c.isManifest = f.adopt() || c.isManifest
 			provider.add(f)
 		}
-		if isManifest[f] || source.Single && l.takesAnyYAML(f) {
-			set.Files = append(set.Files, f)
+		if c.isManifest {
+			s.Files = append(s.Files, f)
 		} else {
-			set.skip(f.Path, "holds no Kubernetes objects")
+			s.skip(f.Path, "holds no Kubernetes objects")
 		}
 	}
-	return nil
 }
 
 // Read returns a file with its text and nothing parsed. A binary file is an error.

@@ -70,7 +70,7 @@ func (p *Provider) add(f *File) {
 	case ClusterTemplate:
 		p.Templates = append(p.Templates, f)
 	case Metadata:
-		if p.Metadata == nil || stem(f.Name) == "metadata" {
+		if p.Metadata == nil || stem(f.Name) == "metadata" && filepath.Base(p.Metadata.Name) != "metadata.yaml" {
 			p.Metadata = f
 		}
 	case Manifest, Other:

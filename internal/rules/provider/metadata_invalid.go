@@ -23,12 +23,19 @@ var metadataInvalid = &rule.Rule{
 	Fix:      "Correct the marked value. `major` and `minor` are plain integers, and variables are not expanded in this file.",
 	Blind:    "Unknown keys are ignored, as clusterctl ignores them.",
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/4824",
-	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {
-		for _, finding := range metadataFaults(provider) {
-			finding.Detail = "clusterctl cannot use the file, so no install of this release works."
-			p.Report(finding)
+	Check:    eachProvider(checkMetadata),
+}
+
+func checkMetadata(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {
+	for _, finding := range metadataFaults(provider) {
+		finding.Detail = "clusterctl cannot use the file, so no install of this release works."
+		p.Report(finding)
+	}
+	for _, f := range p.Set.Files {
+		if f.Provider == provider && f.Role == artifact.Metadata && f != provider.Metadata {
+			p.NotChecked(f.Path, "the metadata", "a folder has one metadata file, and that is "+provider.Metadata.Name)
 		}
-	}),
+	}
 }
 
 func metadataFaults(provider *artifact.Provider) []rule.Finding {
