@@ -48,6 +48,10 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 		finding.Fix = "write {{ without the dash"
 	}
 	if d.File.Template == nil {
+		if mayBeExpanded(p.Set, d) {
+			finding.Possible, finding.Detail = true, "It is valid once its ${…} is expanded, but no client that expands was named."
+			finding.Fix = "name the client that takes the file with --client"
+		}
 		p.Report(finding)
 		return
 	}
@@ -68,6 +72,13 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 	if finding.Need == nil {
 		p.Report(finding)
 	}
+}
+
+// mayBeExpanded reports whether a broken document is a sound template, of a file whose client is not known.
+func mayBeExpanded(set *artifact.Set, d *artifact.Document) bool {
+	f := d.File
+	taken := f.Verbatim || f.GoTemplate != nil || len(f.Addons) > 0 || set.Client(artifact.Kubectl) != nil || set.Client(artifact.Kops) != nil
+	return !taken && strings.Contains(d.Text, "${") && d.ParsesWith(subst.Current, set.Values)
 }
 
 // gluedToKey looks for "key: {{- .Value }}" on the line of the fault or the one before.
