@@ -77,7 +77,7 @@ func (f *File) hasTopLevelKey(key string) bool {
 		case content[0] == '{':
 			return strings.Contains(f.Source, `"`+key+`":`)
 		default:
-			start := line[:strings.Index(line, content)] + key + ":"
+			start := strings.TrimSuffix(line, strings.TrimLeft(line, " ")) + key + ":"
 			return strings.HasPrefix(f.Source, start) || strings.Contains(f.Source, "\n"+start)
 		}
 	}
