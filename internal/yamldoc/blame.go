@@ -83,7 +83,11 @@ func openAt(text string, lineStart int) (problem string, opening int) {
 // openQuote goes back to the first quote of a chain: after one that is never closed, each later pair is read inside out.
 func openQuote(text string, opening int) *Fault {
 	for range quotesTraced {
-		problem, earlier := openAt(text, lineAt(text, opening).start)
+		start := lineAt(text, opening).start
+		if !strings.ContainsAny(text[start:opening], `"'`) {
+			break // nothing on this line closes an earlier quote
+		}
+		problem, earlier := openAt(text, start)
 		if problem != endInQuotes {
 			break
 		}
