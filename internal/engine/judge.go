@@ -82,8 +82,10 @@ func (j *judge) reach(works matrix.Set) reach {
 func (j *judge) severity(f finding, r reach) (result.Severity, bool) {
 	firm := len(j.promise.versions) > 0 && !j.promise.soft
 	blamed := j.needed.IsEmpty() && !firm && !j.client.IsServer() && (r.wholeFrame || r.partOfFrame && !j.soleCulprit)
+	// What is wrong with the step from the previous release is no way to drop a version.
+	stepFails := f.rule.Compares && (r.promised || len(j.promise.versions) == 0)
 	switch {
-	case !f.Possible && (r.promised && firm || blamed):
+	case !f.Possible && (r.promised && firm || blamed || stepFails):
 		return result.Error, true
 	case r.promised:
 		return result.Warning, true
@@ -108,7 +110,7 @@ func (j *judge) judge(f finding) (result.Finding, bool) {
 	} else {
 		judged.Message = j.client.Name() + " " + r.affects + " " + f.Message
 	}
-	if r.promised {
+	if r.promised && (!j.promise.soft || !f.rule.Compares) {
 		judged.Reason = j.promise.reason
 		if j.promise.remedy != "" && !f.Possible && !r.wholeFrame {
 			judged.Fix += ", or " + j.promise.remedy

@@ -128,7 +128,7 @@ func reportStuck(p *rule.Pass, s step, rules []artifact.Reapply) {
 	}
 	detail, fix := advise(s, relevant(rules, p.Asked[artifact.Kops]))
 	p.Report(rule.Finding{
-		At: s.next.At("version", "manifestHash", "id"), Need: &rule.Need{Client: kops, Works: affected.Complement(), Suspect: true},
+		At: s.next.At("version", "manifestHash", "id"), Need: &rule.Need{Client: kops, Works: affected.Complement()},
 		Possible: len(p.Asked[artifact.Kops]) == 0 && !slices.ContainsFunc(rules, s.reliedOn),
 		Message:  fmt.Sprintf("does not apply the changed %s to a cluster that has %s", s.next.Manifest, s.next.Name),
 		Detail:   detail, Fix: fix,
