@@ -35,6 +35,7 @@ func (e exitError) Error() string {
 }
 
 func main() {
+	delayFirstCollection()
 	root := newRootCommand()
 	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == pluginName {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: pluginCommand}

@@ -1,0 +1,17 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// delayFirstCollection lets the heap reach 32 MB before it is first collected, and then goes back to Go's own pace.
+// Most runs end below that, and would otherwise spend a third of their time collecting a small heap.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(800) // the first goal is 4 MB for each 100
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
