@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +37,9 @@ a range, promise or withdrawal is out of date, or a release is missing on either
 			if format == "json" {
 				err = report.JSON(cmd.OutOrStdout(), verification)
 			} else {
-				sayVerified(cmd.OutOrStdout(), flags.path, verification)
+				var text strings.Builder
+				sayVerified(&text, flags.path, verification)
+				_, err = io.WriteString(cmd.OutOrStdout(), text.String())
 			}
 			if err == nil && len(verification.Differences) > 0 {
 				err = exitError{exitIncompatible, fmt.Errorf("%s differs from the releases; if they are right, run \"compatctl matrix record\" on them", flags.path)}

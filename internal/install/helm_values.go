@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,6 +67,9 @@ func valuesDocument(text string) (layers []*yamldoc.Node, complete bool) {
 	return layers, len(layers) <= 1
 }
 
+// The commas in a list part no assignments.
+var listValue = regexp.MustCompile(`=\{(?:\\.|[^\\}])*\}`)
+
 // assignments reads the argument of a --set flag. Of a value it keeps only whether it is a boolean.
 func assignments(flag, text string) (layers []*yamldoc.Node, complete bool) {
 	if flag == "set-json" {
@@ -81,7 +85,7 @@ func assignments(flag, text string) (layers []*yamldoc.Node, complete bool) {
 	}
 	pairs := []string{text}
 	if flag != "set-literal" {
-		pairs = splitUnescaped(text, ',')
+		pairs = splitUnescaped(listValue.ReplaceAllString(text, "={}"), ',')
 	}
 	for _, pair := range pairs {
 		key, value, _ := strings.Cut(pair, "=")

@@ -29,6 +29,12 @@ func TestSetReadsBackWhatWasEscaped(t *testing.T) {
 	})
 }
 
+func TestSetKeepsAListWhole(t *testing.T) {
+	if layers, _ := assignments("set", "a={x,s.enabled=true},b=1"); len(layers) != 2 || layers[1].Get("b") == nil {
+		t.Errorf("got %d assignments", len(layers))
+	}
+}
+
 func FuzzHelmSet(f *testing.F) {
 	f.Add(`a.b\.c=true,d={1,2}\`)
 	f.Fuzz(func(t *testing.T, text string) {

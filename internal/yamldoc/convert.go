@@ -153,7 +153,7 @@ func (c *converter) merge(mapping *Node) {
 	}
 	for _, source := range sources {
 		if source.Kind != Mapping {
-			c.fail(mapping, "the merge key << needs a mapping or a list of mappings")
+			c.fail(source, BadMerge)
 		}
 		for key, value := range source.Entries() {
 			if !has[key.Value] {

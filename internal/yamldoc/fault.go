@@ -13,6 +13,9 @@ type Fault struct {
 	Message string
 }
 
+// BadMerge is the Message of the one fault that lies in what a value is, and not in how it is written.
+const BadMerge = "the merge key << needs a mapping or a list of mappings"
+
 // failure is what yaml.v3 knew when it gave up.
 type failure struct {
 	problem     string

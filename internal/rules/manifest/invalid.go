@@ -8,6 +8,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/srcmap"
 	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -39,6 +40,10 @@ var invalidYAML = &rule.Rule{
 }
 
 func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client][]artifact.Speakers) {
+	if d.Fault.Message == yamldoc.BadMerge && d.Mapped.Origins(d.Fault.Offset, d.Fault.Offset+1)&srcmap.StandIn != 0 {
+		p.NotChecked(d.File.Path, "a document that merges a variable with <<", "its value is not known")
+		return
+	}
 	finding := rule.Finding{
 		At: d.AtText(d.Fault.Offset, d.Fault.Offset), Possible: d.Unsettled, Message: "invalid YAML: " + d.Fault.Message,
 		Detail: "The client refuses the file.", Fix: "correct the YAML",
