@@ -13,8 +13,6 @@ import (
 	"github.com/compatctl/compatctl/internal/notes"
 )
 
-func init() { moreCommands = append(moreCommands, newActionCommand) }
-
 // The command is hidden: its contract is action.yml, which is built with it.
 func newActionCommand() *cobra.Command {
 	return &cobra.Command{

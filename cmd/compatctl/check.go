@@ -13,8 +13,6 @@ import (
 	"github.com/compatctl/compatctl/internal/install/process"
 )
 
-func init() { moreCommands = append(moreCommands, newCheckCommand) }
-
 type checkFlags struct {
 	sourceFlags
 

@@ -18,8 +18,6 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
-func init() { moreCommands = append(moreCommands, newMatrixCommand) }
-
 func newMatrixCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "matrix",

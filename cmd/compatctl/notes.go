@@ -16,8 +16,6 @@ import (
 	"github.com/compatctl/compatctl/internal/report"
 )
 
-func init() { moreCommands = append(moreCommands, newNotesCommand) }
-
 func newNotesCommand() *cobra.Command {
 	var flags notesFlags
 	cmd := &cobra.Command{

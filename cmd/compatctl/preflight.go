@@ -10,8 +10,6 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
-func init() { moreCommands = append(moreCommands, newPreflightCommand) }
-
 func newPreflightCommand() *cobra.Command {
 	var flags preflightFlags
 	var output outputFlags

@@ -6,9 +6,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// moreCommands holds the commands that add themselves.
-var moreCommands []func() *cobra.Command
-
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "compatctl",
@@ -28,14 +25,16 @@ Exit status: 0 compatible, 1 incompatible, 2 could not tell.`,
 	root.AddCommand(
 		newScanCommand(),
 		newGateCommand(),
+		newCheckCommand(),
+		newPreflightCommand(),
 		newRenderCommand(),
+		newMatrixCommand(),
+		newNotesCommand(),
+		newActionCommand(),
 		newExplainCommand(),
 		newVersionCommand(),
 		newCompletionCommand(),
 	)
-	for _, newCommand := range moreCommands {
-		root.AddCommand(newCommand())
-	}
 	return root
 }
 

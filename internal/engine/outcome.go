@@ -58,7 +58,7 @@ func (o *outcome) needed(client *matrix.Client) matrix.Set {
 // A waiver sets a defect aside, but not a need: it cannot give a client what the client lacks.
 func (o *outcome) compatible(client *matrix.Client) matrix.Set {
 	for _, f := range o.findings {
-		if f.certain() && f.Need == nil && !f.isCircumstance() && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
+		if f.certain() && f.Need == nil && !rules.FamilyOf(f.rule).Circumstantial && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
 			return matrix.Set{}
 		}
 	}

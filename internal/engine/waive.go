@@ -10,15 +10,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules"
-	"github.com/compatctl/compatctl/internal/rules/contract"
-	"github.com/compatctl/compatctl/internal/rules/helm"
-	"github.com/compatctl/compatctl/internal/rules/installing"
-	"github.com/compatctl/compatctl/internal/rules/intent"
-	"github.com/compatctl/compatctl/internal/rules/kops"
 	"github.com/compatctl/compatctl/internal/rules/policy"
-	"github.com/compatctl/compatctl/internal/rules/provider"
-	"github.com/compatctl/compatctl/internal/rules/subnets"
-	"github.com/compatctl/compatctl/internal/rules/substitution"
 	"github.com/compatctl/compatctl/internal/suggest"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -149,26 +141,7 @@ func (r *Run) placesOf(waived *rule.Rule, o *outcome, pass rule.Pass) []string {
 
 // runs reports whether this run has what a rule looks at.
 func (r *Run) runs(checked *rule.Rule) bool {
-	in := func(families ...[]*rule.Rule) bool { return slices.Contains(slices.Concat(families...), checked) }
-	switch set := r.Set; {
-	case checked.Compares && r.Previous == nil:
-		return false
-	case in(subnets.Rules):
-		return set.Network != nil
-	case set.Network != nil:
-		return false
-	case in(installing.Rules):
-		return set.Install != nil
-	case in(helm.Rules):
-		return len(set.Charts) > 0
-	case in(kops.Rules):
-		return set.Client(artifact.Kops) != nil || len(set.Charts) > 0
-	case in(provider.Rules, contract.Rules):
-		return len(set.Providers) > 0
-	case in(substitution.Rules, intent.Rules):
-		return len(set.Expanders()) > 0
-	}
-	return true
+	return (!checked.Compares || r.Previous != nil) && rules.FamilyOf(checked).Applies(r.Set)
 }
 
 // clock returns the time against which waivers expire.

@@ -16,10 +16,6 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-func init() {
-	programs[artifact.Clusterctl] = program{[]string{"init", "upgrade apply"}, checkClusterctl}
-}
-
 // The rules whose faults clusterctl finds in its validation, which init --validate=false skips.
 var validationRules = []string{
 	"contract-unsupported", "contract-mismatch", "crd-name", "provider-conflict",

@@ -16,8 +16,6 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
-func init() { programs[artifact.Helm] = program{helmActions, checkHelm} }
-
 func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 	command, err := parseHelm(s.Command[1:])
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -35,12 +36,18 @@ type program struct {
 	check func(context.Context, *session) (*result.Report, error)
 }
 
-// programs holds the programs by name. Each adds itself from its own file.
-var programs = map[string]program{}
+// programs returns the programs by name.
+func programs() map[string]program {
+	return map[string]program{
+		artifact.Clusterctl: {[]string{"init", "upgrade apply"}, checkClusterctl},
+		artifact.Helm:       {helmActions, checkHelm},
+		artifact.Kubectl:    {[]string{"apply -f"}, checkKubectl},
+	}
+}
 
 // Check judges a command line. An error means that it could not tell, and the command must not run.
 func Check(ctx context.Context, request Request) (*Outcome, error) {
-	p, known := programs[programName(request.Command[0])]
+	p, known := programs()[programName(request.Command[0])]
 	if !known {
 		return nil, notUnderstood(request.Command[0])
 	}
@@ -59,7 +66,7 @@ func Check(ctx context.Context, request Request) (*Outcome, error) {
 func programName(path string) string {
 	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
 	name = strings.TrimSuffix(name, ".exe")
-	for known := range programs {
+	for known := range programs() {
 		suffix, found := strings.CutPrefix(name, known)
 		if found && isBuildSuffix(strings.TrimLeft(suffix, "-_.")) {
 			return known
@@ -77,8 +84,8 @@ func isBuildSuffix(suffix string) bool {
 // notUnderstood refuses a command, of which what names the start.
 func notUnderstood(what string) error {
 	var forms []string
-	for _, name := range slices.Sorted(maps.Keys(programs)) {
-		for _, form := range programs[name].forms {
+	for _, name := range slices.Sorted(maps.Keys(programs())) {
+		for _, form := range programs()[name].forms {
 			forms = append(forms, name+" "+form)
 		}
 	}

@@ -16,8 +16,6 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-func init() { programs[artifact.Kubectl] = program{[]string{"apply -f"}, checkKubectl} }
-
 // The flags of kubectl apply that change nothing about which files are read, or where they go.
 const (
 	kubectlSwitches = "all allow-missing-template-keys cascade dry-run force force-conflicts match-server-version openapi-patch " +

@@ -4,6 +4,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules/content"
 	"github.com/compatctl/compatctl/internal/rules/contract"
@@ -24,23 +25,43 @@ import (
 type Family struct {
 	Title string
 	Rules []*rule.Rule
+	// Applies reports whether a set has what the rules look at. Where it has not, a waiver for them is not unused.
+	Applies func(*artifact.Set) bool
+	// Circumstantial marks rules whose defects lie in a command's surroundings, as an unset variable does.
+	// They refuse the command, and say nothing about which versions can take the files.
+	Circumstantial bool
 }
 
 // Families is in the order of the manual.
 var Families = []Family{
-	{"Substitution", substitution.Rules},
-	{"Variables that do not do what was meant", intent.Rules},
-	{"Manifests", manifest.Rules},
-	{"Field types and embedded documents", content.Rules},
-	{"Provider releases", provider.Rules},
-	{"The provider contract", contract.Rules},
-	{"Against the previous release", upgrade.Rules},
-	{"Kubernetes versions", kubernetes.Rules},
-	{"Go templates and kops addons", kops.Rules},
-	{"Helm charts", helm.Rules},
-	{"Installs and upgrades", installing.Rules},
-	{"Cluster networks", subnets.Rules},
-	{"The policy file and the record", policy.Rules},
+	{Title: "Substitution", Rules: substitution.Rules, Applies: hasExpanders},
+	{Title: "Variables that do not do what was meant", Rules: intent.Rules, Applies: hasExpanders},
+	{Title: "Manifests", Rules: manifest.Rules, Applies: hasFiles},
+	{Title: "Field types and embedded documents", Rules: content.Rules, Applies: hasFiles},
+	{Title: "Provider releases", Rules: provider.Rules, Applies: hasProviders},
+	{Title: "The provider contract", Rules: contract.Rules, Applies: hasProviders},
+	{Title: "Against the previous release", Rules: upgrade.Rules, Applies: hasFiles},
+	{Title: "Kubernetes versions", Rules: kubernetes.Rules, Applies: hasFiles},
+	{Title: "Go templates and kops addons", Rules: kops.Rules, Applies: hasGoTemplates},
+	{Title: "Helm charts", Rules: helm.Rules, Applies: hasCharts},
+	{Title: "Installs and upgrades", Rules: installing.Rules, Applies: isInstall, Circumstantial: true},
+	{Title: "Cluster networks", Rules: subnets.Rules, Applies: isNetwork},
+	{Title: "The policy file and the record", Rules: policy.Rules, Applies: hasFiles},
+}
+
+func isNetwork(s *artifact.Set) bool    { return s.Network != nil }
+func isInstall(s *artifact.Set) bool    { return s.Install != nil }
+func hasFiles(s *artifact.Set) bool     { return !isNetwork(s) }
+func hasExpanders(s *artifact.Set) bool { return hasFiles(s) && len(s.Expanders()) > 0 }
+func hasProviders(s *artifact.Set) bool { return len(s.Providers) > 0 }
+func hasCharts(s *artifact.Set) bool    { return len(s.Charts) > 0 }
+func hasGoTemplates(s *artifact.Set) bool {
+	return hasFiles(s) && s.Client(artifact.Kops) != nil || hasCharts(s)
+}
+
+// FamilyOf returns the family of one of the rules that All returns.
+func FamilyOf(r *rule.Rule) Family {
+	return Families[slices.IndexFunc(Families, func(f Family) bool { return slices.Contains(f.Rules, r) })]
 }
 
 // All returns every rule.
