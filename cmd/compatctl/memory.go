@@ -6,12 +6,12 @@ import (
 	"runtime/debug"
 )
 
-// delayFirstCollection lets the heap reach 32 MB before it is first collected, and then goes back to Go's own pace.
+// delayFirstCollection lets the heap reach 24 MB before it is first collected, and then goes back to Go's own pace.
 // Most runs end below that, and would otherwise spend a third of their time collecting a small heap.
 func delayFirstCollection() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(800) // the first goal is 4 MB for each 100
+	usual := debug.SetGCPercent(600) // the first goal is 4 MB for each 100
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

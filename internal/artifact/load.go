@@ -35,6 +35,7 @@ type Loader struct {
 
 // Load reads and parses the files of the sources. version overrides their own, unless it is zero.
 func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version matrix.Version) (*Set, error) {
+	go l.prefetch(Kubernetes, Clusterctl)
 	set := &Set{
 		Source: sources[0].Source, Version: cmp.Or(version, sources[0].Version),
 		Clients: slices.Clone(l.Named), Values: l.Values,
@@ -176,6 +177,13 @@ func (l *Loader) chooseClients(set *Set) error {
 		return l.involve(set, Clusterctl)
 	}
 	return nil
+}
+
+// prefetch reads the data of clients that most runs need, on a core that is idle while the files are read.
+func (l *Loader) prefetch(names ...string) {
+	for _, name := range names {
+		_, _ = l.Matrix.Client(name) // involve meets the same error
+	}
 }
 
 // involve gives a client a part in the run.

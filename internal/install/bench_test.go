@@ -15,9 +15,8 @@ import (
 func BenchmarkWarmOffline(b *testing.B) {
 	b.Setenv("HOME", b.TempDir())
 	b.Setenv("XDG_CONFIG_HOME", b.TempDir())
-	b.Setenv("AWS_B64ENCODED_CREDENTIALS", "") // in case COMPATCTL_BENCH_FILE is that provider's
 	components := func(name string, share int) []byte {
-		documents := strings.SplitAfter(sample.Components(b), "\n---\n")
+		documents := strings.SplitAfter(sample.MadeUp(), "\n---\n")
 		text := strings.Join(documents[:max(1, len(documents)/share)], "")
 		// Each provider's documents differ, so that none is parsed only once.
 		return []byte(strings.ReplaceAll(text, "\nkind: ", "\n# "+name+"\nkind: "))

@@ -8,8 +8,7 @@ import (
 	"testing"
 )
 
-// Components returns the file that COMPATCTL_BENCH_FILE names. Without one it makes up 3 MB of the same
-// shape as a large provider's components: CRDs whose bulk is descriptions, and a Deployment with defaults.
+// Components returns the file that COMPATCTL_BENCH_FILE names, or else MadeUp.
 func Components(t testing.TB) string {
 	t.Helper()
 	if path := os.Getenv("COMPATCTL_BENCH_FILE"); path != "" {
@@ -19,6 +18,11 @@ func Components(t testing.TB) string {
 		}
 		return string(data)
 	}
+	return MadeUp()
+}
+
+// MadeUp returns 3 MB in the shape of a large provider's components: CRDs whose bulk is descriptions, and a Deployment with defaults.
+func MadeUp() string {
 	var b strings.Builder
 	b.WriteString(deployment)
 	for crd := range 20 {

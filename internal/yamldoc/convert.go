@@ -42,9 +42,17 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 		if n.Children[i], err = c.convert(child, depth+1); err != nil {
 			return nil, err
 		}
+		if written := n.Children[i]; child.Kind != yaml.AliasNode {
+			if written.parent = n; n.Kind == Mapping {
+				written.key = n.Children[i-i%2]
+			}
+		}
 	}
-	if n.Kind == Mapping {
+	switch {
+	case n.Kind == Mapping:
 		c.checkKeys(n)
+	case n.Kind == Scalar && (n.Value != "" || n.Style != Plain):
+		c.doc.scalars = append(c.doc.scalars, n)
 	}
 	if from.Anchor != "" {
 		if c.anchors == nil {

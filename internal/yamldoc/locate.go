@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/compatctl/compatctl/internal/srcmap"
 )
@@ -20,69 +19,38 @@ type Place struct {
 	InComment bool
 }
 
-// index lists the scalars in the order of the text. It is built when first needed.
-type index struct {
-	once    sync.Once
-	scalars []indexed
-}
-
-type indexed struct {
-	node  *Node
-	path  *step
-	end   int // 0 until it is needed
-	isKey bool
-}
-
-type step struct {
-	name   string
-	parent *step
-}
-
 // Locate returns the place of an offset. It is not safe for concurrent use.
 func (d *Document) Locate(offset int) Place {
-	d.index.once.Do(func() {
-		d.index.add(d.Root, nil, false)
-		slices.SortStableFunc(d.index.scalars, func(a, b indexed) int { return a.node.Offset - b.node.Offset })
-	})
 	var place Place
-	scalars, gapStart := d.index.scalars, 0
-	if i := sort.Search(len(scalars), func(i int) bool { return scalars[i].node.Offset > offset }) - 1; i >= 0 {
-		s := &scalars[i]
-		if s.end == 0 {
-			s.end = d.End(s.node)
+	gapStart := 0
+	if i := sort.Search(len(d.scalars), func(i int) bool { return d.scalars[i].Offset > offset }) - 1; i >= 0 && d.Root != nil {
+		n := d.scalars[i]
+		if n != d.lastLocated { // finding the end of a long scalar means reading all of it
+			d.lastLocated, d.lastEnd = n, d.End(n)
 		}
-		for step := s.path; step != nil; step = step.parent {
-			place.Path = append(place.Path, step.name)
-		}
-		slices.Reverse(place.Path)
-		if offset < s.end || offset == s.end && !s.isKey {
-			place.Scalar, place.InKey = s.node, s.isKey
+		place.Path = n.path()
+		if isKey := n.key == n; offset < d.lastEnd || offset == d.lastEnd && !isKey {
+			place.Scalar, place.InKey = n, isKey
 			return place
 		}
-		gapStart = s.end
+		gapStart = d.lastEnd
 	}
 	lineStart, _ := srcmap.LineAround(d.Text, offset, 4096)
 	place.InComment = strings.Contains(d.Text[max(lineStart, gapStart):offset], "#")
 	return place
 }
 
-func (x *index) add(n *Node, path *step, isKey bool) {
-	switch {
-	case n == nil:
-	case n.Kind == Scalar:
-		if n.Value != "" || n.Style != Plain {
-			x.scalars = append(x.scalars, indexed{node: n, path: path, isKey: isKey})
-		}
-	case n.Kind == Sequence:
-		items := &step{ItemStep, path}
-		for _, item := range n.Children {
-			x.add(item, items, false)
-		}
-	default:
-		for key, value := range n.Entries() {
-			entry := &step{key.Value, path}
-			x.add(key, entry, true)
-			x.add(value, entry, false)
+// path returns the keys that lead to where the node is written.
+func (n *Node) path() []string {
+	var path []string
+	for ; n.parent != nil; n = n.parent {
+		switch {
+		case n.key == nil:
+			path = append(path, ItemStep)
+		case !isMergeKey(n.key):
+			path = append(path, n.key.Value)
 		}
 	}
+	slices.Reverse(path)
+	return path
 }

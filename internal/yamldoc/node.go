@@ -34,6 +34,9 @@ type Node struct {
 	Tag      string  // as written, such as "!!str"; usually empty
 	Value    string  // a scalar's text
 	Children []*Node // a sequence's items; a mapping's keys and values in turn
+
+	// Where the node is written, whatever aliases lead to it. A key is its own key, and an item has none.
+	parent, key *Node
 }
 
 // Entry returns the key and value of a mapping's entry. Of repeated keys the last counts, as in Kubernetes.

@@ -19,7 +19,9 @@ type Document struct {
 	Fault      *Fault
 	Duplicates []Duplicate
 
-	index index
+	scalars     []*Node // those with text, in the order in which they are written
+	lastLocated *Node
+	lastEnd     int
 }
 
 // Duplicate is a key that its mapping already has.

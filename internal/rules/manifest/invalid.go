@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -110,8 +111,16 @@ func suppliedNear(d *artifact.Document) (near srcmap.Span, found bool) {
 	return near, found
 }
 
+var plainPlaceholder = regexp.MustCompile(`\$\{[A-Z0-9_]+\}`)
+
 func versionsThatParse(p *rule.Pass, d *artifact.Document, dialects []artifact.Speakers) matrix.Set {
 	var works matrix.Set
+	// Every dialect makes the same of a text that has only plain placeholders and no supplied value.
+	source := d.AtText(0, len(d.Text))
+	rest := plainPlaceholder.ReplaceAllString(d.File.Source[source.Start:source.End], "")
+	if !strings.ContainsAny(rest, `$\`) && d.Mapped.Origins(0, len(d.Text))&srcmap.Supplied == 0 {
+		return works
+	}
 	for _, speakers := range dialects {
 		if speakers.Dialect != subst.Current && d.ParsesWith(speakers.Dialect, p.Set.Values) {
 			works = works.Union(speakers.Versions)
