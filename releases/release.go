@@ -71,7 +71,7 @@ func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 		return o.openTag(ctx, source)
 	}
 	if source == "-" && o.Stdin != nil {
-		data, err := readLimited(o.Stdin)
+		data, err := limits.ReadAll(o.Stdin)
 		if err != nil {
 			return nil, named(StdinPath, err)
 		}
@@ -127,7 +127,7 @@ func diskFile(path, name string) File {
 		case err != nil:
 			return nil, err
 		case !info.Mode().IsRegular():
-			return readLimited(file)
+			return limits.ReadAll(file)
 		case info.Size() > limits.FileBytes:
 			return nil, limits.ErrFileBytes
 		}
@@ -135,14 +135,6 @@ func diskFile(path, name string) File {
 		_, err = io.ReadFull(file, data)
 		return data, err
 	}}
-}
-
-func readLimited(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limits.FileBytes+1))
-	if len(data) > limits.FileBytes {
-		return nil, limits.ErrFileBytes
-	}
-	return data, err
 }
 
 // named puts the path before the cause, once and without the name of the system call.

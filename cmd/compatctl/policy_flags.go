@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/strict"
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -36,7 +36,7 @@ func (f *policyFlags) load(cmd *cobra.Command) (*matrix.Policy, error) {
 	} else if path == "" {
 		return nil, errors.New("--policy: the path is empty")
 	}
-	data, err := strict.ReadFile(path)
+	data, err := limits.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

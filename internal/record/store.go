@@ -14,12 +14,12 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/compatctl/compatctl/internal/atomicfile"
-	"github.com/compatctl/compatctl/internal/strict"
+	"github.com/compatctl/compatctl/internal/limits"
 )
 
 // Read reads the record at path. A missing file is an error that matches fs.ErrNotExist.
 func Read(path string) (*Record, error) {
-	data, err := strict.ReadFile(path)
+	data, err := limits.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

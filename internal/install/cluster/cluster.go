@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"time"
@@ -111,7 +110,7 @@ func (c *Cluster) read(ctx context.Context, path string) ([]byte, error) {
 	defer response.Body.Close()
 	switch response.StatusCode {
 	case http.StatusOK:
-		return io.ReadAll(io.LimitReader(response.Body, limits.FileBytes))
+		return limits.ReadAll(response.Body)
 	case http.StatusNotFound:
 		return nil, errNotFound
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/subst"
 	"github.com/compatctl/compatctl/internal/yamldoc"
 )
@@ -56,7 +57,7 @@ func loadConfig(ctx context.Context, given string, client Client, store *Store) 
 		}
 		name = "the file at --config"
 	} else if extension := strings.ToLower(path.Ext(name)); slices.Contains([]string{".yaml", ".yml", ".json", ""}, extension) {
-		data, err = readFile(name)
+		data, err = limits.ReadFile(name)
 	} else {
 		err = fmt.Errorf("%s: compatctl reads only YAML and JSON", name)
 	}

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
-	"github.com/compatctl/compatctl/internal/strict"
 	"github.com/compatctl/compatctl/internal/suggest"
 )
 
@@ -62,7 +61,7 @@ func (r *repository) fetch(ctx context.Context, tag, name string) (*file, error)
 // file is fetch, unless the overrides folder has the file.
 func (r *repository) file(ctx context.Context, tag, name string) (*file, error) {
 	if path := filepath.Join(r.overrides, tag, name); exists(path) {
-		data, err := readFile(path)
+		data, err := limits.ReadFile(path)
 		return &file{path, data}, err
 	}
 	return r.fetch(ctx, tag, name)
@@ -108,15 +107,7 @@ func (h localHost) tags(context.Context) ([]string, error) {
 }
 
 func (h localHost) read(_ context.Context, tag, name string) ([]byte, error) {
-	return readFile(filepath.Join(string(h), tag, name))
-}
-
-func readFile(path string) ([]byte, error) {
-	data, err := strict.ReadFile(path)
-	if len(data) > limits.FileBytes {
-		return nil, fmt.Errorf("%s: %w", path, limits.ErrFileBytes)
-	}
-	return data, err
+	return limits.ReadFile(filepath.Join(string(h), tag, name))
 }
 
 // repository finds a provider in the config file, else in the client's own list.
