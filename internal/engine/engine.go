@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/compatctl/compatctl/compat/result"
@@ -229,11 +228,4 @@ func (r *Run) IsPatch() bool {
 	}
 	from, to := r.Previous.Version, r.Set.Version
 	return from.IsZero() || to.IsZero() || from.SameSeries(to) && (to.Patch() > 0 || !from.IsPrerelease())
-}
-
-func capitalize(text string) string {
-	if strings.HasPrefix(text, "the ") {
-		return "T" + text[1:]
-	}
-	return text
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -88,7 +89,7 @@ func (r *Run) previousPromise(client *matrix.Client, worked matrix.Set) promise 
 	if !r.Previous.Version.IsZero() {
 		name = r.Previous.Version.Text()
 	}
-	p.reason = fmt.Sprintf("%s worked with %s %s", capitalize(name), client.Name(), worked)
+	p.reason = fmt.Sprintf("%s worked with %s %s", phrase.Opening(name), client.Name(), worked)
 	if p.soft {
 		p.reason += "; say in the notes that this release drops some."
 	} else {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/phrase"
 )
 
 // actions returns what users must do or know before they upgrade, the most pressing first.
@@ -28,11 +29,11 @@ func (w *writer) upgradeActions() []string {
 	}
 	if dropped := distinct(w.changes.Of(changes.OwnSeriesRemoved, changes.SeriesRemoved), bySubject); len(dropped) > 0 {
 		actions = append(actions, fmt.Sprintf("**`clusterctl upgrade` no longer works from the series %s**, which `metadata.yaml` no longer lists.",
-			series(dropped, namesShown, verbatim)))
+			phrase.Series(dropped, namesShown, verbatim)))
 	}
 	if workloads := distinct(w.changes.Of(changes.SelectorChanged), bySubject); len(workloads) > 0 {
 		actions = append(actions, fmt.Sprintf("**Delete %s before you apply this release over an earlier one.** %s changed, which the API server refuses in an update.",
-			codes(workloads), byNumber(len(workloads), "Its selector has", "Their selectors have")))
+			codes(workloads), phrase.ByNumber(len(workloads), "Its selector has", "Their selectors have")))
 	}
 	return actions
 }
@@ -40,7 +41,7 @@ func (w *writer) upgradeActions() []string {
 func (w *writer) variableActions() []string {
 	var actions []string
 	for _, group := range w.changes.Of(changes.VariableRequired, changes.VariableRenamed).GroupBy(sameVariableChange) {
-		c, files := group[0], series(w.filesOf(group), filesShown, code)
+		c, files := group[0], phrase.Series(w.filesOf(group), filesShown, code)
 		switch {
 		case c.Kind == changes.VariableRenamed:
 			actions = append(actions, fmt.Sprintf("**If you set %s, rename it to %s.** The old name is ignored in %s.", code(c.From), code(c.Subject), files))
@@ -67,7 +68,7 @@ func (w *writer) apiActions() []string {
 			strings.Replace(codes(names), "` and `", "` or `", 1)))
 	}
 	if gone := distinct(w.changes.Of(changes.CRDRemoved), bySubject); len(gone) > 0 {
-		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer part of the release.", codes(gone), byNumber(len(gone), "That CRD is", "Those CRDs are")))
+		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer part of the release.", codes(gone), phrase.ByNumber(len(gone), "That CRD is", "Those CRDs are")))
 	}
 	if len(w.changes.Fields()) > 0 {
 		actions = append(actions, "**Check your manifests** against the changed fields that are listed under API versions.")
@@ -78,11 +79,11 @@ func (w *writer) apiActions() []string {
 func (w *writer) fileActions() []string {
 	var actions []string
 	if gone := distinct(w.changes.Of(changes.TemplateRemoved), bySubject); len(gone) > 0 {
-		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer published.", series(gone, namesShown, templateName), byNumber(len(gone), "It is", "They are")))
+		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer published.", phrase.Series(gone, namesShown, templateName), phrase.ByNumber(len(gone), "It is", "They are")))
 	}
 	if files := distinct(w.changes.Of(changes.ExpansionNeeded), bySubject); len(files) > 0 {
 		actions = append(actions, fmt.Sprintf("**If you install with `kubectl apply` or a GitOps tool, expand the variables in %s first.** %s had none.",
-			codes(files), capitalize(w.previous)))
+			codes(files), phrase.Opening(w.previous)))
 	}
 	return actions
 }
@@ -92,7 +93,7 @@ func (w *writer) newTemplates() []string {
 	if len(added) == 0 || !w.compared {
 		return nil
 	}
-	return []string{"New: " + series(added, namesShown, templateName) + "."}
+	return []string{"New: " + phrase.Series(added, namesShown, templateName) + "."}
 }
 
 // templateName calls a template by the flavor that users ask for.

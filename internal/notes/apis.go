@@ -6,6 +6,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/changes"
 	"github.com/compatctl/compatctl/internal/markdown"
+	"github.com/compatctl/compatctl/internal/phrase"
 )
 
 // apiOf splits a CRD's name, and returns the apiVersion that users write and the resource.
@@ -20,7 +21,7 @@ func apis(list changes.List) string {
 	for _, group := range list.GroupBy(func(c changes.Change) string { name, _ := apiOf(c); return name }) {
 		name, _ := apiOf(group[0])
 		resources := distinct(group, func(c changes.Change) string { _, resource := apiOf(c); return resource })
-		parts = append(parts, code(name)+" ("+series(resources, namesShown, func(text string) string { return markdown.Text(shorten(text)) })+")")
+		parts = append(parts, code(name)+" ("+phrase.Series(resources, namesShown, func(text string) string { return markdown.Text(phrase.Shorten(text, codeRunes)) })+")")
 	}
 	if len(parts) == 1 {
 		return " " + parts[0] + "."
@@ -69,6 +70,6 @@ func (w *writer) fields() string {
 		}
 		items = append(items, code(group[0].Subject)+" "+code(group[0].Version)+nested(fields))
 	}
-	summary := fmt.Sprintf("%d %s what a served version accepts", len(all), byNumber(len(all), "change narrows", "changes narrow"))
+	summary := fmt.Sprintf("%d %s what a served version accepts", len(all), phrase.ByNumber(len(all), "change narrows", "changes narrow"))
 	return "<details>\n<summary>" + summary + "</summary>\n\n" + bullets(items) + "\n</details>\n"
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/markdown"
+	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -58,7 +59,7 @@ func (w *writer) retell(group []result.Finding) string {
 	if first.Client != "" {
 		text = subject(first) + prose(strings.TrimPrefix(strings.TrimPrefix(first.Message, first.Client), " "+first.Affects))
 	}
-	where := series(distinct(group, func(f result.Finding) string { return cmp.Or(w.files[f.File].Name, filepath.Base(f.File)) }), filesShown, code)
+	where := phrase.Series(distinct(group, func(f result.Finding) string { return cmp.Or(w.files[f.File].Name, filepath.Base(f.File)) }), filesShown, code)
 	if others := len(distinct(group, func(f result.Finding) string { return f.Message })) - 1; others > 0 {
 		where = fmt.Sprintf("in %s, with %d more like it", where, others)
 	}

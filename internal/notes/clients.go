@@ -9,6 +9,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/markdown"
+	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -67,18 +68,11 @@ func (w *writer) demand(c result.Client, lost matrix.Set) string {
 	minimum, err := matrix.ParseVersion(c.Minimum)
 	switch onward := matrix.AtLeast(minimum).Finals(); {
 	case err != nil || !lost.Intersect(onward).Finals().IsEmpty():
-		return fmt.Sprintf("**Use %s %s.** %s", name, code(c.Compatible), capitalize(past))
+		return fmt.Sprintf("**Use %s %s.** %s", name, code(c.Compatible), phrase.Opening(past))
 	case onward.Minus(versions(c.Compatible)).Finals().IsEmpty():
-		return fmt.Sprintf("**Use %s %s or newer.** %s", name, c.Minimum, capitalize(past))
+		return fmt.Sprintf("**Use %s %s or newer.** %s", name, c.Minimum, phrase.Opening(past))
 	}
 	return fmt.Sprintf("**Use %s %s or newer.** This release works with %s, where %s", name, c.Minimum, code(c.Compatible), past)
-}
-
-func capitalize(text string) string {
-	if rest, found := strings.CutPrefix(text, "the "); found {
-		return "The " + rest
-	}
-	return text
 }
 
 // describeRange does not present the edge of the data as a limit of the files.
@@ -106,7 +100,7 @@ func (w *writer) clientTable() string {
 		header = append(header, "Supported")
 	}
 	if w.compared {
-		header = append(header, capitalize(w.previous)+" worked with")
+		header = append(header, phrase.Opening(w.previous)+" worked with")
 	}
 	var rows [][]string
 	for _, c := range w.clients {

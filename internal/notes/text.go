@@ -3,9 +3,9 @@ package notes
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/compatctl/compatctl/internal/markdown"
+	"github.com/compatctl/compatctl/internal/phrase"
 )
 
 // Bounds that keep the section readable, and well within what GitHub takes as a release's body.
@@ -45,47 +45,14 @@ func table(header []string, rows [][]string) string {
 	return lines(joined, "| %s |\n", "| and %d more |\n")
 }
 
-func code(text string) string { return markdown.Code(shorten(text)) }
+func code(text string) string { return markdown.Code(phrase.Shorten(text, codeRunes)) }
 
-func cell(text string) string { return markdown.Cell(shorten(text)) }
+func cell(text string) string { return markdown.Cell(phrase.Shorten(text, codeRunes)) }
 
-func shorten(text string) string {
-	if utf8.RuneCountInString(text) > codeRunes {
-		return string([]rune(text)[:codeRunes]) + "…"
-	}
-	return text
-}
-
-// series returns "a, b and c", each through quote, and counts those past the most.
-func series(names []string, most int, quote func(string) string) string {
-	if len(names) == most+1 {
-		most++ // shorter than "1 more"
-	}
-	var words []string
-	for _, name := range names[:min(len(names), most)] {
-		words = append(words, quote(name))
-	}
-	if len(names) > most {
-		words = append(words, fmt.Sprintf("%d more", len(names)-most))
-	}
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return strings.Join(words, "")
-}
-
-func codes(names []string) string { return series(names, namesShown, code) }
+func codes(names []string) string { return phrase.Series(names, namesShown, code) }
 
 // verbatim is the quote for what is Markdown already.
 func verbatim(text string) string { return text }
-
-// byNumber picks the word for one thing or for several.
-func byNumber(n int, one, several string) string {
-	if n == 1 {
-		return one
-	}
-	return several
-}
 
 // distinct returns each text once, in order, leaving out the empty one.
 func distinct[T any](items []T, text func(T) string) []string {

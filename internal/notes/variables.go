@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/phrase"
 )
 
 // sameVariableChange is the key of changes that differ only in their file.
@@ -24,7 +25,7 @@ func (w *writer) variableTable() string {
 	} {
 		for _, group := range w.changes.Of(kind).GroupBy(sameVariableChange) {
 			c := group[0]
-			rows = append(rows, []string{cell(c.Subject), w.describeVariable(c), cell(c.To), series(w.filesOf(group), filesShown, cell)})
+			rows = append(rows, []string{cell(c.Subject), w.describeVariable(c), cell(c.To), phrase.Series(w.filesOf(group), filesShown, cell)})
 		}
 	}
 	return table(header, rows)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/phrase"
 )
 
 var severities = []result.Severity{result.Error, result.Warning, result.Note}
@@ -98,15 +99,8 @@ func uncheckedLine(u result.Unchecked) string {
 }
 
 func tally(r *result.Report) string {
-	return fmt.Sprintf("%s, %s; %s checked, %d skipped", count(r.Count(result.Error), "error"), count(r.Count(result.Warning), "warning"),
-		count(len(r.Files.Checked), "file"), len(r.Files.Skipped))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%s, %s; %s checked, %d skipped", phrase.Count(r.Count(result.Error), "error"), phrase.Count(r.Count(result.Warning), "warning"),
+		phrase.Count(len(r.Files.Checked), "file"), len(r.Files.Skipped))
 }
 
 // Printable replaces what could move a terminal's cursor or reorder its text, so that text from a file stays text.

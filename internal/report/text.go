@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/phrase"
 )
 
 // How many repeats of a cause, and how many skipped files, are listed by name.
@@ -124,7 +125,7 @@ func (t *terminal) otherLines(group []result.Finding) {
 		t.line("", "  also %s", place(f))
 	}
 	if len(lines) > noteLinesShown {
-		t.line(faint, "  and %s", count(len(lines)-noteLinesShown, "more line"))
+		t.line(faint, "  and %s", phrase.Count(len(lines)-noteLinesShown, "more line"))
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/internal/srcmap"
 	"github.com/compatctl/compatctl/internal/yamldoc"
 )
@@ -133,17 +133,10 @@ func (r *Reader) Err() error {
 	var lines []error
 	for _, f := range r.faults {
 		at := r.cursor.Position(f.offset)
-		lines = append(lines, fmt.Errorf("%s:%d:%d: %s", r.path, at.Line, at.Column, shorten(f.message, 400)))
+		lines = append(lines, fmt.Errorf("%s:%d:%d: %s", r.path, at.Line, at.Column, phrase.Shorten(f.message, 400)))
 	}
 	return errors.Join(lines...)
 }
 
 // Quote returns text from the file in quotes, cut to a length that suits a message.
-func Quote(text string) string { return fmt.Sprintf("%q", shorten(text, 60)) }
-
-func shorten(text string, most int) string {
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
-}
+func Quote(text string) string { return fmt.Sprintf("%q", phrase.Shorten(text, 60)) }

@@ -1,14 +1,13 @@
 package content
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/fieldtype"
+	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -79,9 +78,5 @@ func (k *kinds) reportUnknown(p *rule.Pass) {
 	if len(names) == 0 {
 		return
 	}
-	list := strings.Join(names[:min(len(names), mostNamed)], ", ")
-	if len(names) > mostNamed {
-		list += fmt.Sprintf(" and %d more", len(names)-mostNamed)
-	}
-	p.NotChecked(p.Set.Source, "field types in "+list, "no CRD is among the files; give them with --crds")
+	p.NotChecked(p.Set.Source, "field types in "+phrase.List(names, mostNamed), "no CRD is among the files; give them with --crds")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -74,12 +75,4 @@ func checkWindow(p *rule.Pass) {
 }
 
 // list names a few versions, and counts the others.
-func list(versions []matrix.Version) string {
-	switch len(versions) {
-	case 1:
-		return versions[0].String()
-	case 2:
-		return fmt.Sprintf("%s and %s", versions[0], versions[1])
-	}
-	return fmt.Sprintf("%s, %s and %d more", versions[0], versions[1], len(versions)-2)
-}
+func list(versions []matrix.Version) string { return phrase.Series(versions, 2, matrix.Version.String) }

@@ -4,10 +4,10 @@ package subnets
 import (
 	"fmt"
 	"net/netip"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -93,13 +93,7 @@ func move(v *netmodel.VPC, b *netmodel.Block) string {
 }
 
 // list joins a few items, and counts the rest.
-func list(items []string) string {
-	const most = 12
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
-}
+func list(items []string) string { return phrase.List(items, 12) }
 
 func listBlocks(blocks []netip.Prefix) string {
 	texts := make([]string, len(blocks))
