@@ -1,39 +1,18 @@
 package changes
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/crds"
 )
 
 const crdKind = "CustomResourceDefinition"
 
-// apiVersion is one version of a CRD.
-type apiVersion struct {
-	name                        *yamldoc.Node
-	served, storage, deprecated bool
-	schema                      *yamldoc.Node
-}
-
-// versionsOf reads both forms of a CRD: the old one may have a single version, and one schema for all.
-// It returns nothing if the versions cannot be told.
-func versionsOf(crd *artifact.Object) []apiVersion {
-	spec := crd.Node.Get("spec")
-	shared := spec.Get("validation", "openAPIV3Schema")
-	var versions []apiVersion
-	for _, item := range spec.Get("versions").Items() {
-		served, known := item.Get("served").Bool()
-		storage, _ := item.Get("storage").Bool()
-		deprecated, _ := item.Get("deprecated").Bool()
-		schema := cmp.Or(item.Get("schema", "openAPIV3Schema"), shared)
-		versions = append(versions, apiVersion{item.Get("name"), served || !known, storage, deprecated, schema})
-	}
-	if len(versions) == 0 {
-		versions = []apiVersion{{name: spec.Get("version"), served: true, storage: true, schema: shared}}
-	}
-	if slices.ContainsFunc(versions, func(v apiVersion) bool { return v.name.Text() == "" || crd.Document.IsMadeUp(v.name) }) {
+// versionsOf returns nothing if the versions cannot be told.
+func versionsOf(crd *artifact.Object) []crds.Version {
+	versions := crds.Versions(crd.Node)
+	if slices.ContainsFunc(versions, func(v crds.Version) bool { return v.Name.Text() == "" || crd.Document.IsMadeUp(v.Name) }) {
 		return nil
 	}
 	return versions
@@ -47,7 +26,7 @@ func (c *comparison) compareCRDs() {
 			c.compareVersions(old, crd)
 		case before.first[identify(crd)] == nil && !c.before.isPartial() && !c.before.mayHold(crd.Name):
 			for _, v := range versionsOf(crd) {
-				if v.served {
+				if v.Served {
 					c.add(versionChange(CRDAdded, crd, v))
 				}
 			}
@@ -69,8 +48,8 @@ func (c *comparison) compareCRDs() {
 	}
 }
 
-func versionChange(kind Kind, crd *artifact.Object, v apiVersion) Change {
-	return Change{Kind: kind, Subject: crd.Show("metadata", "name"), Version: crd.Document.Show(v.name), At: crd.Document.At(v.name)}
+func versionChange(kind Kind, crd *artifact.Object, v crds.Version) Change {
+	return Change{Kind: kind, Subject: crd.Show("metadata", "name"), Version: crd.Document.Show(v.Name), At: crd.Document.At(v.Name)}
 }
 
 func (c *comparison) compareVersions(old, crd *artifact.Object) {
@@ -78,56 +57,56 @@ func (c *comparison) compareVersions(old, crd *artifact.Object) {
 	if before == nil || after == nil {
 		return
 	}
-	unmatched, wasStored := map[string]apiVersion{}, ""
+	unmatched, wasStored := map[string]crds.Version{}, ""
 	for _, was := range before {
-		if unmatched[was.name.Value] = was; was.storage {
-			wasStored = old.Document.Show(was.name)
+		if unmatched[was.Name.Value] = was; was.Storage {
+			wasStored = old.Document.Show(was.Name)
 		}
 	}
 	stored := ""
 	for _, is := range after {
-		was := unmatched[is.name.Value]
-		delete(unmatched, is.name.Value)
+		was := unmatched[is.Name.Value]
+		delete(unmatched, is.Name.Value)
 		c.compareVersion(old, crd, was, is)
-		if change := versionChange(StorageMoved, crd, is); is.storage {
-			if stored, change.From = change.Version, wasStored; wasStored != "" && !was.storage {
+		if change := versionChange(StorageMoved, crd, is); is.Storage {
+			if stored, change.From = change.Version, wasStored; wasStored != "" && !was.Storage {
 				c.add(change)
 			}
 		}
 	}
 	for _, was := range before {
-		if _, gone := unmatched[was.name.Value]; gone {
+		if _, gone := unmatched[was.Name.Value]; gone {
 			c.add(removal(old, crd, was, stored))
 		}
 	}
 }
 
 // compareVersion takes the zero was for a version that is new.
-func (c *comparison) compareVersion(old, crd *artifact.Object, was, is apiVersion) {
+func (c *comparison) compareVersion(old, crd *artifact.Object, was, is crds.Version) {
 	switch {
-	case was.served && is.served:
-		if is.deprecated && !was.deprecated {
+	case was.Served && is.Served:
+		if is.Deprecated && !was.Deprecated {
 			c.add(versionChange(VersionDeprecated, crd, is))
 		}
 		walk := schemaWalk{comparison: c, before: old.Document, after: crd.Document, version: versionChange(FieldRemoved, crd, is)}
-		walk.compare(was.schema, is.schema, is.name)
-	case was.served:
+		walk.compare(was.Schema, is.Schema, is.Name)
+	case was.Served:
 		c.add(versionChange(VersionUnserved, crd, is))
-	case is.served:
+	case is.Served:
 		c.add(versionChange(VersionAdded, crd, is))
 	}
 }
 
-func removal(old, crd *artifact.Object, was apiVersion, stored string) Change {
+func removal(old, crd *artifact.Object, was crds.Version, stored string) Change {
 	change := Change{
-		Kind: VersionRetired, Subject: crd.Show("metadata", "name"), Version: old.Document.Show(was.name),
+		Kind: VersionRetired, Subject: crd.Show("metadata", "name"), Version: old.Document.Show(was.Name),
 		At: crd.At("metadata", "name"),
 	}
 	switch {
-	case was.storage:
+	case was.Storage:
 		change.Kind, change.To = StorageDropped, stored
 		change.Doubtful = old.Document.File.GoTemplate != nil || crd.Document.File.GoTemplate != nil
-	case was.served:
+	case was.Served:
 		change.Kind = VersionRemoved
 	}
 	return change

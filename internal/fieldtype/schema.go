@@ -1,21 +1,15 @@
 package fieldtype
 
-import "github.com/compatctl/compatctl/internal/yamldoc"
+import (
+	"github.com/compatctl/compatctl/internal/crds"
+	"github.com/compatctl/compatctl/internal/yamldoc"
+)
 
 // Custom returns the type of a CRD's objects, by API version. It reads CRDs of apiextensions.k8s.io/v1 and v1beta1.
 func Custom(crd *yamldoc.Node) map[string]Type {
-	spec := crd.Get("spec")
-	prefix, shared := spec.Text("group")+"/", spec.Get("validation", "openAPIV3Schema")
 	types := map[string]Type{}
-	if only := spec.Text("version"); only != "" {
-		types[prefix+only] = &schema{node: shared, isRoot: true}
-	}
-	for _, version := range spec.Get("versions").Items() {
-		node := version.Get("schema", "openAPIV3Schema")
-		if node == nil {
-			node = shared
-		}
-		types[prefix+version.Text("name")] = &schema{node: node, isRoot: true}
+	for _, version := range crds.Versions(crd) {
+		types[crd.Text("spec", "group")+"/"+version.Name.Text()] = &schema{node: version.Schema, isRoot: true}
 	}
 	return types
 }

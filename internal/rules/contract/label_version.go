@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/crds"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
 )
 
 var labelVersion = &rule.Rule{
@@ -69,12 +69,7 @@ func checkLabels(p *rule.Pass, provider *artifact.Provider) {
 }
 
 func serves(crd *artifact.Object, wanted string) bool {
-	versions := crd.Node.Get("spec", "versions").Items()
-	if len(versions) == 0 {
-		return crd.Node.Text("spec", "version") == wanted
-	}
-	return slices.ContainsFunc(versions, func(v *yamldoc.Node) bool {
-		served, given := v.Get("served").Bool()
-		return (v.Text("name") == wanted || crd.Document.IsMadeUp(v.Get("name"))) && (served || !given)
+	return slices.ContainsFunc(crds.Versions(crd.Node), func(v crds.Version) bool {
+		return v.Served && (v.Name.Text() == wanted || crd.Document.IsMadeUp(v.Name))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/crds"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -28,15 +29,14 @@ var storedVersion = &rule.Rule{
 }
 
 func checkStored(p *rule.Pass, crd *artifact.Object, live artifact.LiveCRD) {
-	key, versions := crd.Node.Get("spec").Entry("versions")
-	kept := map[string]bool{crd.Node.Text("spec", "version"): true}
-	for _, version := range versions.Items() {
-		if kept[version.Text("name")] = true; crd.Document.IsMadeUp(version.Get("name")) {
+	kept := map[string]bool{}
+	for _, version := range crds.Versions(crd.Node) {
+		if kept[version.Name.Text()] = true; crd.Document.IsMadeUp(version.Name) {
 			return
 		}
 	}
 	where := crd.At("metadata", "name")
-	if key != nil {
+	if key, _ := crd.Node.Get("spec").Entry("versions"); key != nil {
 		where = crd.Document.At(key)
 	}
 	for _, stored := range live.Stored {
