@@ -21,12 +21,6 @@ const nameBytes = 4096
 
 var errNameBytes = limits.Error(fmt.Sprintf("an entry's name is longer than the limit of %d bytes", nameBytes))
 
-// IsArchive reports whether Unpack reads a file of that name.
-func IsArchive(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".tar.gz") || strings.HasSuffix(name, ".zip")
-}
-
 // Unpack reads an archive in memory. The files' paths start with archivePath.
 func Unpack(archivePath string, data []byte) (*Release, error) {
 	u := unpacker{release: &Release{Source: archivePath}}

@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/compatctl/compatctl/internal/sourcename"
 )
 
 var errLinkLoop = errors.New("a symbolic link leads back to a folder that holds it")
 
 func openFolder(ctx context.Context, folder string) (*Release, error) {
-	w := walker{release: &Release{Source: folder, Version: FolderVersion(folder)}, seen: map[string]string{}}
+	w := walker{release: &Release{Source: folder, Version: sourcename.FolderVersion(folder)}, seen: map[string]string{}}
 	if err := w.walk(ctx, folder, "", nil); err != nil {
 		return nil, err
 	}

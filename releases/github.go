@@ -18,9 +18,6 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// IsRemote reports whether a source is on GitHub.
-func IsRemote(source string) bool { return strings.HasPrefix(source, github.Prefix) }
-
 // Listed is a release on GitHub whose files have not been downloaded.
 type Listed struct {
 	Source  string // github:OWNER/REPO@TAG

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -67,7 +68,7 @@ type Opener struct {
 // Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, "-", or github:[HOST/]OWNER/REPO@TAG.
 // Of a release on GitHub it downloads the YAML and JSON files at once, and any other when it is read, under ctx.
 func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
-	if IsRemote(source) {
+	if sourcename.IsRemote(source) {
 		return o.openTag(ctx, source)
 	}
 	if source == "-" && o.Stdin != nil {
@@ -88,7 +89,7 @@ func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 		return nil, named(source, err)
 	case info.IsDir():
 		return openFolder(ctx, source)
-	case IsArchive(source):
+	case sourcename.IsArchive(source):
 		file := diskFile(source, filepath.Base(source))
 		data, err := file.Read()
 		if err != nil {
@@ -97,22 +98,9 @@ func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 		return Unpack(source, data)
 	}
 	return &Release{
-		Source: source, Version: FolderVersion(filepath.Dir(source)),
+		Source: source, Version: sourcename.FolderVersion(filepath.Dir(source)),
 		Files: []File{diskFile(source, filepath.Base(source))}, Single: true,
 	}, nil
-}
-
-// FolderVersion returns the version that a folder is named after, such as v1.2 or 1.2.3, or the zero Version.
-func FolderVersion(folder string) matrix.Version {
-	if absolute, err := filepath.Abs(folder); err == nil {
-		folder = absolute
-	}
-	name := filepath.Base(folder)
-	v, err := matrix.ParseVersion(name)
-	if err != nil || name[0] != 'v' && strings.Count(name, ".") < 2 {
-		return matrix.Version{}
-	}
-	return v
 }
 
 func diskFile(path, name string) File {

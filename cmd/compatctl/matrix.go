@@ -13,9 +13,9 @@ import (
 	"github.com/compatctl/compatctl/internal/history"
 	"github.com/compatctl/compatctl/internal/record"
 	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/internal/suggest"
 	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
 )
 
 func newMatrixCommand() *cobra.Command {
@@ -91,7 +91,7 @@ func (f *surveyFlags) survey(cmd *cobra.Command, sources []string, policy *matri
 		return nil, err
 	}
 	survey, err := history.Take(cmd.Context(), entries, version, policy, func(i int) {
-		if entry := entries[i]; entry.Listed && (releases.IsRemote(entry.Source) || isTerminal(cmd.ErrOrStderr())) {
+		if entry := entries[i]; entry.Listed && (sourcename.IsRemote(entry.Source) || isTerminal(cmd.ErrOrStderr())) {
 			say(cmd.ErrOrStderr(), "[%d/%d] %s", i+1, len(entries), entry.Source)
 		}
 	})

@@ -12,8 +12,8 @@ import (
 	"github.com/compatctl/compatctl/internal/github"
 	"github.com/compatctl/compatctl/internal/markers"
 	"github.com/compatctl/compatctl/internal/notes"
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
 )
 
 // publishFlag is --publish, whose value may be left out.
@@ -32,7 +32,7 @@ func (f *publishFlag) register(cmd *cobra.Command) {
 
 // takeTarget accepts "PATH --publish TARGET", which the flag parser reads as two arguments.
 func (f *publishFlag) takeTarget(args []string) []string {
-	if f.target == impliedTarget && len(args) == 2 && releases.IsRemote(args[1]) {
+	if f.target == impliedTarget && len(args) == 2 && sourcename.IsRemote(args[1]) {
 		f.target, args = args[1], args[:1]
 	}
 	return args
@@ -48,7 +48,7 @@ type releaseBody struct {
 // find takes the repository and the tag from the first source that has them.
 func (f *publishFlag) find(cmd *cobra.Command, flags *gateFlags, source string, policy *matrix.Policy, version matrix.Version) (*releaseBody, error) {
 	remote := func(source string) string {
-		if releases.IsRemote(source) {
+		if sourcename.IsRemote(source) {
 			return source
 		}
 		return ""

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/internal/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -54,7 +55,7 @@ func (s *Set) providerOf(f *File, source *releases.Release, version matrix.Versi
 	if provider == nil {
 		provider = &Provider{Folder: folder, Version: cmp.Or(version, source.Version)}
 		if version.IsZero() && filepath.Dir(f.Name) != "." {
-			provider.Version = cmp.Or(releases.FolderVersion(folder), source.Version)
+			provider.Version = cmp.Or(sourcename.FolderVersion(folder), source.Version)
 		}
 		s.Providers = append(s.Providers, provider)
 	}
@@ -150,7 +151,7 @@ func (p *Provider) findLabel() string {
 	if absolute, err := filepath.Abs(folder); err == nil {
 		folder = absolute
 	}
-	if !releases.FolderVersion(folder).IsZero() {
+	if !sourcename.FolderVersion(folder).IsZero() {
 		folder = filepath.Dir(folder)
 	}
 	return filepath.Base(folder)

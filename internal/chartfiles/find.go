@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -23,7 +24,7 @@ func Find(source *releases.Release) ([]*Tree, *releases.Release, error) {
 		source = whole
 	}
 	shared := &budget{}
-	if releases.IsArchive(source.Source) {
+	if sourcename.IsArchive(source.Source) {
 		if err := shared.spendOnFiles(source.Files); err != nil {
 			return nil, nil, err
 		}
@@ -43,7 +44,7 @@ func Find(source *releases.Release) ([]*Tree, *releases.Release, error) {
 			rest.Files = append(rest.Files, file)
 			continue
 		}
-		if !releases.IsArchive(source.Source) {
+		if !sourcename.IsArchive(source.Source) {
 			shared = &budget{}
 		}
 		switch tree, whyNot, err := packagedChart(file, shared); {
@@ -65,7 +66,7 @@ func divide(files []releases.File, shared *budget) (trees []*Tree, loose []relea
 		if path.Base(f.Name) == Metadata {
 			folder := filepath.Dir(f.Path)
 			archive := filepath.Dir(folder)
-			packaged := releases.IsArchive(archive) && !strings.EqualFold(filepath.Ext(archive), ".zip")
+			packaged := sourcename.IsArchive(archive) && !strings.EqualFold(filepath.Ext(archive), ".zip")
 			roots[strings.TrimSuffix(f.Name, Metadata)] = &Tree{Path: folder, packaged: packaged, budget: shared}
 		}
 	}
@@ -102,7 +103,7 @@ func rootOf(roots map[string]*Tree, name string) (root *Tree, relative string) {
 // Such a part stands for the whole, since Helm fails on any file of a chart.
 func Enclosing(source *releases.Release) string {
 	absolute, err := filepath.Abs(source.Source)
-	if _, missing := os.Stat(source.Source); err != nil || missing != nil || releases.IsArchive(source.Source) ||
+	if _, missing := os.Stat(source.Source); err != nil || missing != nil || sourcename.IsArchive(source.Source) ||
 		!source.Single && slices.ContainsFunc(source.Files, func(f releases.File) bool { return path.Base(f.Name) == Metadata }) {
 		return ""
 	}

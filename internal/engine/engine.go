@@ -189,7 +189,7 @@ func (r *Run) Judge() *result.Report {
 	if r.Previous != nil {
 		r.Changes = changes.Between(r.Previous, r.Set)
 	}
-	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.whole, Patch: r.IsPatch(), Asked: r.asked()}
+	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.whole, Patch: r.isPatch(), Asked: r.asked()}
 	current := r.check(pass)
 	var before *outcome
 	if r.Previous != nil {
@@ -220,9 +220,9 @@ func (r *Run) Judge() *result.Report {
 	return report
 }
 
-// IsPatch reports whether the step from the previous release must keep everything working.
+// isPatch reports whether the step from the previous release must keep everything working.
 // An unknown step must. One from a pre-release to the first release of its series need not.
-func (r *Run) IsPatch() bool {
+func (r *Run) isPatch() bool {
 	if r.Previous == nil {
 		return false
 	}

@@ -84,7 +84,7 @@ func (r *Run) promiseFor(client *matrix.Client, before *outcome) promise {
 }
 
 func (r *Run) previousPromise(client *matrix.Client, worked matrix.Set) promise {
-	p := promise{set: worked, versions: client.Select(worked), source: "the previous release", soft: !r.IsPatch() || client.IsServer()}
+	p := promise{set: worked, versions: client.Select(worked), source: "the previous release", soft: !r.isPatch() || client.IsServer()}
 	name := p.source
 	if !r.Previous.Version.IsZero() {
 		name = r.Previous.Version.Text()

@@ -10,8 +10,8 @@ import (
 	"github.com/compatctl/compatctl/internal/fetch"
 )
 
-// MirrorVariable names the environment variable that replaces github.com.
-const MirrorVariable = "COMPATCTL_GITHUB_URL"
+// mirrorVariable names the environment variable that replaces github.com.
+const mirrorVariable = "COMPATCTL_GITHUB_URL"
 
 // server is one GitHub installation, and the token that is meant for it.
 type server struct {
@@ -61,7 +61,7 @@ func serverFor(host string, getenv func(string) string) (*server, error) {
 }
 
 func publicServer(getenv func(string) string) (*server, error) {
-	mirror, err := urlIn(MirrorVariable, getenv)
+	mirror, err := urlIn(mirrorVariable, getenv)
 	if err != nil {
 		return nil, err
 	}

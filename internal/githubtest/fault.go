@@ -16,7 +16,7 @@ type Kind string
 
 // The ways to fail.
 const (
-	RateLimit Kind = "rate-limit" // 403, until ResetTime
+	RateLimit Kind = "rate-limit" // 403, until resetTime
 	Throttle  Kind = "throttle"   // 429, with Retry-After: 0
 	Broken    Kind = "broken"     // 502
 	Stall     Kind = "stall"      // the headers, and then nothing
@@ -26,8 +26,8 @@ const (
 	SignIn    Kind = "sign-in"    // 200 with a web page, as a private Enterprise server gives
 )
 
-// ResetTime is when RateLimit says that it lifts.
-const ResetTime = "2100-01-01 00:00:00 UTC"
+// resetTime is when RateLimit says that it lifts.
+const resetTime = "2100-01-01 00:00:00 UTC"
 
 // Fault makes requests fail.
 type Fault struct {
@@ -83,7 +83,7 @@ func (s *Server) takeFault(request Request) Kind {
 func (s *Server) send(w http.ResponseWriter, r *http.Request, answer *httptest.ResponseRecorder, fault Kind) {
 	switch fault {
 	case RateLimit:
-		reset, _ := time.Parse("2006-01-02 15:04:05 MST", ResetTime)
+		reset, _ := time.Parse("2006-01-02 15:04:05 MST", resetTime)
 		w.Header().Set("X-Ratelimit-Remaining", "0")
 		w.Header().Set("X-Ratelimit-Reset", strconv.FormatInt(reset.Unix(), 10))
 		refuse(w, http.StatusForbidden, "API rate limit exceeded")

@@ -114,5 +114,5 @@ func addRelease(ts *testscript.TestScript, s *Server, args []string) {
 		s.Add(args[0], release)
 		return
 	}
-	ts.Check(s.AddFolder(args[0], release, ts.MkAbs(args[2])))
+	ts.Check(s.addFolder(args[0], release, ts.MkAbs(args[2])))
 }

@@ -143,8 +143,8 @@ func (s *Server) Add(repo string, release Release) {
 	r.releases = append(r.releases, &release)
 }
 
-// AddFolder is Add with the files directly in a folder as the assets.
-func (s *Server) AddFolder(repo string, release Release, folder string) error {
+// addFolder is Add with the files directly in a folder as the assets.
+func (s *Server) addFolder(repo string, release Release, folder string) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return err

@@ -76,7 +76,7 @@ func (r *Renderings) narrowest(subset Subset) []*arm {
 
 func (a *arm) describe() string {
 	text := (&parse.PipeNode{Cmds: a.branch.Pipe.Cmds}).String()
-	if operand := Operand(a.branch.Pipe); operand != nil {
+	if operand := operandOf(a.branch.Pipe); operand != nil {
 		text = operand.String()
 	}
 	const longest = 160

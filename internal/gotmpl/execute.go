@@ -101,7 +101,7 @@ func (e *execution) node(node parse.Node, dot value) flow {
 	case *parse.ContinueNode:
 		return continued
 	default:
-		return e.branch(BranchOf(node), dot)
+		return e.branch(branchOf(node), dot)
 	}
 	return finished
 }

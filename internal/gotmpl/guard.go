@@ -33,7 +33,7 @@ func (t *Template) guards() map[*parse.BranchNode]bool {
 func enclosing(list *parse.ListNode) []*parse.BranchNode {
 	var branches []*parse.BranchNode
 	for _, node := range list.Nodes {
-		switch b := BranchOf(node); {
+		switch b := branchOf(node); {
 		case !hasContent(node):
 		case b == nil || b.ElseList != nil && slices.ContainsFunc(b.ElseList.Nodes, hasContent),
 			len(branches) > 0 && b.Pipe.String() != branches[0].Pipe.String():

@@ -17,8 +17,8 @@ const (
 	mostRenderings = 400
 )
 
-// ErrTooLarge says that calls among a file's templates multiply past any sensible size.
-const ErrTooLarge = limits.Error("the template renders to more than the limit for a file")
+// errTooLarge says that calls among a file's templates multiply past any sensible size.
+const errTooLarge = limits.Error("the template renders to more than the limit for a file")
 
 // Options say how to render.
 type Options struct {
@@ -109,7 +109,7 @@ func (r *renderer) run(assumed *assumptions) error {
 	}
 	r.given = nil
 	if e.list(r.template.Root.Root, root); e.work > renderingWork {
-		return ErrTooLarge
+		return errTooLarge
 	}
 	r.result.Texts, r.spent = append(r.result.Texts, e.out.Text()), r.spent+e.work
 	return nil

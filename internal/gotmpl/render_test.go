@@ -94,7 +94,7 @@ func TestBounds(t *testing.T) {
 	for i := range 40 {
 		calls += fmt.Sprintf(`{{define "%d"}}%s{{template "%d"}}{{template "%[3]d"}}{{end}}`, i, strings.Repeat("x", 4096), i+1)
 	}
-	if _, err := mustParse(t, calls).Render(Options{}); !errors.Is(err, ErrTooLarge) {
+	if _, err := mustParse(t, calls).Render(Options{}); !errors.Is(err, errTooLarge) {
 		t.Errorf("calls that double give %v", err)
 	}
 }

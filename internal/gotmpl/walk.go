@@ -26,7 +26,7 @@ func Walk(node parse.Node, visit func(parse.Node) bool) {
 	case *parse.ChainNode:
 		Walk(n.Node, visit)
 	default:
-		if b := BranchOf(node); b != nil {
+		if b := branchOf(node); b != nil {
 			walkEach([]parse.Node{b.Pipe, b.List, b.ElseList}, visit)
 		}
 	}
@@ -42,8 +42,8 @@ func isNil(node parse.Node) bool {
 	return node == nil || node == (*parse.ListNode)(nil) || node == (*parse.PipeNode)(nil)
 }
 
-// BranchOf returns the parts of an if, with or range, and nil for any other node.
-func BranchOf(node parse.Node) *parse.BranchNode {
+// branchOf returns the parts of an if, with or range, and nil for any other node.
+func branchOf(node parse.Node) *parse.BranchNode {
 	switch n := node.(type) {
 	case *parse.IfNode:
 		return &n.BranchNode
@@ -62,13 +62,13 @@ func (t *Template) Walk(visit func(parse.Node) bool) {
 	}
 }
 
-// Operand returns the one operand that a pipeline consists of, through any parentheses, or nil.
-func Operand(pipe *parse.PipeNode) parse.Node {
+// operandOf returns the one operand that a pipeline consists of, through any parentheses, or nil.
+func operandOf(pipe *parse.PipeNode) parse.Node {
 	if pipe == nil || len(pipe.Cmds) != 1 || len(pipe.Cmds[0].Args) != 1 {
 		return nil
 	}
 	if inner, nested := pipe.Cmds[0].Args[0].(*parse.PipeNode); nested {
-		return Operand(inner)
+		return operandOf(inner)
 	}
 	return pipe.Cmds[0].Args[0]
 }
@@ -88,7 +88,7 @@ func (t *Template) collect() {
 		case *parse.ChainNode:
 			t.Fields = append(t.Fields, Field{chainSpan(at, "", n.Field), "", n.Field, n})
 		case *parse.RangeNode:
-			if number, is := Operand(n.Pipe).(*parse.NumberNode); is && number.IsInt && !strings.Contains(number.Text, ".") {
+			if number, is := operandOf(n.Pipe).(*parse.NumberNode); is && number.IsInt && !strings.Contains(number.Text, ".") {
 				t.Features = append(t.Features, Use{t.ActionAt(at).Body, RangeInteger})
 			}
 		}

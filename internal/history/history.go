@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/record"
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -62,7 +63,7 @@ func find(entries []Entry, source string, version matrix.Version) (Entry, error)
 }
 
 func isRemoteHistory(source string) bool {
-	return releases.IsRemote(source) && !strings.Contains(source, "@")
+	return sourcename.IsRemote(source) && !strings.Contains(source, "@")
 }
 
 // holdsSeveral reports whether a source is a folder of releases, which must not be read as one.
@@ -74,7 +75,7 @@ func holdsSeveral(opener *releases.Opener, source string) bool {
 // List returns the releases of a history, lowest first: those of github:OWNER/REPO, or the version folders
 // and versioned archives in a folder. Any other source is one release.
 func List(ctx context.Context, opener *releases.Opener, source string) ([]Entry, error) {
-	if releases.IsRemote(source) {
+	if sourcename.IsRemote(source) {
 		listed, err := opener.List(ctx, source)
 		entries := make([]Entry, len(listed))
 		for i, l := range listed {
@@ -92,7 +93,7 @@ func List(ctx context.Context, opener *releases.Opener, source string) ([]Entry,
 }
 
 func inFolder(opener *releases.Opener, folder string) ([]Entry, error) {
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() || !releases.FolderVersion(folder).IsZero() {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() || !sourcename.FolderVersion(folder).IsZero() {
 		return nil, nil //nolint:nilerr // opening it as one release says what is wrong
 	}
 	children, err := os.ReadDir(folder)
@@ -105,7 +106,7 @@ func inFolder(opener *releases.Opener, folder string) ([]Entry, error) {
 	for _, child := range children {
 		entry := one(opener, filepath.Join(folder, child.Name()))
 		if info, err := os.Stat(entry.Source); err == nil && info.IsDir() {
-			entry.Version = releases.FolderVersion(entry.Source)
+			entry.Version = sourcename.FolderVersion(entry.Source)
 			hasFolders = hasFolders || !entry.Version.IsZero()
 		} else if product, _ := splitArchiveName(child.Name()); product != "" {
 			products = append(products, product)

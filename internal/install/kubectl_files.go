@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -31,7 +32,7 @@ func (a *kubectlApply) open(ctx context.Context, s *session, file string) (*rele
 	if info, err := os.Stat(file); err == nil && info.IsDir() && file != "-" {
 		return a.openFolder(ctx, s, file)
 	}
-	if strings.Contains(file, "://") || releases.IsRemote(file) || releases.IsArchive(file) {
+	if strings.Contains(file, "://") || sourcename.IsRemote(file) || sourcename.IsArchive(file) {
 		return nil, errors.New("cannot check kubectl apply -f with a URL or an archive, so it was not run\nFetch first: curl -fsSL URL | compatctl check -- kubectl apply -f -")
 	}
 	return s.open(ctx, file)
@@ -39,7 +40,7 @@ func (a *kubectlApply) open(ctx context.Context, s *session, file string) (*rele
 
 // openFolder lists a folder as kubectl does, and unlike a release: -R enters hidden folders, and no linked ones.
 func (a *kubectlApply) openFolder(ctx context.Context, s *session, folder string) (*releases.Release, error) {
-	source := &releases.Release{Source: folder, Version: releases.FolderVersion(folder)}
+	source := &releases.Release{Source: folder, Version: sourcename.FolderVersion(folder)}
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(folder, name)
 		switch {

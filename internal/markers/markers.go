@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// Begin returns the comment that opens the block with this name.
-func Begin(name string) string { return "<!-- compatctl:" + name + " begin -->" }
+// beginMarker returns the comment that opens the block with this name.
+func beginMarker(name string) string { return "<!-- compatctl:" + name + " begin -->" }
 
-// End returns the comment that closes the block with this name.
-func End(name string) string { return "<!-- compatctl:" + name + " end -->" }
+// endMarker returns the comment that closes the block with this name.
+func endMarker(name string) string { return "<!-- compatctl:" + name + " end -->" }
 
 // Replace returns text with block between the markers of this name, which it appends if text has neither.
 // Every byte outside them is kept, and the block gets the text's line ends. Text that is up to date comes
@@ -29,7 +29,7 @@ func Replace(text, name, block string) (string, error) {
 	inner = strings.ReplaceAll(inner, "\n", eol)
 	before, after := text[:old.start], text[old.end:]
 	if !found {
-		before, after = text+gapAfter(text, eol)+Begin(name), End(name)+eol
+		before, after = text+gapAfter(text, eol)+beginMarker(name), endMarker(name)+eol
 	}
 	updated := before + inner + after
 	if now, _, err := locate(updated, name); err != nil || now != (span{len(before), len(before) + len(inner)}) {
@@ -42,20 +42,20 @@ type span struct{ start, end int }
 
 // locate returns what lies between the markers.
 func locate(text, name string) (between span, found bool, err error) {
-	begins, ends := find(text, Begin(name)), find(text, End(name))
+	begins, ends := find(text, beginMarker(name)), find(text, endMarker(name))
 	switch {
 	case len(begins) == 0 && len(ends) == 0:
 		return span{}, false, nil
 	case len(begins) > 1:
-		err = fmt.Errorf("line %d: a second %s; keep one pair of markers", begins[1].line, Begin(name))
+		err = fmt.Errorf("line %d: a second %s; keep one pair of markers", begins[1].line, beginMarker(name))
 	case len(ends) > 1:
-		err = fmt.Errorf("line %d: a second %s; keep one pair of markers", ends[1].line, End(name))
+		err = fmt.Errorf("line %d: a second %s; keep one pair of markers", ends[1].line, endMarker(name))
 	case len(ends) == 0:
-		err = fmt.Errorf("line %d: %s has no %s after it", begins[0].line, Begin(name), End(name))
+		err = fmt.Errorf("line %d: %s has no %s after it", begins[0].line, beginMarker(name), endMarker(name))
 	case len(begins) == 0 || ends[0].offset < begins[0].offset:
-		err = fmt.Errorf("line %d: %s has no %s before it", ends[0].line, End(name), Begin(name))
+		err = fmt.Errorf("line %d: %s has no %s before it", ends[0].line, endMarker(name), beginMarker(name))
 	default:
-		return span{begins[0].offset + len(Begin(name)), ends[0].offset}, true, nil
+		return span{begins[0].offset + len(beginMarker(name)), ends[0].offset}, true, nil
 	}
 	return span{}, false, err
 }

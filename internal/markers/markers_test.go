@@ -13,7 +13,7 @@ import (
 )
 
 // spell writes out the markers, for which the tables have « and ».
-var spell = strings.NewReplacer("«", Begin("notes"), "»", End("notes")).Replace
+var spell = strings.NewReplacer("«", beginMarker("notes"), "»", endMarker("notes")).Replace
 
 func TestReplace(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
@@ -28,7 +28,7 @@ func TestReplace(t *testing.T) {
 		"code span":        {"Add `«`.\n", "Add `«`.\n\n«\n\nnew\n\n»\n"},
 		"fenced":           {"```\n«\n»\n```\n«»", "```\n«\n»\n```\n«\n\nnew\n\n»"},
 		"open fence":       {"~~~\n«»", "~~~\n«\n\nnew\n\n»"},
-		"another name":     {Begin("matrix"), Begin("matrix") + "\n\n«\n\nnew\n\n»\n"},
+		"another name":     {beginMarker("matrix"), beginMarker("matrix") + "\n\n«\n\nnew\n\n»\n"},
 	} {
 		if got, err := Replace(spell(c.text), "notes", "new\n"); err != nil || got != spell(c.want) {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, spell(c.want))
@@ -48,7 +48,7 @@ func TestReplaceRefuses(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := Replace("", "notes", End("notes")); err == nil {
+	if _, err := Replace("", "notes", endMarker("notes")); err == nil {
 		t.Error("a block that holds a marker was accepted")
 	}
 }

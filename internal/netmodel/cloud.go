@@ -68,8 +68,8 @@ type CloudSubnet struct {
 	Ours     bool     // it belongs to the cluster or stack of the spec
 }
 
-// IsIPv6Only reports whether the subnet has blocks, and no IPv4 one.
-func (s *CloudSubnet) IsIPv6Only() bool {
+// isIPv6Only reports whether the subnet has blocks, and no IPv4 one.
+func (s *CloudSubnet) isIPv6Only() bool {
 	return len(s.Blocks) > 0 && !slices.ContainsFunc(s.Blocks, func(p netip.Prefix) bool { return p.Addr().Is4() })
 }
 

@@ -46,7 +46,7 @@ const outOfSight = "a value that it depends on is secret or not yet known"
 
 // exitOf follows a subnet's default route, through a NAT gateway if it leads to one.
 func (c *Cloud) exitOf(s *CloudSubnet, ipv6Cluster bool) Exit {
-	exit := c.firstHop(s.ID, s.VPC, s.IsIPv6Only())
+	exit := c.firstHop(s.ID, s.VPC, s.isIPv6Only())
 	if exit.Way == NoRoute && ipv6Cluster && !exit.IPv6 {
 		if other := c.firstHop(s.ID, s.VPC, true); other.Way == Internet || other.Way == Outbound || other.Way == Elsewhere {
 			exit.Way, exit.Why = Elsewhere, "it has a default route for IPv6 alone, which may or may not be enough"
@@ -170,8 +170,8 @@ type Reach struct {
 	NoDNS   []string // services whose endpoint has private DNS off, so that it is used only if a zone points at it
 }
 
-// Suffices reports whether every service has an endpoint.
-func (r Reach) Suffices() bool { return r.Known && len(r.Lacking) == 0 }
+// suffices reports whether every service has an endpoint.
+func (r Reach) suffices() bool { return r.Known && len(r.Lacking) == 0 }
 
 func (c *Cloud) reach(services []string, vpc, table string) Reach {
 	var r Reach

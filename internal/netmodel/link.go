@@ -171,7 +171,7 @@ func (l *linker) linkMember(g *Group, m *Member) {
 	default:
 		m.Endpoints = l.cloud.reach(g.Services, v.ID, m.Exit.Table)
 	}
-	m.LivesOnEndpoints = g.PrivateAPI != No && m.Endpoints.Suffices()
+	m.LivesOnEndpoints = g.PrivateAPI != No && m.Endpoints.suffices()
 	l.noteGaps(g, m, v)
 }
 
@@ -193,7 +193,7 @@ func (l *linker) noteGaps(g *Group, m *Member, v *VPC) {
 		l.plan.Skip(what, "the service of a VPC endpoint is secret or not yet known")
 	case !m.Endpoints.Known:
 		l.lack(what, v, Endpoints)
-	case m.Endpoints.Suffices() && g.PrivateAPI == Unknown:
+	case m.Endpoints.suffices() && g.PrivateAPI == Unknown:
 		l.plan.Skip("that "+g.Label()+" reaches the API server", "the spec does not show whether the cluster has private endpoint access")
 	}
 	// What the tool routes itself, and workers that are only assumed, are checked if the data is there.

@@ -16,6 +16,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/history"
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -79,7 +80,7 @@ func (p *Project) look(ctx context.Context, opener *releases.Opener, source stri
 	switch {
 	case newest.Listed:
 		p.Repository = source
-	case !releases.IsRemote(source) && source != "-":
+	case !sourcename.IsRemote(source) && source != "-":
 		p.Artifacts = source
 	}
 	release, err := newest.Open(ctx)

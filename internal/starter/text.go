@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/sourcename"
 	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
 )
 
 // Text returns the policy file, for the current folder. What was not found stands in it as a comment.
@@ -48,7 +48,7 @@ func sourceLine(key, source, example string) string {
 	if source == "" {
 		return fmt.Sprintf("# %s: %s\n", key, example)
 	}
-	if !releases.IsRemote(source) {
+	if !sourcename.IsRemote(source) {
 		// The file is committed, so a path in it should hold in any clone.
 		if here, err := os.Getwd(); err == nil && filepath.IsAbs(source) {
 			if relative, err := filepath.Rel(here, source); err == nil && filepath.IsLocal(relative) {
