@@ -76,6 +76,11 @@ func (c *Client) Has(v Version, capability string) bool {
 // Facts returns every value of a fact.
 func (c *Client) Facts(name string) []Fact { return slices.Clone(c.facts[name]) }
 
+// FactNames returns the sorted names of the facts that start with prefix.
+func (c *Client) FactNames(prefix string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.facts)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+}
+
 // Fact returns the value of a fact for one version, and whether it has one.
 func (c *Client) Fact(v Version, name string) (string, bool) {
 	for _, fact := range c.facts[name] {
