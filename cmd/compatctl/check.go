@@ -32,13 +32,14 @@ func newCheckCommand() *cobra.Command {
 		Long: `Decide whether an install may go ahead, with the installed client and the live cluster.
 
 After --, give the command that you already run. It runs unchanged if the answer is yes, and
-its exit status is then ours. The report goes to standard error, unless -o is given.
+its exit status is then compatctl's. The report goes to standard error, unless -o is given.
 Without --, the flags are those of clusterctl init, and nothing is run.
 
 The cluster is only read. --no-cluster leaves it out; --offline leaves out both it and downloads.`,
 		Example: `  compatctl check -- clusterctl init --infrastructure aws
   compatctl check -i aws:v2.11.1 --client clusterctl@v1.10.10 --no-cluster
   compatctl check -- clusterctl upgrade apply --contract v1beta2
+  compatctl check -- helm upgrade --install web example/heron --version 1.4.1
   compatctl check -- kubectl apply -f manifests/`,
 		RunE: flags.run,
 	}

@@ -119,7 +119,7 @@ func (f *surveyFlags) list(cmd *cobra.Command, sources []string, policy *matrix.
 		if entries, err := history.List(cmd.Context(), opener, "."); err != nil || entries[0].Listed {
 			return entries, err
 		}
-		return nil, usageError(cmd, fmt.Errorf("%s takes the releases' source, unless `repository` in %s names it", cmd.Name(), policyName))
+		return nil, usageError(cmd, fmt.Errorf("%s takes the releases' source, unless `repository` in %s names it", subcommand(cmd), policyName))
 	}
 	if oneRelease {
 		entry, err := history.Named(cmd.Context(), opener, sources[0], version)

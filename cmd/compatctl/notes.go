@@ -92,6 +92,8 @@ func (f *notesFlags) validate(cmd *cobra.Command, args []string) error {
 		return usageError(cmd, errors.New("--publish needs the network, which --offline forbids"))
 	case f.publish.target != "":
 		write.check = false // it has something to check
+	case write.check && !cmd.Flags().Changed("write"):
+		return usageError(cmd, errors.New("--check needs --write FILE or --publish, which says what to check"))
 	}
 	return cmp.Or(takes(0, 1, "the path of one release")(cmd, args), write.validate(cmd))
 }

@@ -69,7 +69,7 @@ func exists(path string) bool {
 // artifactsOf returns the source that a command takes when it is given none.
 func artifactsOf(cmd *cobra.Command, policy *matrix.Policy) (string, error) {
 	if policy.Artifacts() == "" {
-		return "", usageError(cmd, fmt.Errorf("%s takes the path of one release, unless `artifacts` in %s names it", cmd.Name(), policyName))
+		return "", usageError(cmd, fmt.Errorf("%s takes the path of one release, unless `artifacts` in %s names it", subcommand(cmd), policyName))
 	}
 	if _, err := os.Stat(policy.Artifacts()); errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("%s: `artifacts` names %s, which does not exist; build the release first", policy.Path(), policy.Artifacts())

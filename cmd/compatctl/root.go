@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -42,11 +43,16 @@ func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nRun \"%s --help\" for usage and examples", err, cmd.CommandPath())
 }
 
+// subcommand returns the words that name a command, such as "matrix record".
+func subcommand(cmd *cobra.Command) string {
+	return strings.TrimPrefix(cmd.CommandPath(), cmd.Root().CommandPath()+" ")
+}
+
 // takes checks the number of arguments, and says what they are. A negative most means any number.
 func takes(least, most int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || most >= 0 && len(args) > most {
-			return usageError(cmd, fmt.Errorf("%s takes %s, and got %d", cmd.Name(), what, len(args)))
+			return usageError(cmd, fmt.Errorf("%s takes %s, and got %d", subcommand(cmd), what, len(args)))
 		}
 		return nil
 	}
