@@ -43,7 +43,7 @@ func checkEmbedded(p *rule.Pass) {
 		key, value string
 		encoded    bool
 	}
-	sound := map[content]bool{} // the flavours of a template repeat the same large values
+	sound := map[content]bool{} // the flavors of a template repeat the same large values
 	for o := range p.Set.Objects() {
 		for _, e := range entriesOf(o) {
 			id := content{e.key.Value, e.value.Value, e.encoded}

@@ -16,7 +16,7 @@ var object = &rule.Rule{
 	Breaks: "`.Capabilities.HelmVersion`, `.Subcharts` and `.Chart.IsRoot` came during Helm 3, and only Helm 4 lets a field that " +
 		"`.Chart` does not have pass. The others fail when they execute the line, so the finding is a warning.",
 	Fix:      "Do without the object, or test for it first: `hasKey (.Capabilities | toJson | fromJson) \"HelmVersion\"`.",
-	Blind:    "An object that reaches a `define` under another name, or is read with `index` or `get`.",
+	Blind:    "It misses an object that reaches a `define` under another name, or is read with `index` or `get`.",
 	Evidence: engineSource,
 	Check:    eachChart(checkObjects),
 }

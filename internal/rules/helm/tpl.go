@@ -14,7 +14,7 @@ var tplText = &rule.Rule{
 	Summary:  "A default value that reaches `tpl`, and that some versions of Helm cannot parse",
 	Breaks:   "`tpl` parses its text by the same rules as a template, but only when the call is executed and the value is not overridden.",
 	Fix:      "Write the value with functions and grammar that the oldest supported Helm has.",
-	Blind:    "Only a chart's own default that is passed as `.Values.PATH`, as it is or through `toYaml`. Not files, nor values that pass through a `define`.",
+	Blind:    "It sees only a chart's own default that is passed as `.Values.PATH`, as it is or through `toYaml`: not files, nor values that pass through a `define`.",
 	Evidence: engineSource,
 	Check:    eachChart(checkTpl),
 }

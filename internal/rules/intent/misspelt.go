@@ -10,7 +10,7 @@ import (
 var misspelt = &rule.Rule{
 	ID:      "variable-misspelt",
 	Summary: "A name that is one slip away from another variable, or from the key that it fills",
-	Breaks: "Users set the name that the documentation or the other flavours have. A misspelt variable with a default ignores them in silence, " +
+	Breaks: "Users set the name that the documentation or the other flavors have. A misspelt variable with a default ignores them in silence, " +
 		"as `EXP_CLUSTER_RESOURSE_SET` did in Cluster API v0.3.7; one without stops them.",
 	Fix: "Correct the name. If it has been released, keep it as a fallback: `${RIGHT:=${WRONG}}`.",
 	Blind: "It has no dictionary, and compares only the files of one folder. It passes over differences that are usually meant: " +
