@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,7 @@ func TestActionBuildsItselfAndGates(t *testing.T) {
 			continue
 		}
 		cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", step.Run)
-		cmd.Dir, cmd.Env = t.TempDir(), append(env, action.Env(step, inputs)...)
+		cmd.Dir, cmd.Env = t.TempDir(), slices.Concat(env, action.Env(step, inputs))
 		output, err := cmd.CombinedOutput()
 		exit, failed := errors.AsType[*exec.ExitError](err)
 		if last := i == len(action.Runs.Steps)-1; last != failed || failed && exit.ExitCode() != 1 {
