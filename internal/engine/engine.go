@@ -22,7 +22,6 @@ var ErrNothingToCheck = errors.New("nothing to check")
 // Request is one question to the engine.
 type Request struct {
 	Policy      *matrix.Policy // optional: its clients and waivers apply, and to a gate its promises
-	Matrix      *matrix.Matrix // nil for that of Policy
 	Sources     []*releases.Release
 	Version     matrix.Version // overrides the sources' own
 	Clients     []matrix.Requirement
@@ -83,7 +82,7 @@ func start(request Request) (*Run, *artifact.Loader, error) {
 		gate: request.Gate, whole: request.Gate || request.Whole, promises: map[string]promise{},
 		policy: request.Policy, now: request.clock(), noPrevious: request.NoPrevious,
 	}
-	loader := &artifact.Loader{Matrix: cmp.Or(request.Matrix, request.Policy.Matrix()), Values: request.Values, Whole: run.whole}
+	loader := &artifact.Loader{Matrix: request.Policy.Matrix(), Values: request.Values, Whole: run.whole}
 	return run, loader, run.ask(loader, request.Clients, cmp.Or(request.ClientsFrom, askedByFlag))
 }
 
