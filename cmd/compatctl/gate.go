@@ -38,10 +38,7 @@ For each client, the versions that must work come from the first of these:
   compatctl gate out/ --release v0.5.0 --client 'clusterctl@>=1.8'`,
 		Args: takes(0, 1, "the path of one release"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if slices.Contains(args, "") { // an unset shell variable, not a wish for the default
-				return errors.New("the path is empty")
-			}
-			release, options, err := flags.open(cmd, append(args, "")[0])
+			release, options, err := flags.open(cmd, args)
 			if err != nil {
 				return err
 			}
@@ -70,14 +67,18 @@ func (f *gateFlags) register(cmd *cobra.Command) {
 	cmd.Flags().String("previous-release", "", "the `VERSION` of the previous release (default: its folder's name)")
 }
 
-// open opens a release and the one before it. An empty path stands for the policy's artifacts.
-func (f *gateFlags) open(cmd *cobra.Command, path string) (release *releases.Release, options compat.GateOptions, err error) {
+// open opens a release and the one before it. args holds its path, or nothing for the policy's artifacts.
+func (f *gateFlags) open(cmd *cobra.Command, args []string) (release *releases.Release, options compat.GateOptions, err error) {
+	if slices.Contains(args, "") { // an unset shell variable, not a wish for the default
+		return nil, options, errors.New("the path is empty")
+	}
 	if options.Options, err = f.options(cmd); err != nil {
 		return nil, options, err
 	}
 	if options.PreviousRelease, err = versionFlag(cmd, "previous-release"); err != nil {
 		return nil, options, err
 	}
+	path := append(args, "")[0]
 	if path == "" {
 		if path, err = artifactsOf(cmd, options.Policy); err != nil {
 			return nil, options, err

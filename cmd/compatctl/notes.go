@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +51,7 @@ func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.validate(cmd, args); err != nil {
 		return err
 	}
-	release, options, err := f.open(cmd, append(args, "")[0])
+	release, options, err := f.open(cmd, args)
 	if err != nil {
 		return err
 	}
@@ -84,8 +83,6 @@ func loadForNotes(ctx context.Context, request engine.Request) (*engine.Run, err
 func (f *notesFlags) validate(cmd *cobra.Command, args []string) error {
 	write := f.write
 	switch {
-	case slices.Contains(args, ""): // an unset shell variable, not a wish for the default
-		return errors.New("the path is empty")
 	case f.publish.target == "" && cmd.Flags().Changed("publish"):
 		return usageError(cmd, errors.New("--publish= needs a target such as github:OWNER/REPO"))
 	case f.publish.target != "" && f.offline:
