@@ -13,6 +13,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # .ci/api reads the first release
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
