@@ -17,8 +17,8 @@ lint: ## needs golangci-lint and actionlint on PATH
 	golangci-lint run
 	actionlint
 
-docs: ## rewrite docs/rules.md and the transcripts in the manual
-	go test ./cmd/compatctl -run TestDocs -update
+docs: ## rewrite docs/rules.md and the transcripts in the manual, and add to the list of promises
+	go test ./cmd/compatctl -run 'TestDocs|TestContract' -update
 
 e2e: ## against real API servers and Helm builds, which micromamba installs
 	.ci/e2e-tools >/dev/null

@@ -9,7 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/compatctl/compatctl/compat"
-	"github.com/compatctl/compatctl/internal/sample"
+	"github.com/compatctl/compatctl/internal/testutil/sample"
 	"github.com/compatctl/compatctl/releases"
 )
 

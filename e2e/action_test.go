@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compatctl/compatctl/internal/githubtest"
-	"github.com/compatctl/compatctl/internal/runner"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
+	"github.com/compatctl/compatctl/internal/testutil/runner"
 )
 
 func readFile(t *testing.T, path string) string {

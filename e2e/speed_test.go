@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/compatctl/compatctl/internal/sample"
+	"github.com/compatctl/compatctl/internal/testutil/sample"
 )
 
 const rounds = 21

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compatctl/compatctl/internal/suggest"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
 //go:embed data/*.yaml

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/strict"
-	"github.com/compatctl/compatctl/internal/suggest"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/strict"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
 // mostReleases bounds a client's list, which a run such as 1.0.0..1.0.999999999 would make endless.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/strict"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/strict"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 const policyFormat = 1

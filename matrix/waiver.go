@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compatctl/compatctl/internal/strict"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/strict"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // Waiver accepts the findings of one rule. Only ParsePolicy makes one.

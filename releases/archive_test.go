@@ -19,7 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/compatctl/compatctl/internal/limits"
-	"github.com/compatctl/compatctl/internal/seeded"
+	"github.com/compatctl/compatctl/internal/testutil/seeded"
 )
 
 type entry struct {

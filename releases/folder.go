@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/sourcename"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 )
 
 var errLinkLoop = errors.New("a symbolic link leads back to a folder that holds it")

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/compatctl/compatctl/internal/githubtest"
 	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
-	"github.com/compatctl/compatctl/internal/sourcename"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/compatctl/compatctl/internal/action"
 	"github.com/compatctl/compatctl/internal/engine"
-	"github.com/compatctl/compatctl/internal/fetch"
-	"github.com/compatctl/compatctl/internal/github"
-	"github.com/compatctl/compatctl/internal/notes"
+	"github.com/compatctl/compatctl/internal/output/notes"
+	"github.com/compatctl/compatctl/internal/source/fetch"
+	"github.com/compatctl/compatctl/internal/source/github"
 )
 
 // The command is hidden: its contract is action.yml, which is built with it.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/compatctl/compatctl/internal/githubtest"
-	"github.com/compatctl/compatctl/internal/runner"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
+	"github.com/compatctl/compatctl/internal/testutil/runner"
 )
 
 // The scripts run the last step of action.yml as it is written, with the test's binary in place of the one that

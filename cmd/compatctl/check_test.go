@@ -16,7 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/compatctl/compatctl/internal/githubtest"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
 )
 
 // TestCheck runs scripts with these commands more:

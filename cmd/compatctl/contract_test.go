@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/history"
-	"github.com/compatctl/compatctl/internal/overview"
+	"github.com/compatctl/compatctl/internal/output/matrixview"
+	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/internal/rules"
-	"github.com/compatctl/compatctl/internal/runner"
+	"github.com/compatctl/compatctl/internal/testutil/runner"
 )
 
 // contractFile lists, one to a line, what programs written against a release rely on.
@@ -39,8 +39,16 @@ func TestContract(t *testing.T) {
 			t.Errorf("%q was released and is gone", promised)
 		}
 	}
-	grown := slices.Compact(slices.Sorted(slices.Values(slices.Concat(frozen, current))))
-	keepFresh(t, contractFile, strings.Join(grown, "\n")+"\n")
+	if *update {
+		grown := slices.Compact(slices.Sorted(slices.Values(slices.Concat(frozen, current))))
+		keepFresh(t, contractFile, strings.Join(grown, "\n")+"\n")
+		return
+	}
+	for _, offered := range current {
+		if !slices.Contains(frozen, offered) {
+			t.Errorf("%s lacks %q; run make docs", contractFile, offered)
+		}
+	}
 }
 
 func commandContract(cmd *cobra.Command) []string {
@@ -76,8 +84,8 @@ func actionContract(t *testing.T) []string {
 func jsonContract() []string {
 	return slices.Concat(
 		jsonKeys("json report ", reflect.TypeFor[result.Report](), nil),
-		jsonKeys("json matrix-show ", reflect.TypeFor[overview.Overview](), nil),
-		jsonKeys("json matrix-usable ", reflect.TypeFor[overview.Answer](), nil),
+		jsonKeys("json matrix-show ", reflect.TypeFor[matrixview.Overview](), nil),
+		jsonKeys("json matrix-usable ", reflect.TypeFor[matrixview.Answer](), nil),
 		jsonKeys("json matrix-verify ", reflect.TypeFor[history.Verification](), nil),
 	)
 }

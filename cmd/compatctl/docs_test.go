@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/report"
 )
 
 func keepFresh(t *testing.T, path, want string) {

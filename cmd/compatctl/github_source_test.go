@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/compatctl/compatctl/internal/githubtest"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
 )
 
 func TestGitHubSource(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/report"
 )
 
 // The exit statuses.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/history"
-	"github.com/compatctl/compatctl/internal/record"
-	"github.com/compatctl/compatctl/internal/report"
-	"github.com/compatctl/compatctl/internal/sourcename"
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/output/report"
+	"github.com/compatctl/compatctl/internal/project/history"
+	"github.com/compatctl/compatctl/internal/project/record"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 	"github.com/compatctl/compatctl/matrix"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/starter"
+	"github.com/compatctl/compatctl/internal/project/scaffold"
 )
 
 func newMatrixInitCommand() *cobra.Command {
@@ -35,7 +35,7 @@ builds usually leave them, such as out/ and dist/, and for a chart.`,
 			if err != nil {
 				return err
 			}
-			project, err := starter.Find(cmd.Context(), source.opener(cmd), append(args, "")[0], version)
+			project, err := scaffold.Find(cmd.Context(), source.opener(cmd), append(args, "")[0], version)
 			if err != nil {
 				return err
 			}
@@ -64,7 +64,7 @@ func createFile(path, text string) error {
 	return err
 }
 
-func sayStarted(w io.Writer, project *starter.Project) {
+func sayStarted(w io.Writer, project *scaffold.Project) {
 	say(w, "wrote %s", policyName)
 	switch {
 	case project.Report == nil:

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/history"
-	"github.com/compatctl/compatctl/internal/record"
+	"github.com/compatctl/compatctl/internal/project/history"
+	"github.com/compatctl/compatctl/internal/project/record"
 )
 
 func newMatrixRecordCommand() *cobra.Command {

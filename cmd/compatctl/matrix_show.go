@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/overview"
-	"github.com/compatctl/compatctl/internal/record"
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/matrixview"
+	"github.com/compatctl/compatctl/internal/output/report"
+	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -73,7 +73,7 @@ func (f *showFlags) show(cmd *cobra.Command) error {
 	if err := writeView(cmd.OutOrStdout(), shown, f.format); err != nil {
 		return err
 	}
-	if answer, ok := shown.(*overview.Answer); ok && len(answer.Usable) == 0 {
+	if answer, ok := shown.(*matrixview.Answer); ok && len(answer.Usable) == 0 {
 		return exitError{status: exitIncompatible}
 	}
 	return nil
@@ -81,13 +81,13 @@ func (f *showFlags) show(cmd *cobra.Command) error {
 
 func (f *showFlags) view(cmd *cobra.Command, recorded *record.Record, known *matrix.Matrix) (shown view, err error) {
 	if !strings.Contains(strings.Join(f.clients, ""), "@") {
-		shown, err = overview.New(recorded, known, f.clients)
+		shown, err = matrixview.New(recorded, known, f.clients)
 	} else {
 		var requirements []matrix.Requirement
 		if requirements, err = f.clients.resolved(cmd.Context(), known); err != nil {
 			return nil, err
 		}
-		shown, err = overview.Usable(recorded, known, requirements)
+		shown, err = matrixview.Usable(recorded, known, requirements)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.path, err)
@@ -97,7 +97,7 @@ func (f *showFlags) view(cmd *cobra.Command, recorded *record.Record, known *mat
 
 func writeView(w io.Writer, shown view, format string) error {
 	var text string
-	switch tables, canDraw := shown.(*overview.Overview); {
+	switch tables, canDraw := shown.(*matrixview.Overview); {
 	case format == "json":
 		return report.JSON(w, shown)
 	case format == "markdown":

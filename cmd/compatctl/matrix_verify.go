@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/history"
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/report"
+	"github.com/compatctl/compatctl/internal/project/history"
 )
 
 func newMatrixVerifyCommand() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/engine"
-	"github.com/compatctl/compatctl/internal/notes"
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/notes"
+	"github.com/compatctl/compatctl/internal/output/report"
 )
 
 func newNotesCommand() *cobra.Command {

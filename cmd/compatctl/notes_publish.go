@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/fetch"
-	"github.com/compatctl/compatctl/internal/github"
-	"github.com/compatctl/compatctl/internal/markers"
-	"github.com/compatctl/compatctl/internal/notes"
-	"github.com/compatctl/compatctl/internal/sourcename"
+	"github.com/compatctl/compatctl/internal/output/markers"
+	"github.com/compatctl/compatctl/internal/output/notes"
+	"github.com/compatctl/compatctl/internal/source/fetch"
+	"github.com/compatctl/compatctl/internal/source/github"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/compatctl/compatctl/internal/githubtest"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
 )
 
 func TestNotes(t *testing.T) {

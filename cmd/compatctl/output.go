@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/report"
 )
 
 var failOnLevels = []string{"error", "warning", "never"}

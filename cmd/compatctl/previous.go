@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/fetch"
-	"github.com/compatctl/compatctl/internal/history"
+	"github.com/compatctl/compatctl/internal/project/history"
+	"github.com/compatctl/compatctl/internal/source/fetch"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )

@@ -15,8 +15,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/githubtest"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
 )
 
 // The scripts about compatctl.yaml and compatibility.yaml also have these commands:
@@ -59,7 +59,7 @@ func wellFormed(ts *testscript.TestScript, _ bool, args []string) {
 
 func TestSchemasTakeTheFrozenSamples(t *testing.T) {
 	for name, path := range map[string]string{
-		"compatctl": "../../matrix/testdata/compatctl-v1.yaml", "compatibility": "../../internal/record/testdata/compatibility-v1.yaml",
+		"compatctl": "../../matrix/testdata/compatctl-v1.yaml", "compatibility": "../../internal/project/record/testdata/compatibility-v1.yaml",
 	} {
 		text, err := os.ReadFile(path)
 		if err == nil {

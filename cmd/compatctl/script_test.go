@@ -63,7 +63,7 @@ func TestRules(t *testing.T) { runScripts(t, "rules", nil) }
 func TestEveryRuleIsTestedAndExplained(t *testing.T) {
 	seen := map[string]bool{}
 	for _, r := range rules.All() {
-		if seen[r.ID] || r.Summary == "" || r.Breaks == "" || r.Fix == "" || r.Blind == "" || !strings.HasPrefix(r.Evidence, "https://") {
+		if seen[r.ID] || r.Summary == "" || r.Breaks == "" || r.Fix == "" || r.Limitations == "" || !strings.HasPrefix(r.Evidence, "https://") {
 			t.Errorf("%s: the id repeats, or a part of its page is missing", r.ID)
 		}
 		seen[r.ID] = true

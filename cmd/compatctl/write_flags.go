@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/markers"
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/markers"
+	"github.com/compatctl/compatctl/internal/output/report"
 )
 
 // writeFlags are the flags of every command whose Markdown can be kept in a file, between markers.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/github"
+	"github.com/compatctl/compatctl/internal/source/github"
 )
 
 // NoPrevious is the value of the input "previous" that turns the comparison off.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
-	"github.com/compatctl/compatctl/internal/github"
-	"github.com/compatctl/compatctl/internal/history"
+	"github.com/compatctl/compatctl/internal/project/history"
+	"github.com/compatctl/compatctl/internal/source/github"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )

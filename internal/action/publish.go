@@ -14,8 +14,8 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/atomicfile"
-	"github.com/compatctl/compatctl/internal/markdown"
-	"github.com/compatctl/compatctl/internal/report"
+	"github.com/compatctl/compatctl/internal/output/markdown"
+	"github.com/compatctl/compatctl/internal/output/report"
 )
 
 type output struct{ name, value string }

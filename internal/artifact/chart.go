@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/chartfiles"
-	"github.com/compatctl/compatctl/internal/gotmpl"
-	"github.com/compatctl/compatctl/internal/helmignore"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
+	"github.com/compatctl/compatctl/internal/format/helm/helmignore"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
 
 // ProviderLabel is the label that names the provider an object belongs to.

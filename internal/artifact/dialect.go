@@ -3,7 +3,7 @@ package artifact
 import (
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -36,14 +36,14 @@ func DialectOf(c *matrix.Client, v matrix.Version) subst.Dialect {
 	}
 }
 
-// Speakers are the versions of a client that share a dialect.
-type Speakers struct {
+// DialectRange are the versions of a client that share a dialect.
+type DialectRange struct {
 	Dialect  subst.Dialect
 	Versions matrix.Set
 }
 
 // Dialects divides a client's versions by how they expand.
-func Dialects(c *matrix.Client) []Speakers {
+func Dialects(c *matrix.Client) []DialectRange {
 	parts := []matrix.Set{c.Known().Intersect(c.With(SubstVariables))}
 	for _, capability := range []string{SubstDefaults, SubstLiteralValues, SubstDollarNames, SubstKeepsBackslashes, SubstClampsSubstrings} {
 		var divided []matrix.Set
@@ -52,10 +52,10 @@ func Dialects(c *matrix.Client) []Speakers {
 		}
 		parts = slices.DeleteFunc(divided, matrix.Set.IsEmpty)
 	}
-	var all []Speakers
+	var all []DialectRange
 	for _, part := range parts {
 		if members := c.Select(part); len(members) > 0 {
-			all = append(all, Speakers{DialectOf(c, members[0]), part})
+			all = append(all, DialectRange{DialectOf(c, members[0]), part})
 		}
 	}
 	return all

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // Fingerprint is the same for two manifests that differ only in comments, layout, and the order of keys and documents.

@@ -3,8 +3,8 @@ package artifact
 import (
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/record"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/project/record"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 )
 

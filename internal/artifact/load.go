@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/subst"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )

@@ -3,8 +3,8 @@ package artifact
 import (
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // Location is where a finding points: a range of a file's source, or a bare path.
@@ -81,8 +81,8 @@ func (d *Document) Origins(n *yamldoc.Node) srcmap.Origin {
 	return d.Mapped.Origins(start, end)
 }
 
-// IsMadeUp reports whether a stand-in had a part in a scalar, in which case its value proves nothing.
-func (d *Document) IsMadeUp(n *yamldoc.Node) bool {
+// HasDummyValue reports whether a stand-in had a part in a scalar, in which case its value proves nothing.
+func (d *Document) HasDummyValue(n *yamldoc.Node) bool {
 	return n != nil && d.Origins(n)&srcmap.StandIn != 0
 }
 

@@ -1,6 +1,6 @@
 package artifact
 
-import "github.com/compatctl/compatctl/internal/netmodel"
+import "github.com/compatctl/compatctl/internal/network/netmodel"
 
 // Network is a planned cluster network, linked to what exists already.
 type Network struct {

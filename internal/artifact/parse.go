@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/subst"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // parse expands each file, cuts it into documents and parses them.
@@ -128,10 +128,9 @@ func withTypeOf(list, item *yamldoc.Node) *yamldoc.Node {
 	if listKind.Value == "List" || version == nil || item.Kind != yamldoc.Mapping || item.Get("apiVersion") != nil || item.Get("kind") != nil {
 		return item
 	}
-	typed, kind := *item, *listKind
+	kind := *listKind
 	kind.Value = strings.TrimSuffix(kind.Value, "List")
-	typed.Children = append([]*yamldoc.Node{versionKey, version, kindKey, &kind}, item.Children...)
-	return &typed
+	return item.WithEntries(versionKey, version, kindKey, &kind)
 }
 
 // IsEmpty reports whether the document holds nothing but comments and white space.

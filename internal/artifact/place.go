@@ -5,8 +5,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // Place says what a spot in the source turns into. Path and Scalar may hold supplied values.

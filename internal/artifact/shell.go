@@ -1,11 +1,12 @@
 package artifact
 
 import (
+	"slices"
 	"strconv"
 
-	"github.com/compatctl/compatctl/internal/shellvars"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/shellvars"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // ShellOwns reports whether a variable here is meant for a shell: it stands in a script,
@@ -68,7 +69,7 @@ func (d *Document) assignedByEnv() []string {
 func listedUnder(root *yamldoc.Node, matches func(key string) bool) []*yamldoc.Node {
 	var items []*yamldoc.Node
 	listed := map[*yamldoc.Node]bool{}
-	for queue := []*yamldoc.Node{root}; len(queue) > 0; queue = append(queue[1:], queue[0].Children...) {
+	for queue := []*yamldoc.Node{root}; len(queue) > 0; queue = slices.AppendSeq(queue[1:], queue[0].Children()) {
 		for key, value := range queue[0].Entries() {
 			for _, item := range value.Items() {
 				if matches(key.Value) && !listed[item] {

@@ -5,10 +5,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/gotmpl"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/subst"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // Bounds on the search for stand-ins, each try of which parses the document.

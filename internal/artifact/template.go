@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/compatctl/compatctl/internal/gotmpl"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/compatctl/compatctl/internal/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
 // hiddenRange runs from start to the start of the next.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/gotmpl"
-	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
 
 // shape returns what the action behind a stand-in may print. A nil template stands for ${…}.

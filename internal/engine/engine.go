@@ -9,9 +9,9 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/diff"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -44,7 +44,7 @@ type Request struct {
 type Run struct {
 	Set      *artifact.Set
 	Previous *artifact.Set // nil without a previous release
-	Changes  changes.List  // from Previous to Set; Judge fills it in
+	Changes  diff.List     // from Previous to Set; Judge fills it in
 
 	gate       bool
 	whole      bool
@@ -89,7 +89,7 @@ func start(request Request) (*Run, *artifact.Loader, error) {
 // Judge runs the rules and returns the report.
 func (r *Run) Judge() *result.Report {
 	if r.Previous != nil {
-		r.Changes = changes.Between(r.Previous, r.Set)
+		r.Changes = diff.Between(r.Previous, r.Set)
 	}
 	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.whole, Patch: r.isPatch(), Asked: r.asked()}
 	current := r.check(pass)

@@ -42,7 +42,7 @@ func newJudge(client *matrix.Client, o *outcome, p promise) *judge {
 	for _, f := range o.findings {
 		switch {
 		case !f.certain() || f.Need == nil || f.Need.Client != client:
-		case f.Need.Frames && !j.frame.Intersect(f.Need.Works).Finals().IsEmpty():
+		case f.Need.DeclaresTarget && !j.frame.Intersect(f.Need.Works).Finals().IsEmpty():
 			j.frame = j.frame.Intersect(f.Need.Works)
 		default:
 			others = append(others, f)
@@ -93,7 +93,7 @@ func (j *judge) severity(f finding, r reach) (result.Severity, bool) {
 		return result.Note, r.compatible && !j.client.IsServer()
 	case f.Possible:
 		return result.Warning, r.compatible
-	case f.Need.Suspect && !firm && r.partOfFrame:
+	case f.Need.WarnIfUnrequested && !firm && r.partOfFrame:
 		return result.Warning, true
 	}
 	return result.Note, r.setsBound || j.needed.IsEmpty() && j.client.IsServer()

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/matrix"
 )
 

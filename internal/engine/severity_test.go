@@ -57,7 +57,7 @@ func TestSeverityPolicy(t *testing.T) {
 			}
 			var o outcome
 			for _, n := range append([]need{row.need}, row.others...) {
-				works := &rule.Need{Client: client, Works: versions(t, n.works), Suspect: n.suspect, Frames: n.declares}
+				works := &rule.Need{Client: client, Works: versions(t, n.works), WarnIfUnrequested: n.suspect, DeclaresTarget: n.declares}
 				o.findings = append(o.findings, finding{Finding: rule.Finding{Need: works, Possible: n.possible}, rule: &rule.Rule{Compares: n.compares}})
 			}
 			p := promise{soft: row.soft}

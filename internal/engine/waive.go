@@ -11,7 +11,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules"
 	"github.com/compatctl/compatctl/internal/rules/policy"
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 	"github.com/compatctl/compatctl/matrix"
 )
 

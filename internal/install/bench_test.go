@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compatctl/compatctl/internal/githubtest"
-	"github.com/compatctl/compatctl/internal/sample"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
+	"github.com/compatctl/compatctl/internal/testutil/sample"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )

@@ -10,9 +10,9 @@ import (
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
-	"github.com/compatctl/compatctl/internal/fetch"
-	"github.com/compatctl/compatctl/internal/install/cluster"
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
+	"github.com/compatctl/compatctl/internal/kube/cluster"
+	"github.com/compatctl/compatctl/internal/source/fetch"
 	"github.com/compatctl/compatctl/matrix"
 )
 

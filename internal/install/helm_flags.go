@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/compatctl/compatctl/internal/install/cluster"
+	"github.com/compatctl/compatctl/internal/kube/cluster"
 )
 
 var helmActions = []string{"install", "upgrade", "template"}

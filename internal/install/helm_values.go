@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // userValues reads the command's values, only to learn which subcharts they switch on. None is ever shown.
@@ -101,7 +101,7 @@ func assignments(flag, text string) (layers []*yamldoc.Node, complete bool) {
 // nest returns the mappings that lead to a value along a dotted key.
 func nest(key string, value *yamldoc.Node) *yamldoc.Node {
 	for _, name := range slices.Backward(splitUnescaped(key, '.')) {
-		value = &yamldoc.Node{Kind: yamldoc.Mapping, Children: []*yamldoc.Node{{Value: strings.ReplaceAll(name, `\`, "")}, value}}
+		value = (&yamldoc.Node{Kind: yamldoc.Mapping}).WithEntries(&yamldoc.Node{Value: strings.ReplaceAll(name, `\`, "")}, value)
 	}
 	return value
 }

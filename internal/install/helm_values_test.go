@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/compatctl/compatctl/internal/seeded"
+	"github.com/compatctl/compatctl/internal/testutil/seeded"
 )
 
 func TestSetReadsBackWhatWasEscaped(t *testing.T) {

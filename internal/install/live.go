@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/install/cluster"
-	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/kube/cluster"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
 
 // liveCRDs reads each CRD of a cluster once. It is nil without a cluster.

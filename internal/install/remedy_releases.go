@@ -9,9 +9,9 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/fetch"
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
 	"github.com/compatctl/compatctl/internal/rules/installing"
+	"github.com/compatctl/compatctl/internal/source/fetch"
 )
 
 // releaseTries bounds the downloads for each provider that needs another release.

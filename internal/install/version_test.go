@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/compatctl/compatctl/internal/seeded"
+	"github.com/compatctl/compatctl/internal/testutil/seeded"
 )
 
 var versionForms = []string{

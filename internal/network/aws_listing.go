@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 )
 
 // listing is the output of any of the commands. Keys are matched without regard to case.

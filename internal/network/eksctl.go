@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 type eksctlReader struct {

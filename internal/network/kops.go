@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 

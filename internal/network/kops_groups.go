@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
-	"github.com/compatctl/compatctl/internal/suggest"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
 func (k *kopsReader) readGroups(documents []value) error {

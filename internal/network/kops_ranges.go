@@ -3,8 +3,8 @@ package network
 import (
 	"net/netip"
 
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/matrix"
 )
 

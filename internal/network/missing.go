@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 )
 
 // awsCommands returns the commands that fetch what the plan lacks.

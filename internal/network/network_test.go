@@ -15,9 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
-	"github.com/compatctl/compatctl/internal/seeded"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
+	"github.com/compatctl/compatctl/internal/testutil/seeded"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )

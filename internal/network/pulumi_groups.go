@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
-	"github.com/compatctl/compatctl/internal/netmodel"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // workers reads the node groups of a stack.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 )
 
 // remove takes out of the cloud what a preview deletes, or will put back in another form.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // How Pulumi marks what cannot be read.

@@ -2,8 +2,8 @@ package network
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/netmodel"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // document is a parsed part of a spec, which starts at offset.

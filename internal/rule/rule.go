@@ -4,18 +4,18 @@ package rule
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/diff"
 	"github.com/compatctl/compatctl/matrix"
 )
 
 // Rule is one kind of fault. Its texts are the page that explain prints, in Markdown's inline syntax.
 type Rule struct {
-	ID       string // permanent
-	Summary  string // one line
-	Breaks   string // what breaks, and for whom
-	Fix      string
-	Blind    string // what the rule cannot see
-	Evidence string // a link
+	ID          string // permanent
+	Summary     string // one line
+	Breaks      string // what breaks, and for whom
+	Fix         string
+	Limitations string // what the rule cannot see
+	Evidence    string // a link
 	// Compares marks a rule that runs only when there is a previous release. What it finds is wrong with
 	// the step between the two, so its defects rule out no client version.
 	Compares bool
@@ -42,11 +42,11 @@ type Finding struct {
 type Need struct {
 	Client *matrix.Client
 	Works  matrix.Set
-	// Frames marks a need that says which versions the release is meant for, as a contract does.
+	// DeclaresTarget marks a need that says which versions the release is meant for, as a contract does.
 	// When no version is left, the blame goes to the other needs.
-	Frames bool
-	// Suspect marks a need that no author means to have. It is a warning even if no version was asked for.
-	Suspect bool
+	DeclaresTarget bool
+	// WarnIfUnrequested marks a need that no author means to have. It is a warning even if no version was asked for.
+	WarnIfUnrequested bool
 }
 
 // Needs returns the need for a capability.
@@ -63,7 +63,7 @@ type Unchecked struct {
 type Pass struct {
 	Set      *artifact.Set
 	Previous *artifact.Set // nil without a previous release
-	Changes  changes.List  // from Previous to Set; empty without a previous release
+	Changes  diff.List     // from Previous to Set; empty without a previous release
 	Whole    bool          // the files are a release that is to be published or installed
 	Patch    bool          // the step from Previous is a patch release, or is unknown
 	// Asked holds, by client, the versions that the user or the policy file asked for.

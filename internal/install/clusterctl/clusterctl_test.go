@@ -12,8 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/compatctl/compatctl/internal/fetch"
-	"github.com/compatctl/compatctl/internal/seeded"
+	"github.com/compatctl/compatctl/internal/source/fetch"
+	"github.com/compatctl/compatctl/internal/testutil/seeded"
 	"github.com/compatctl/compatctl/matrix"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
-	"github.com/compatctl/compatctl/internal/subst"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // The extensions of a config file, in the order in which clusterctl looks for them.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 func saveProgram(t *testing.T, path, text string) string {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/record"
+	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/releases"
 )
 

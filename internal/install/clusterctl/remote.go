@@ -13,9 +13,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compatctl/compatctl/internal/fetch"
-	"github.com/compatctl/compatctl/internal/github"
-	"github.com/compatctl/compatctl/internal/record"
+	"github.com/compatctl/compatctl/internal/project/record"
+	"github.com/compatctl/compatctl/internal/source/fetch"
+	"github.com/compatctl/compatctl/internal/source/github"
 )
 
 // Store downloads for one run. It asks for nothing twice, however many plans are made. It is safe for concurrent use.

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/embedded"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/embedded"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var embeddedInvalid = &rule.Rule{
@@ -21,7 +21,7 @@ var embeddedInvalid = &rule.Rule{
 		"The program that reads it fails later: a trailing comma in a CNI configuration leaves every node without a network. " +
 		"A password that is pasted in unquoted breaks it only for the users whose value holds punctuation.",
 	Fix: "Correct the marked line. Put a variable in quotes, or ask for the whole file in base64.",
-	Blind: "It goes by the key's extension and else by how the text starts, and reports the first fault in each value. " +
+	Limitations: "It goes by the key's extension and else by how the text starts, and reports the first fault in each value. " +
 		"Placeholders such as `__CNI_MTU__` and variables without a value may stand for anything. " +
 		"It does not know which parser will read the text, so comments in JSON, and text that only resembles the language, give warnings. " +
 		"It does not see a supplied value that changes the document and leaves it valid.",
@@ -84,8 +84,8 @@ func entriesOf(o *artifact.Object) []entry {
 	for _, field := range dataFields[o.Kind] {
 		data := o.Node.Get(field.name)
 		for _, i := range keysThatCount(o.Document, data) {
-			if value := data.Children[i+1]; value.Type() == yamldoc.String && !seen[value] {
-				entries, seen[value] = append(entries, entry{o.Document, data.Children[i], value, field.encoded}), true
+			if key, value := data.EntryAt(i); value.Type() == yamldoc.String && !seen[value] {
+				entries, seen[value] = append(entries, entry{o.Document, key, value, field.encoded}), true
 			}
 		}
 	}
@@ -135,7 +135,7 @@ func (e entry) culprit(format embedded.Format, parts, supplied []part, fault *em
 
 func (e entry) checkEncoded() (*rule.Finding, error) {
 	data, err := base64.StdEncoding.DecodeString(e.value.Value)
-	if err != nil || !utf8.Valid(data) || e.IsMadeUp(e.value) {
+	if err != nil || !utf8.Valid(data) || e.HasDummyValue(e.value) {
 		return nil, nil //nolint:nilerr // field-type reports what is not base64
 	}
 	text, supplied := string(data), spansOf(e.Document, e.value, srcmap.Supplied)

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/fieldtype"
+	"github.com/compatctl/compatctl/internal/kube/fieldtype"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var fieldType = &rule.Rule{
@@ -20,7 +20,7 @@ var fieldType = &rule.Rule{
 		"The client or the API server refuses the object, often after the objects before it were applied.",
 	Fix: "Quote a value that must be a string, and take the quotes off one that must not be. " +
 		"Where kustomize strips the quotes round a placeholder, put them in its default: `${PORT:=\"6443\"}`.",
-	Blind: "It knows built-in kinds, every object's `metadata`, and the CRDs among the files or under `--crds`; it lists other kinds as not checked. " +
+	Limitations: "It knows built-in kinds, every object's `metadata`, and the CRDs among the files or under `--crds`; it lists other kinds as not checked. " +
 		"A variable without a value never fails: give values with `--set`. It does not look for unknown or missing fields, " +
 		"at enums and patterns, or into manifests that are kept in a string. " +
 		"An API version that `k8s.io/api` has dropped is judged by another version of the kind, with warnings.",

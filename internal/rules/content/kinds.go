@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/fieldtype"
-	"github.com/compatctl/compatctl/internal/phrase"
+	"github.com/compatctl/compatctl/internal/kube/fieldtype"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 )
 
 // mostRivals bounds how many CRDs for one kind an object is checked against.

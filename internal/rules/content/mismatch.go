@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/fieldtype"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/kube/fieldtype"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // mismatch is a node that does not fit its field.
@@ -73,23 +73,23 @@ func (w *walker) visit(n *yamldoc.Node, t fieldtype.Type, after int, unsure bool
 		w.fitted[n] = want
 	case n.Kind == yamldoc.Sequence && want == fieldtype.Array:
 		w.path = append(w.path, nil)
-		for _, item := range n.Children {
+		for _, item := range n.Items() {
 			w.visit(item, t.Child(""), item.Offset, unsure)
 		}
 		w.path = w.path[:len(w.path)-1]
 	case n.Kind == yamldoc.Mapping:
-		for _, key := range keysThatCount(w.document, n) {
-			name := n.Children[key]
-			unsure = unsure || w.followsMadeUpLine(name)
+		for _, i := range keysThatCount(w.document, n) {
+			name, value := n.EntryAt(i)
+			unsure = unsure || w.followsDummyLine(name)
 			w.path = append(w.path, name)
-			w.visit(n.Children[key+1], t.Child(name.Value), name.Offset, unsure)
+			w.visit(value, t.Child(name.Value), name.Offset, unsure)
 			w.path = w.path[:len(w.path)-1]
 		}
 	}
 }
 
-// followsMadeUpLine reports whether the line above a key is a stand-in that is indented less than the key.
-func (w *walker) followsMadeUpLine(key *yamldoc.Node) bool {
+// followsDummyLine reports whether the line above a key is a stand-in that is indented less than the key.
+func (w *walker) followsDummyLine(key *yamldoc.Node) bool {
 	d := w.document
 	if len(d.Mapped.Spans) == 1 {
 		return false
@@ -108,11 +108,11 @@ func keysThatCount(d *artifact.Document, mapping *yamldoc.Node) []int {
 		return nil
 	}
 	seen := map[string]bool{}
-	for i := len(mapping.Children) - 2; i >= 0; i -= 2 {
-		if name := mapping.Children[i].Value; !seen[name] {
+	for i := mapping.Len() - 1; i >= 0; i-- {
+		if key, _ := mapping.EntryAt(i); !seen[key.Value] {
 			keys = append(keys, i)
 			if len(d.Duplicates) > 0 {
-				seen[name] = true
+				seen[key.Value] = true
 			}
 		}
 	}

@@ -3,8 +3,8 @@ package content
 import (
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/embedded"
-	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/embedded"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
 
 // part is a range of an entry's value that was supplied or made up.

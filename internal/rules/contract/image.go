@@ -11,8 +11,8 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -21,9 +21,9 @@ var imageName = &rule.Rule{
 	Summary: "An image name that clusterctl refuses, such as one without a registry",
 	Breaks: "All but the first clients parse every image of the components, to apply overrides, and accept only the canonical form. " +
 		"Kubernetes would pull `example/controller:v1`, but `clusterctl init` stops with \"repository name must be canonical\".",
-	Fix:      "Write the registry, and `library/` for an official image on Docker Hub: `docker.io/library/busybox:1.36`.",
-	Blind:    "Like clusterctl it reads only the Deployments and DaemonSets of the components. It does not ask whether the image exists.",
-	Evidence: "https://github.com/k8s-proxmox/cluster-api-provider-proxmox/issues/44",
+	Fix:         "Write the registry, and `library/` for an official image on Docker Hub: `docker.io/library/busybox:1.36`.",
+	Limitations: "Like clusterctl it reads only the Deployments and DaemonSets of the components. It does not ask whether the image exists.",
+	Evidence:    "https://github.com/k8s-proxmox/cluster-api-provider-proxmox/issues/44",
 	Check: func(p *rule.Pass) {
 		clusterctl := p.Set.Client(artifact.Clusterctl)
 		if clusterctl == nil {
@@ -41,7 +41,7 @@ var imageName = &rule.Rule{
 }
 
 func checkImage(p *rule.Pass, clusterctl *matrix.Client, d *artifact.Document, image *yamldoc.Node) {
-	if image.Type() != yamldoc.String || d.IsMadeUp(image) || strings.Contains(image.Value, "${") && d.Origins(image) == srcmap.Literal {
+	if image.Type() != yamldoc.String || d.HasDummyValue(image) || strings.Contains(image.Value, "${") && d.Origins(image) == srcmap.Literal {
 		return
 	}
 	if _, err := reference.ParseNamed(image.Value); err == nil {
@@ -55,7 +55,7 @@ func checkImage(p *rule.Pass, clusterctl *matrix.Client, d *artifact.Document, i
 		}
 	}
 	need := rule.Needs(clusterctl, "image.any-name")
-	need.Suspect = true
+	need.WarnIfUnrequested = true
 	p.Report(rule.Finding{
 		At: d.At(image), Need: need, Message: fmt.Sprintf("refuses the image %q: %s", d.Show(image), why),
 		Detail: `clusterctl init stops with "couldn't parse image name" before it installs anything.`, Fix: fix,

@@ -13,9 +13,9 @@ var labelMissing = &rule.Rule{
 	Summary: "A declared contract for which no CRD is labelled",
 	Breaks: "clusterctl trusts `metadata.yaml`, and the controllers trust the labels of the CRDs. Where the two disagree, " +
 		"clusterctl refuses the provider for the clusters that it works with, or installs it where Cluster API finds no version of its kinds.",
-	Fix:      "Declare the contract that the CRDs implement, or give them the label `cluster.x-k8s.io/CONTRACT`.",
-	Blind:    "One labelled CRD is enough, since it cannot tell which kinds Cluster API refers to. The core provider, and a provider without CRDs, need no label.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-openstack/commit/1cd90cdcc257",
+	Fix:         "Declare the contract that the CRDs implement, or give them the label `cluster.x-k8s.io/CONTRACT`.",
+	Limitations: "One labelled CRD is enough, since it cannot tell which kinds Cluster API refers to. The core provider, and a provider without CRDs, need no label.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api-provider-openstack/commit/1cd90cdcc257",
 	Check: func(p *rule.Pass) {
 		for _, provider := range p.Set.Providers {
 			crds, label := installed(provider, "CustomResourceDefinition"), labelPrefix+provider.Contract.Name

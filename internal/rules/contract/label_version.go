@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/crds"
+	"github.com/compatctl/compatctl/internal/kube/crds"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
 
 var labelVersion = &rule.Rule{
@@ -19,7 +19,7 @@ var labelVersion = &rule.Rule{
 	Breaks: "A label such as `cluster.x-k8s.io/v1beta1: v1alpha1_v1beta1` tells Cluster API in which version to read the kind, and it uses only the highest. " +
 		"If the CRD lacks that one, the install succeeds and no cluster that refers to the kind is reconciled.",
 	Fix: "List only versions that the CRD serves. Where kustomize gives every CRD the same label, label them one by one.",
-	Blind: "It reads only the label of the contract that `metadata.yaml` declares for the release. " +
+	Limitations: "It reads only the label of the contract that `metadata.yaml` declares for the release. " +
 		"It goes by a kind's name to tell whether Cluster API refers to it, and gives all other kinds one warning together.",
 	Evidence: labelSource,
 	Check: func(p *rule.Pass) {
@@ -70,6 +70,6 @@ func checkLabels(p *rule.Pass, provider *artifact.Provider) {
 
 func serves(crd *artifact.Object, wanted string) bool {
 	return slices.ContainsFunc(crds.Versions(crd.Node), func(v crds.Version) bool {
-		return v.Served && (v.Name.Text() == wanted || crd.Document.IsMadeUp(v.Name))
+		return v.Served && (v.Name.Text() == wanted || crd.Document.HasDummyValue(v.Name))
 	})
 }

@@ -6,13 +6,13 @@ import (
 )
 
 var dependencyMissing = &rule.Rule{
-	ID:       "helm-dependency-missing",
-	Summary:  "A declared dependency that is not in `charts/`",
-	Breaks:   "Its templates are parsed with the chart's own, so it may need a newer Helm than the report says. Helm does not install the chart without it.",
-	Fix:      "Run `helm dependency build` first, or check the packaged chart.",
-	Blind:    "Nothing is downloaded. Like Helm, the rule goes by name, so an outdated copy in `charts/` is judged as it is.",
-	Evidence: source + "pkg/action/install.go",
-	Check:    eachChart(checkDependencies),
+	ID:          "helm-dependency-missing",
+	Summary:     "A declared dependency that is not in `charts/`",
+	Breaks:      "Its templates are parsed with the chart's own, so it may need a newer Helm than the report says. Helm does not install the chart without it.",
+	Fix:         "Run `helm dependency build` first, or check the packaged chart.",
+	Limitations: "Nothing is downloaded. Like Helm, the rule goes by name, so an outdated copy in `charts/` is judged as it is.",
+	Evidence:    source + "pkg/action/install.go",
+	Check:       eachChart(checkDependencies),
 }
 
 func checkDependencies(p *pass) {

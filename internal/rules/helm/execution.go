@@ -5,9 +5,9 @@ import (
 	"text/template/parse"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var execution = &rule.Rule{
@@ -16,7 +16,7 @@ var execution = &rule.Rule{
 	Breaks: "`range` over an integer, `eq` with `nil`, `tpl` with a context of its own making and `(a) and (b)` work in some versions only. " +
 		"`dig` on `.Values` itself works in none. They fail where the line is executed, so the finding is a warning.",
 	Fix: "Each finding names the form that every version takes.",
-	Blind: "Templates are not executed. What fails only for some values, such as `and .a .a.b` or `eq` with a missing value, " +
+	Limitations: "Templates are not executed. What fails only for some values, such as `and .a .a.b` or `eq` with a missing value, " +
 		"is not found, so the minimum that is reported is a lower bound.",
 	Evidence: "https://github.com/helm/helm/issues/9796",
 	Check: func(p *rule.Pass) {

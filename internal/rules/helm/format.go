@@ -13,15 +13,15 @@ var format = &rule.Rule{
 	Summary: "A chart that newer versions of Helm refuse to load",
 	Breaks: "Helm has grown stricter: about a `version` that is not semantic, a dependency that is listed twice, a file above 5 MiB, " +
 		"an unknown `apiVersion`, and the later documents of `values.yaml`. Each sets an upper bound on the Helm that can install the chart.",
-	Fix:      "Correct the marked place; older versions accept the correct form too.",
-	Blind:    "It does not check the limit on the size of a whole chart, or the stricter reading of `values.schema.json` in newer versions.",
-	Evidence: source + "pkg/chart/metadata.go",
-	Check:    eachChart(checkFormat),
+	Fix:         "Correct the marked place; older versions accept the correct form too.",
+	Limitations: "It does not check the limit on the size of a whole chart, or the stricter reading of `values.schema.json` in newer versions.",
+	Evidence:    source + "pkg/chart/metadata.go",
+	Check:       eachChart(checkFormat),
 }
 
 func checkFormat(p *pass) {
 	report := func(at artifact.Location, need *rule.Need, message, fix string) {
-		need.Suspect = true
+		need.WarnIfUnrequested = true
 		p.Report(rule.Finding{At: at, Need: need, Message: message, Detail: "It cannot load the chart.", Fix: fix})
 	}
 	if n := p.top.Field("apiVersion"); n.Text() != "" && n.Value != "v1" && n.Value != "v2" {

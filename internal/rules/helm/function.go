@@ -2,8 +2,8 @@ package helm
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
 var function = &rule.Rule{
@@ -11,9 +11,9 @@ var function = &rule.Rule{
 	Summary: "A template function that older versions of Helm lack",
 	Breaks: "They refuse the whole chart with `function \"NAME\" not defined`, even if the call is in a branch that is not taken. " +
 		"A guard on `.Capabilities.HelmVersion` cannot help, because parsing comes first.",
-	Fix:      "Write it with older functions, or raise the minimum in a minor release and say so in the notes.",
-	Blind:    "In a subchart that is switched off by default the finding is a warning. A dependency that is not in `charts/` is not checked.",
-	Evidence: source + "pkg/engine/funcs.go",
+	Fix:         "Write it with older functions, or raise the minimum in a minor release and say so in the notes.",
+	Limitations: "In a subchart that is switched off by default the finding is a warning. A dependency that is not in `charts/` is not checked.",
+	Evidence:    source + "pkg/engine/funcs.go",
 	Check: eachTemplate(func(p *pass, t *artifact.ChartTemplate) {
 		for _, need := range p.functionNeeds(t.Template) {
 			p.reportParseNeed(t, need)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
 var unknownFunction = &rule.Rule{
@@ -13,10 +13,10 @@ var unknownFunction = &rule.Rule{
 	Summary: "A template function that no Helm has",
 	Breaks: "Every Helm refuses the whole chart. The usual causes are a slip of the pen, a missing dot before `Values`, " +
 		"and braces that are meant for another program, such as Prometheus.",
-	Fix:      "Correct the name. Braces for another program go inside a string.",
-	Blind:    "A function that is newer than the data counts as unknown. Add it under `clients` in `compatctl.yaml` as the capability `func.NAME`.",
-	Evidence: source + "pkg/engine/funcs.go",
-	Check:    eachChart(checkUnknownFunctions),
+	Fix:         "Correct the name. Braces for another program go inside a string.",
+	Limitations: "A function that is newer than the data counts as unknown. Add it under `clients` in `compatctl.yaml` as the capability `func.NAME`.",
+	Evidence:    source + "pkg/engine/funcs.go",
+	Check:       eachChart(checkUnknownFunctions),
 }
 
 func checkUnknownFunctions(p *pass) {

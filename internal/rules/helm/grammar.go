@@ -2,8 +2,8 @@ package helm
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
 var grammar = &rule.Rule{
@@ -12,7 +12,7 @@ var grammar = &rule.Rule{
 	Breaks: "A line break inside an action, `break`, `continue` and `else with` came with newer versions of Go. A Helm that was built " +
 		"with an older one refuses the whole chart, with `unclosed action`, `function \"break\" not defined` or `unexpected <with> in else`.",
 	Fix: "Put the action on one line, use a variable in place of `break`, and nest a `with` inside the `else`.",
-	Blind: "Versions are those of the official builds. A repackaged one may have another Go: `check` asks the installed one, " +
+	Limitations: "Versions are those of the official builds. A repackaged one may have another Go: `check` asks the installed one, " +
 		"and `--client helm@v3.16.4/go1.23.4` names one.",
 	Evidence: "https://go.dev/doc/go1.16",
 	Check: eachTemplate(func(p *pass, t *artifact.ChartTemplate) {

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -17,7 +17,7 @@ var guardRule = &rule.Rule{
 	Breaks: "A `fail` under `semverCompare` on `.Capabilities.HelmVersion.Version` is the only way for a chart to state a minimum. " +
 		"It counts as the chart's minimum, so raising it in a patch release is stopped like any other cause.",
 	Fix: "Use a Helm that the guard lets through, or lower the guard.",
-	Blind: "A guard under a condition is a warning, unless that is a plain value which is true by default. " +
+	Limitations: "A guard under a condition is a warning, unless that is a plain value which is true by default. " +
 		"One that is not a `fail` under a `semverCompare` whose range is written out is listed as not checked.",
 	Evidence: source + "pkg/chartutil/capabilities.go",
 	Check:    eachChart(checkGuards),

@@ -13,10 +13,10 @@ var guardTooLow = &rule.Rule{
 	Summary: "A version guard that promises a Helm which cannot parse the chart",
 	Breaks: "Readers take the guard for the chart's minimum. A Helm between the guard and the real minimum never reaches it, " +
 		"and prints a parse error instead.",
-	Fix:      "Raise the guard to the real minimum, or remove what needs the newer Helm.",
-	Blind:    "A subchart's guard is compared with that subchart alone. A minimum that is stated only in a README is not seen.",
-	Evidence: engineSource,
-	Check:    eachChart(checkGuardsTooLow),
+	Fix:         "Raise the guard to the real minimum, or remove what needs the newer Helm.",
+	Limitations: "A subchart's guard is compared with that subchart alone. A minimum that is stated only in a README is not seen.",
+	Evidence:    engineSource,
+	Check:       eachChart(checkGuardsTooLow),
 }
 
 func checkGuardsTooLow(p *pass) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var invalid = &rule.Rule{
@@ -18,10 +18,10 @@ var invalid = &rule.Rule{
 	Summary: "A chart that no Helm can load",
 	Breaks: "Helm stops before it reads a template: at a `Chart.yaml` or `values.yaml` that is broken or incomplete, at an entry of " +
 		"`charts/` that is no chart, and at `**` in `.helmignore`. That holds for a subchart too, even if it is switched off.",
-	Fix:      "Correct the marked place.",
-	Blind:    "Values are not checked against `values.schema.json`, and `Chart.lock` is not read.",
-	Evidence: source + "pkg/chart/loader/load.go",
-	Check:    eachChart(checkLoadable),
+	Fix:         "Correct the marked place.",
+	Limitations: "Values are not checked against `values.schema.json`, and `Chart.lock` is not read.",
+	Evidence:    source + "pkg/chart/loader/load.go",
+	Check:       eachChart(checkLoadable),
 }
 
 func (p *pass) refuse(at artifact.Location, message, fix string) {

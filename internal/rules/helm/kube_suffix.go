@@ -14,10 +14,10 @@ var kubeSuffix = &rule.Rule{
 	Summary: "A `kubeVersion` without `-0`, which refuses EKS and GKE",
 	Breaks: "Those clusters report versions such as `v1.29.4-eks-0a1b2c3`, which Helm reads as pre-releases, and a bound without a suffix " +
 		"refuses every pre-release. Newer versions of `helm template` drop the suffix of `--kube-version`, so only the real install fails.",
-	Fix:      "Put `-0` after every bound: `>=1.25.0-0 <1.35.0-0`.",
-	Blind:    "It is an error only if such a version is asked for, as in `--client kubernetes@v1.29.4-eks-0a1b2c3`, or is the cluster's.",
-	Evidence: "https://github.com/hashicorp/consul-helm/issues/872",
-	Check:    eachChart(checkKubeSuffix),
+	Fix:         "Put `-0` after every bound: `>=1.25.0-0 <1.35.0-0`.",
+	Limitations: "It is an error only if such a version is asked for, as in `--client kubernetes@v1.29.4-eks-0a1b2c3`, or is the cluster's.",
+	Evidence:    "https://github.com/hashicorp/consul-helm/issues/872",
+	Check:       eachChart(checkKubeSuffix),
 }
 
 const sharedSuffix = "semver.shared-suffix"
@@ -62,7 +62,7 @@ func (p *pass) reportRefusal(f rule.Finding, c constraint, v matrix.Version) boo
 		f.Message = "is refused by kubeVersion when it calls itself " + v.Text()
 	case !c.acceptsTermByTerm(v.Text()):
 		f.Need, f.Message = p.needs(sharedSuffix), "refuses Kubernetes "+v.Text()+", as a bound of kubeVersion lacks -0"
-		f.Need.Suspect = true
+		f.Need.WarnIfUnrequested = true
 	default:
 		return false
 	}

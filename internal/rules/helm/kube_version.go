@@ -6,17 +6,17 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var kubeVersion = &rule.Rule{
-	ID:       "helm-kube-version",
-	Summary:  "A Kubernetes version that the chart's `kubeVersion` refuses",
-	Breaks:   "Helm checks the range before it renders anything. A range that it cannot read refuses every cluster.",
-	Fix:      "Widen `kubeVersion` in `Chart.yaml`, or use a cluster within it.",
-	Blind:    "A subchart's `kubeVersion` is not judged, because Helm ignores it. Tests of `.Capabilities.KubeVersion` in templates are not seen.",
-	Evidence: source + "pkg/chartutil/compatible.go",
-	Check:    eachChart(checkKubeVersion),
+	ID:          "helm-kube-version",
+	Summary:     "A Kubernetes version that the chart's `kubeVersion` refuses",
+	Breaks:      "Helm checks the range before it renders anything. A range that it cannot read refuses every cluster.",
+	Fix:         "Widen `kubeVersion` in `Chart.yaml`, or use a cluster within it.",
+	Limitations: "A subchart's `kubeVersion` is not judged, because Helm ignores it. Tests of `.Capabilities.KubeVersion` in templates are not seen.",
+	Evidence:    source + "pkg/chartutil/compatible.go",
+	Check:       eachChart(checkKubeVersion),
 }
 
 // rangeText returns kubeVersion as Helm sees it: a number such as 1.30 has lost its last zero.
@@ -50,16 +50,16 @@ func checkKubeVersion(p *pass) {
 		p.NotChecked(p.top.Metadata.File.Path, "kubeVersion", "it accepts only versions with a suffix")
 		return
 	default:
-		finding.Need = &rule.Need{Client: kubernetes, Works: works, Frames: true}
+		finding.Need = &rule.Need{Client: kubernetes, Works: works, DeclaresTarget: true}
 		finding.Message, finding.Detail = fmt.Sprintf("is outside kubeVersion %q", shown), "Helm refuses the chart."
 		finding.Fix = "widen kubeVersion, or use a cluster within it"
 		if c.text != n.Value {
 			finding.Detail, finding.Fix = "Without quotes it is a number, which Helm reads as "+c.text+".", "put it in quotes"
-			finding.Need.Frames, finding.Need.Suspect = false, true
+			finding.Need.DeclaresTarget, finding.Need.WarnIfUnrequested = false, true
 		}
 		// The engine has no earlier range to compare with.
 		if p.Previous != nil && len(p.Previous.Charts) > 0 && p.Previous.Client(artifact.Kubernetes) == nil {
-			finding.Need.Frames, finding.Need.Suspect = false, true
+			finding.Need.DeclaresTarget, finding.Need.WarnIfUnrequested = false, true
 			finding.Detail += " The previous release had no kubeVersion."
 		}
 	}

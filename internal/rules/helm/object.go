@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
 var object = &rule.Rule{
@@ -15,10 +15,10 @@ var object = &rule.Rule{
 	Summary: "A built-in object that some versions of Helm lack",
 	Breaks: "`.Capabilities.HelmVersion`, `.Subcharts` and `.Chart.IsRoot` came during Helm 3, and only Helm 4 lets a field that " +
 		"`.Chart` does not have pass. The others fail when they execute the line, so the finding is a warning.",
-	Fix:      "Do without the object, or test for it first: `hasKey (.Capabilities | toJson | fromJson) \"HelmVersion\"`.",
-	Blind:    "It misses an object that reaches a `define` under another name, or is read with `index` or `get`.",
-	Evidence: engineSource,
-	Check:    eachChart(checkObjects),
+	Fix:         "Do without the object, or test for it first: `hasKey (.Capabilities | toJson | fromJson) \"HelmVersion\"`.",
+	Limitations: "It misses an object that reaches a `define` under another name, or is read with `index` or `get`.",
+	Evidence:    engineSource,
+	Check:       eachChart(checkObjects),
 }
 
 const objectPrefix = "object."

@@ -5,7 +5,7 @@ import (
 	"text/template/parse"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
 // isEntered reports whether a rendering with default values gets from the start of a file or define into a scope.

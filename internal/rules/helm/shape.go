@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // shape is what Helm can decode at a place in Chart.yaml. Null fits everywhere, and any scalar fits a string.

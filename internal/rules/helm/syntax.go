@@ -3,7 +3,7 @@ package helm
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var syntax = &rule.Rule{
@@ -11,10 +11,10 @@ var syntax = &rule.Rule{
 	Summary: "A template that no Helm can parse",
 	Breaks: "Helm parses every file under `templates/`, whatever its extension, before it executes any. A syntax error fails " +
 		"the whole chart, also in a YAML comment, an unused `define` or `NOTES.txt`.",
-	Fix:      "Correct the marked action. To keep braces as text, write them inside a string: `{{ \"{{\" }}`.",
-	Blind:    "Only the first error in a file is reported, and the functions of that file are not checked.",
-	Evidence: engineSource,
-	Check:    eachTemplate(checkSyntax),
+	Fix:         "Correct the marked action. To keep braces as text, write them inside a string: `{{ \"{{\" }}`.",
+	Limitations: "Only the first error in a file is reported, and the functions of that file are not checked.",
+	Evidence:    engineSource,
+	Check:       eachTemplate(checkSyntax),
 }
 
 func checkSyntax(p *pass, t *artifact.ChartTemplate) {

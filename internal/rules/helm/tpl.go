@@ -4,19 +4,19 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var tplText = &rule.Rule{
-	ID:       "helm-tpl",
-	Summary:  "A default value that reaches `tpl`, and that some versions of Helm cannot parse",
-	Breaks:   "`tpl` parses its text by the same rules as a template, but only when the call is executed and the value is not overridden.",
-	Fix:      "Write the value with functions and grammar that the oldest supported Helm has.",
-	Blind:    "It sees only a chart's own default that is passed as `.Values.PATH`, as it is or through `toYaml`: not files, nor values that pass through a `define`.",
-	Evidence: engineSource,
-	Check:    eachChart(checkTpl),
+	ID:          "helm-tpl",
+	Summary:     "A default value that reaches `tpl`, and that some versions of Helm cannot parse",
+	Breaks:      "`tpl` parses its text by the same rules as a template, but only when the call is executed and the value is not overridden.",
+	Fix:         "Write the value with functions and grammar that the oldest supported Helm has.",
+	Limitations: "It sees only a chart's own default that is passed as `.Values.PATH`, as it is or through `toYaml`: not files, nor values that pass through a `define`.",
+	Evidence:    engineSource,
+	Check:       eachChart(checkTpl),
 }
 
 func checkTpl(p *pass) {
@@ -40,7 +40,7 @@ func (p *pass) checkValue(chart *artifact.Chart, n *yamldoc.Node, seen map[*yaml
 		return
 	}
 	seen[n] = true
-	for _, child := range n.Children {
+	for child := range n.Children() {
 		p.checkValue(chart, child, seen)
 	}
 	if !strings.Contains(n.Value, "{{") {

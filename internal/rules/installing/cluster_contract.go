@@ -8,12 +8,12 @@ import (
 )
 
 var clusterContract = &rule.Rule{
-	ID:       "cluster-contract",
-	Summary:  "A management cluster on a contract that the client cannot work on",
-	Breaks:   "`init` adds providers only to a cluster on the client's own contract, and an upgrade starts from only a few.",
-	Fix:      "Use a clusterctl for the cluster's contract. To come forward by several contracts, upgrade in steps.",
-	Blind:    "It needs the cluster. " + onlyCheck,
-	Evidence: source + "cluster/inventory.go",
+	ID:          "cluster-contract",
+	Summary:     "A management cluster on a contract that the client cannot work on",
+	Breaks:      "`init` adds providers only to a cluster on the client's own contract, and an upgrade starts from only a few.",
+	Fix:         "Use a clusterctl for the cluster's contract. To come forward by several contracts, upgrade in steps.",
+	Limitations: "It needs the cluster. " + onlyCheck,
+	Evidence:    source + "cluster/inventory.go",
 	Check: forClusterctl(func(p pass) {
 		// clusterctl goes by the version that the cluster stores, and else by the core provider's metadata.
 		stored, contract := p.CRDs[artifact.ClusterCRD].Storage, p.ClusterContract()

@@ -9,12 +9,12 @@ import (
 )
 
 var clusterTooOld = &rule.Rule{
-	ID:       "management-cluster-too-old",
-	Summary:  "A management cluster below the Kubernetes version that clusterctl enforces",
-	Breaks:   "clusterctl refuses the cluster. Its minimum is higher when `CLUSTER_TOPOLOGY` is true in the environment.",
-	Fix:      "Upgrade the management cluster, or use an older clusterctl and its providers.",
-	Blind:    "It needs the cluster, or `--client kubernetes@VERSION`. " + onlyCheck,
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/version/version.go",
+	ID:          "management-cluster-too-old",
+	Summary:     "A management cluster below the Kubernetes version that clusterctl enforces",
+	Breaks:      "clusterctl refuses the cluster. Its minimum is higher when `CLUSTER_TOPOLOGY` is true in the environment.",
+	Fix:         "Upgrade the management cluster, or use an older clusterctl and its providers.",
+	Limitations: "It needs the cluster, or `--client kubernetes@VERSION`. " + onlyCheck,
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/version/version.go",
 	Check: forClusterctl(func(p pass) {
 		minimum, condition := p.minimumServer()
 		if minimum.IsZero() || p.Set.Client(artifact.Kubernetes) == nil {
@@ -40,12 +40,12 @@ func (p pass) minimumServer() (minimum matrix.Version, condition string) {
 }
 
 var clusterUntested = &rule.Rule{
-	ID:       "management-cluster-untested",
-	Summary:  "A management cluster outside the Kubernetes range that Cluster API documents",
-	Breaks:   "Nothing enforces the range, and upstream tests nothing outside it.",
-	Fix:      "Use a management cluster within the range, or another release of Cluster API.",
-	Blind:    "It takes the range of clusterctl's own release, and knows no other provider's. " + onlyCheck,
-	Evidence: book,
+	ID:          "management-cluster-untested",
+	Summary:     "A management cluster outside the Kubernetes range that Cluster API documents",
+	Breaks:      "Nothing enforces the range, and upstream tests nothing outside it.",
+	Fix:         "Use a management cluster within the range, or another release of Cluster API.",
+	Limitations: "It takes the range of clusterctl's own release, and knows no other provider's. " + onlyCheck,
+	Evidence:    book,
 	Check: forClusterctl(func(p pass) {
 		text, _ := p.fact("kubernetes.documented")
 		documented, err := matrix.ParseSet(text)

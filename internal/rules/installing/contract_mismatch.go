@@ -13,10 +13,10 @@ var ContractMismatch = &rule.Rule{
 	Summary: "A provider whose contract the core provider does not admit",
 	Breaks: "All providers of a cluster must have the core provider's contract, or one that it is compatible with. " +
 		"In an upgrade that includes the providers that stay as they are.",
-	Fix:      "Choose releases of one contract, and upgrade them together.",
-	Blind:    "Without a cluster it compares only the providers of the command. " + onlyCheck,
-	Evidence: source + "cluster/installer.go",
-	Check:    forClusterctl(checkContracts),
+	Fix:         "Choose releases of one contract, and upgrade them together.",
+	Limitations: "Without a cluster it compares only the providers of the command. " + onlyCheck,
+	Evidence:    source + "cluster/installer.go",
+	Check:       forClusterctl(checkContracts),
 }
 
 func checkContracts(p pass) {

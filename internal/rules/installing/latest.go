@@ -8,12 +8,12 @@ import (
 )
 
 var latestPrerelease = &rule.Rule{
-	ID:       "latest-prerelease",
-	Summary:  "A provider whose \"latest\" is a pre-release",
-	Breaks:   "The first clients take the highest tag of any kind. Later ones take a pre-release if the series that they want has no final release.",
-	Fix:      "Pin the version, even if it is that pre-release.",
-	Blind:    "It goes by the tag, as clusterctl does, and not by GitHub's checkbox. " + onlyCheck,
-	Evidence: source + "repository/repository_versions.go",
+	ID:          "latest-prerelease",
+	Summary:     "A provider whose \"latest\" is a pre-release",
+	Breaks:      "The first clients take the highest tag of any kind. Later ones take a pre-release if the series that they want has no final release.",
+	Fix:         "Pin the version, even if it is that pre-release.",
+	Limitations: "It goes by the tag, as clusterctl does, and not by GitHub's checkbox. " + onlyCheck,
+	Evidence:    source + "repository/repository_versions.go",
 	Check: eachTarget(func(p pass, target *artifact.Target) {
 		if target.Latest && target.Prerelease {
 			p.Report(rule.Finding{
@@ -29,9 +29,9 @@ var latestBroken = &rule.Rule{
 	Summary: "A broken newest release, which stands in the way of the others",
 	Breaks: "clusterctl resolves a URL that says `latest` even when the version is pinned, and an upgrade reads the metadata of the highest tag. " +
 		"So a newest release without `metadata.yaml`, or whose metadata points to a series that has no release, blocks installs of older ones.",
-	Fix:      "Write the version in place of `latest` in the provider's URL, in clusterctl's config file, and tell the maintainers.",
-	Blind:    "It sees releases, and clusterctl may also see tags without one, through the Go module proxy. " + onlyCheck,
-	Evidence: source + "repository/repository_versions.go",
+	Fix:         "Write the version in place of `latest` in the provider's URL, in clusterctl's config file, and tell the maintainers.",
+	Limitations: "It sees releases, and clusterctl may also see tags without one, through the Go module proxy. " + onlyCheck,
+	Evidence:    source + "repository/repository_versions.go",
 	Check: forClusterctl(func(p pass) {
 		for _, obstacle := range p.Obstacles {
 			finding := rule.Finding{

@@ -5,18 +5,18 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/record"
+	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
 
 var withdrawn = &rule.Rule{
-	ID:       "release-withdrawn",
-	Summary:  "A release that its maintainers have withdrawn",
-	Breaks:   "Whatever the maintainers give as the reason. clusterctl knows nothing of it, and installs the release.",
-	Fix:      "Pin another release.",
-	Blind:    "It reads the `compatibility.yaml` of the release itself and of the provider's newest one. " + onlyCheck,
-	Evidence: recordSource,
+	ID:          "release-withdrawn",
+	Summary:     "A release that its maintainers have withdrawn",
+	Breaks:      "Whatever the maintainers give as the reason. clusterctl knows nothing of it, and installs the release.",
+	Fix:         "Pin another release.",
+	Limitations: "It reads the `compatibility.yaml` of the release itself and of the provider's newest one. " + onlyCheck,
+	Evidence:    recordSource,
 	Check: eachTarget(func(p pass, target *artifact.Target) {
 		for _, published := range append([]*artifact.Record{target.Own}, target.Newest...) {
 			if row := rowIn(published, target); row != nil && row.Withdrawn != "" {
@@ -35,7 +35,7 @@ var recordExcludes = &rule.Rule{
 	Summary: "A client version that the release's `compatibility.yaml` lists as not compatible",
 	Breaks:  "The maintainers' gate found a fault, perhaps with facts that this compatctl lacks. A record only narrows what `check` finds by itself.",
 	Fix:     "Use a version that the record lists, or another release.",
-	Blind: "It is only a warning if the record blames files that are not installed, such as cluster templates, " +
+	Limitations: "It is only a warning if the record blames files that are not installed, such as cluster templates, " +
 		"or if the installed files are not the recorded ones. " + onlyCheck,
 	Evidence: recordSource,
 	Check: eachRecorded(func(p pass, target *artifact.Target, client *matrix.Client, entry *record.Client) {
@@ -65,12 +65,12 @@ var recordExcludes = &rule.Rule{
 }
 
 var notPromised = &rule.Rule{
-	ID:       "client-not-promised",
-	Summary:  "A client version outside the promise in the release's `compatibility.yaml`",
-	Breaks:   "Nothing that is known: the files suit the version, but the maintainers do not support it.",
-	Fix:      "Use a version that is promised, or another release.",
-	Blind:    "It needs a published record with a promise. " + onlyCheck,
-	Evidence: recordSource,
+	ID:          "client-not-promised",
+	Summary:     "A client version outside the promise in the release's `compatibility.yaml`",
+	Breaks:      "Nothing that is known: the files suit the version, but the maintainers do not support it.",
+	Fix:         "Use a version that is promised, or another release.",
+	Limitations: "It needs a published record with a promise. " + onlyCheck,
+	Evidence:    recordSource,
 	Check: eachRecorded(func(p pass, target *artifact.Target, client *matrix.Client, entry *record.Client) {
 		asked := p.Asked[client.Name()]
 		_, excluded := firstOutside(asked, client, entry.Compatible)

@@ -11,12 +11,12 @@ import (
 )
 
 var downgrade = &rule.Rule{
-	ID:       "upgrade-downgrades",
-	Summary:  "An upgrade to a version below the installed one",
-	Breaks:   "Cluster API supports no downgrade, and clusterctl does not stop one. The older CRDs prune the fields that the newer release has written.",
-	Fix:      "Name a version above the installed one. A step back within a series is only a warning.",
-	Blind:    "It needs the cluster. " + onlyCheck,
-	Evidence: book,
+	ID:          "upgrade-downgrades",
+	Summary:     "An upgrade to a version below the installed one",
+	Breaks:      "Cluster API supports no downgrade, and clusterctl does not stop one. The older CRDs prune the fields that the newer release has written.",
+	Fix:         "Name a version above the installed one. A step back within a series is only a warning.",
+	Limitations: "It needs the cluster. " + onlyCheck,
+	Evidence:    book,
 	Check: eachStep(func(p pass, from *artifact.Installed, to *artifact.Target) {
 		if to.Version.Compare(from.Version) < 0 {
 			p.Report(rule.Finding{
@@ -32,12 +32,12 @@ var downgrade = &rule.Rule{
 var ownProviders = []string{artifact.CoreLabel, "bootstrap-kubeadm", "control-plane-kubeadm"}
 
 var skippedMinors = &rule.Rule{
-	ID:       "upgrade-skips-minors",
-	Summary:  "An upgrade of the core or a kubeadm provider by more minor versions than are supported",
-	Breaks:   "Later clients refuse the step, if the installed version is recent enough. Otherwise it goes ahead untested, and is a warning.",
-	Fix:      "Upgrade in several steps.",
-	Blind:    "It needs the cluster, and knows no limit for other providers. " + onlyCheck,
-	Evidence: source + "cluster/upgrader.go",
+	ID:          "upgrade-skips-minors",
+	Summary:     "An upgrade of the core or a kubeadm provider by more minor versions than are supported",
+	Breaks:      "Later clients refuse the step, if the installed version is recent enough. Otherwise it goes ahead untested, and is a warning.",
+	Fix:         "Upgrade in several steps.",
+	Limitations: "It needs the cluster, and knows no limit for other providers. " + onlyCheck,
+	Evidence:    source + "cluster/upgrader.go",
 	Check: eachStep(func(p pass, from *artifact.Installed, to *artifact.Target) {
 		text, _ := p.fact("upgrade.minors-documented")
 		most, err := strconv.ParseUint(text, 10, 64)

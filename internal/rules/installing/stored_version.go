@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/crds"
+	"github.com/compatctl/compatctl/internal/kube/crds"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -13,9 +13,9 @@ var storedVersion = &rule.Rule{
 	Summary: "A CRD without a version in which the cluster has stored objects",
 	Breaks: "The API server refuses a CRD that lacks one of its `status.storedVersions`. In an upgrade that comes after the old controllers are gone. " +
 		"Some clusterctl versions first migrate the objects, which works unless the dropped version is the one in use.",
-	Fix:      "Go through a release that has both versions, rewrite the objects, and remove the old version from `status.storedVersions`.",
-	Blind:    "It needs the cluster. " + onlyCheck,
-	Evidence: "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definition-versioning/",
+	Fix:         "Go through a release that has both versions, rewrite the objects, and remove the old version from `status.storedVersions`.",
+	Limitations: "It needs the cluster. " + onlyCheck,
+	Evidence:    "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definition-versioning/",
 	Check: func(p *rule.Pass) {
 		if p.Set.Install == nil {
 			return
@@ -31,7 +31,7 @@ var storedVersion = &rule.Rule{
 func checkStored(p *rule.Pass, crd *artifact.Object, live artifact.LiveCRD) {
 	kept := map[string]bool{}
 	for _, version := range crds.Versions(crd.Node) {
-		if kept[version.Name.Text()] = true; crd.Document.IsMadeUp(version.Name) {
+		if kept[version.Name.Text()] = true; crd.Document.HasDummyValue(version.Name) {
 			return
 		}
 	}

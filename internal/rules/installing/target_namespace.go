@@ -8,12 +8,12 @@ import (
 )
 
 var targetNamespace = &rule.Rule{
-	ID:       "target-namespace-missing",
-	Summary:  "An install that has no namespace to go into",
-	Breaks:   "Components without a Namespace need `--target-namespace`. Older clients then add a Namespace without an `apiVersion`, and fail part-way.",
-	Fix:      "Give `--target-namespace`, with a client that can add the Namespace, or add the object in the overrides folder.",
-	Blind:    "It passes over a file that does not parse. " + onlyCheck,
-	Evidence: source + "repository/components.go",
+	ID:          "target-namespace-missing",
+	Summary:     "An install that has no namespace to go into",
+	Breaks:      "Components without a Namespace need `--target-namespace`. Older clients then add a Namespace without an `apiVersion`, and fail part-way.",
+	Fix:         "Give `--target-namespace`, with a client that can add the Namespace, or add the object in the overrides folder.",
+	Limitations: "It passes over a file that does not parse. " + onlyCheck,
+	Evidence:    source + "repository/components.go",
 	Check: eachTarget(func(p pass, target *artifact.Target) {
 		for _, f := range target.Provider.Components {
 			broken := slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return d.Fault != nil })

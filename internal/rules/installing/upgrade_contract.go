@@ -6,12 +6,12 @@ import (
 )
 
 var upgradeContract = &rule.Rule{
-	ID:       "upgrade-contract",
-	Summary:  "An upgrade that does not end on the client's own contract",
-	Breaks:   "clusterctl upgrades only to the contract that it was made for, even where `init` takes an older one too.",
-	Fix:      "Use the clusterctl of the core provider's new release.",
-	Blind:    "If the command leaves the core provider out, it needs the cluster. " + onlyCheck,
-	Evidence: source + "cluster/upgrader.go",
+	ID:          "upgrade-contract",
+	Summary:     "An upgrade that does not end on the client's own contract",
+	Breaks:      "clusterctl upgrades only to the contract that it was made for, even where `init` takes an older one too.",
+	Fix:         "Use the clusterctl of the core provider's new release.",
+	Limitations: "If the command leaves the core provider out, it needs the cluster. " + onlyCheck,
+	Evidence:    source + "cluster/upgrader.go",
 	Check: forClusterctl(func(p pass) {
 		contract, where := p.Contract, artifact.AtPath(artifact.CommandPath)
 		if core := p.Target(artifact.CoreLabel); contract == "" {

@@ -14,9 +14,9 @@ var VariableUnset = &rule.Rule{
 	Summary: "A required variable that has no value",
 	Breaks: "clusterctl stops at the first provider that lacks one. In an upgrade, some versions find out only after they have " +
 		"scaled the controllers to zero, and leave them so.",
-	Fix:      "Export the variable, in upper case, or write it as a top-level key of clusterctl's config file. Empty counts as set.",
-	Blind:    "It does not know whether a value is right. " + onlyCheck,
-	Evidence: source + "yamlprocessor/simple_processor.go",
+	Fix:         "Export the variable, in upper case, or write it as a top-level key of clusterctl's config file. Empty counts as set.",
+	Limitations: "It does not know whether a value is right. " + onlyCheck,
+	Evidence:    source + "yamlprocessor/simple_processor.go",
 	Check: eachTarget(func(p pass, target *artifact.Target) {
 		detail := `clusterctl stops with "value for variables […] is not set".`
 		if p.Upgrade && p.has("upgrade.scales-down-first") && !p.MigratesCRDs {

@@ -12,10 +12,10 @@ var mixedCase = &rule.Rule{
 	Summary: "A name with lower-case letters, which the environment cannot set as it is written",
 	Breaks: "clusterctl turns a name to upper case before it looks in the environment. Users who export `enableFoo` " +
 		"get the default in silence, or are told that the variable is not set.",
-	Fix:      "Write the name in upper case. If it is meant for a script, write `$${name}`.",
-	Blind:    "It does not know whether users are told to use clusterctl's configuration file, where case does not matter.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/8097",
-	Check:    checkCase,
+	Fix:         "Write the name in upper case. If it is meant for a script, write `$${name}`.",
+	Limitations: "It does not know whether users are told to use clusterctl's configuration file, where case does not matter.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/8097",
+	Check:       checkCase,
 }
 
 func checkCase(p *rule.Pass) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 )
 
 var inComment = &rule.Rule{
@@ -12,10 +12,10 @@ var inComment = &rule.Rule{
 	Summary: "A variable in a comment or a CRD's description, which the client expands like any other",
 	Breaks: "clusterctl substitutes before it parses. A `${NAME}` that only documents something is required of every user, " +
 		"and `clusterctl init` stops. A default in a comment makes the real uses after it optional, and empty.",
-	Fix:      "Write the name without `${}`, or as `$${NAME}`. For a description, change the Go comment that it is generated from.",
-	Blind:    "It passes over a comment that does not change whether the variable is required.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-aws/commit/6d96862803cd",
-	Check:    checkComments,
+	Fix:         "Write the name without `${}`, or as `$${NAME}`. For a description, change the Go comment that it is generated from.",
+	Limitations: "It passes over a comment that does not change whether the variable is required.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api-provider-aws/commit/6d96862803cd",
+	Check:       checkComments,
 }
 
 func checkComments(p *rule.Pass) {

@@ -9,12 +9,12 @@ import (
 )
 
 var bareVariable = &rule.Rule{
-	ID:       "default-bare-variable",
-	Summary:  "A `$NAME` without braces inside a default, which is never expanded",
-	Breaks:   "clusterctl expands only `${…}`. Users who do not set the outer variable get the text `$NAME`, for example as the name of a cloud network.",
-	Fix:      "Write `${OUTER:=${NAME}-suffix}`.",
-	Blind:    "In a script, or in lower case, it reports only a name that the file also uses as a variable.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-azure/commit/5dafe9d4e2b6",
+	ID:          "default-bare-variable",
+	Summary:     "A `$NAME` without braces inside a default, which is never expanded",
+	Breaks:      "clusterctl expands only `${…}`. Users who do not set the outer variable get the text `$NAME`, for example as the name of a cloud network.",
+	Fix:         "Write `${OUTER:=${NAME}-suffix}`.",
+	Limitations: "In a script, or in lower case, it reports only a name that the file also uses as a variable.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api-provider-azure/commit/5dafe9d4e2b6",
 	Check: func(p *rule.Pass) {
 		for u := range uses(p) {
 			if name := bareName(u); name != "" && u.isLive() {

@@ -3,12 +3,12 @@ package intent
 import "github.com/compatctl/compatctl/internal/rule"
 
 var emptyDefault = &rule.Rule{
-	ID:       "default-empty",
-	Summary:  "`${NAME:=}`, which looks optional and is still required",
-	Breaks:   "clusterctl counts an empty default as none. Users who leave the variable out, as the documentation allows, cannot install.",
-	Fix:      "Write `${NAME:=\"\"}` where the placeholder is a whole YAML value. Inside a longer value the quotes stay, so use a word that the program takes for none.",
-	Blind:    "It cannot tell whether the variable is meant to be required.",
-	Evidence: processor,
+	ID:          "default-empty",
+	Summary:     "`${NAME:=}`, which looks optional and is still required",
+	Breaks:      "clusterctl counts an empty default as none. Users who leave the variable out, as the documentation allows, cannot install.",
+	Fix:         "Write `${NAME:=\"\"}` where the placeholder is a whole YAML value. Inside a longer value the quotes stay, so use a word that the program takes for none.",
+	Limitations: "It cannot tell whether the variable is meant to be required.",
+	Evidence:    processor,
 	Check: func(p *rule.Pass) {
 		for u := range uses(p) {
 			// ${NAME:?} asks for a value in a shell too.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -14,9 +14,9 @@ var firstUseOnly = &rule.Rule{
 	Summary: "A default that only the first use of a variable has",
 	Breaks: "Unlike in a shell, `:=` does not assign. The first use makes the variable optional, and for users who do not set it " +
 		"every use without a default becomes empty. Two objects that should share a name then do not.",
-	Fix:      "Repeat the default at every use.",
-	Blind:    "It passes over an empty default such as `\"\"`, and over the variables that `clusterctl generate cluster` always sets.",
-	Evidence: processor,
+	Fix:         "Repeat the default at every use.",
+	Limitations: "It passes over an empty default such as `\"\"`, and over the variables that `clusterctl generate cluster` always sets.",
+	Evidence:    processor,
 	Check: func(p *rule.Pass) {
 		if !hasOperators(p) {
 			return

@@ -2,7 +2,7 @@ package intent
 
 import (
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 )
 
 var shellOperator = &rule.Rule{
@@ -10,9 +10,9 @@ var shellOperator = &rule.Rule{
 	Summary: "`${NAME:+text}` or `${NAME:?message}`, which act as defaults",
 	Breaks: "clusterctl reads both as `:-`. So `:+` inserts its text when the variable is *not* set, the reverse of a shell, " +
 		"and `:?` makes the variable optional and puts the error message into the object.",
-	Fix:      "Write a plain `${NAME}` to require a variable. There is no conditional text: ask for the finished value, or offer another flavor.",
-	Blind:    "It cannot tell whether a default was meant.",
-	Evidence: "https://github.com/drone/envsubst/blob/179042472c46/template.go",
+	Fix:         "Write a plain `${NAME}` to require a variable. There is no conditional text: ask for the finished value, or offer another flavor.",
+	Limitations: "It cannot tell whether a default was meant.",
+	Evidence:    "https://github.com/drone/envsubst/blob/179042472c46/template.go",
 	Check: func(p *rule.Pass) {
 		for outer := range uses(p) {
 			for _, placeholder := range withNested(outer.Placeholder) {

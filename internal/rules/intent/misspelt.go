@@ -13,7 +13,7 @@ var misspelt = &rule.Rule{
 	Breaks: "Users set the name that the documentation or the other flavors have. A misspelt variable with a default ignores them in silence, " +
 		"as `EXP_CLUSTER_RESOURSE_SET` did in Cluster API v0.3.7; one without stops them.",
 	Fix: "Correct the name. If it has been released, keep it as a fallback: `${RIGHT:=${WRONG}}`.",
-	Blind: "It has no dictionary, and compares only the files of one folder. It passes over differences that are usually meant: " +
+	Limitations: "It has no dictionary, and compares only the files of one folder. It passes over differences that are usually meant: " +
 		"a digit, a plural, the first letter of a word, an abbreviation without vowels, or a very short word.",
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api/pull/3341",
 	Check: func(p *rule.Pass) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/shellvars"
+	"github.com/compatctl/compatctl/internal/syntax/shellvars"
 )
 
 var forShell = &rule.Rule{
@@ -15,7 +15,7 @@ var forShell = &rule.Rule{
 	Breaks: "clusterctl expands the whole file, boot scripts included. It refuses to run until the user sets `${DEVICE}`, " +
 		"and it replaces `${2%.*}` by nothing without a word, so the node boots with a broken script.",
 	Fix: "Write `$${NAME}`, which reaches the script as `${NAME}`, or `$NAME` without braces, which every version leaves alone.",
-	Blind: "It needs a sign: the same script or the container's `env` sets the name, every shell does, or it cannot be a template variable, " +
+	Limitations: "It needs a sign: the same script or the container's `env` sets the name, every shell does, or it cannot be a template variable, " +
 		"as in `${1}` and `${env:HOME}`. It misses a variable that comes from a sourced file. `NAME=${NAME}` is taken as meant.",
 	Evidence: "https://github.com/kubernetes-retired/cluster-api-provider-packet/pull/196",
 	Check: func(p *rule.Pass) {

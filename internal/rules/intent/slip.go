@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
 // Past these bounds names are generated, not typed.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var channelInvalid = &rule.Rule{
@@ -13,9 +13,9 @@ var channelInvalid = &rule.Rule{
 	Summary: "An Addons channel that kops cannot read, or that is given to kubectl",
 	Breaks: "If the file is not YAML, or a field has the wrong shape, kops applies none of the channel's addons. An empty list and a repeated key are warnings. " +
 		"kubectl cannot apply a channel at all: that is an error if the file is named by itself, and a warning in a folder.",
-	Fix:      "Correct the marked line. `spec.addons` is a list of mappings.",
-	Blind:    "It passes over keys that kops does not know.",
-	Evidence: source + "channels/pkg/api/channel.go",
+	Fix:         "Correct the marked line. `spec.addons` is a list of mappings.",
+	Limitations: "It passes over keys that kops does not know.",
+	Evidence:    source + "channels/pkg/api/channel.go",
 	Check: func(p *rule.Pass) {
 		for _, c := range p.Set.Channels {
 			checkChannel(p, c)

@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -17,7 +17,7 @@ var templateFunction = &rule.Rule{
 	Breaks: "The template does not parse, even if the call is in a branch that is never taken. Addon templates get a short list of " +
 		"kops' own functions and almost none of Sprig. `kops toolbox template` gets all of Sprig and none of that list.",
 	Fix: "Use a function that every supported version has, such as `printf \"%q\"` for `quote` and `or` for `default`.",
-	Blind: "It does not check arguments or field names. Functions that kops adds only for one kind of cluster, " +
+	Limitations: "It does not check arguments or field names. Functions that kops adds only for one kind of cluster, " +
 		"such as Calico's, count as present.",
 	Evidence: source + "upup/pkg/fi/cloudup/template_functions.go",
 	Check:    checkFunctions,

@@ -2,8 +2,8 @@ package kops
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/gotmpl"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
 var templateGrammar = &rule.Rule{
@@ -11,9 +11,9 @@ var templateGrammar = &rule.Rule{
 	Summary: "Template syntax that is newer than the Go of some kops",
 	Breaks: "A line break inside an action, `break`, `continue` and `else with` do not parse in a kops that was built with an older Go. " +
 		"A `range` over a number fails when it is reached, which is a warning.",
-	Fix:      "Keep each action on one line, and use `if` for `break` and `continue`.",
-	Blind:    "It goes by the Go version in each release's `go.mod`. A kops that was built with a newer one takes more.",
-	Evidence: "https://go.dev/doc/go1.18#text/template",
+	Fix:         "Keep each action on one line, and use `if` for `break` and `continue`.",
+	Limitations: "It goes by the Go version in each release's `go.mod`. A kops that was built with a newer one takes more.",
+	Evidence:    "https://go.dev/doc/go1.18#text/template",
 	Check: func(p *rule.Pass) {
 		kops := p.Set.Client(artifact.Kops)
 		if kops == nil {

@@ -8,12 +8,12 @@ import (
 )
 
 var templateJoin = &rule.Rule{
-	ID:       "template-join-order",
-	Summary:  "A call of `join` with its arguments in another kops' order",
-	Breaks:   "In addon templates `join` took the list first, and now takes the separator first. The wrong order stops kops when the call is reached.",
-	Fix:      "Swap the arguments, or write the list out with `range`, which works in every version.",
-	Blind:    "It needs the separator to be a literal string. The call may never be reached, so this is a warning.",
-	Evidence: source + "upup/pkg/fi/cloudup/template_functions.go",
+	ID:          "template-join-order",
+	Summary:     "A call of `join` with its arguments in another kops' order",
+	Breaks:      "In addon templates `join` took the list first, and now takes the separator first. The wrong order stops kops when the call is reached.",
+	Fix:         "Swap the arguments, or write the list out with `range`, which works in every version.",
+	Limitations: "It needs the separator to be a literal string. The call may never be reached, so this is a warning.",
+	Evidence:    source + "upup/pkg/fi/cloudup/template_functions.go",
 	Check: func(p *rule.Pass) {
 		kops := p.Set.Client(artifact.Kops)
 		for f, t := range templates(p.Set) {

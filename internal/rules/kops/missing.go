@@ -4,16 +4,16 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var manifestMissing = &rule.Rule{
-	ID:       "addon-manifest-missing",
-	Summary:  "A channel entry whose manifest is not there",
-	Breaks:   "kops cannot apply the addon. This is an error in `gate`, and a warning in `scan`, which may have been given only some of the files.",
-	Fix:      "Add the file, or correct `manifest`, which is relative to the channel. The file may have `.template` after its name.",
-	Blind:    "A manifest at a URL, or outside the files that were given, is listed as not checked.",
-	Evidence: source + "channels/pkg/channels/addon.go",
+	ID:          "addon-manifest-missing",
+	Summary:     "A channel entry whose manifest is not there",
+	Breaks:      "kops cannot apply the addon. This is an error in `gate`, and a warning in `scan`, which may have been given only some of the files.",
+	Fix:         "Add the file, or correct `manifest`, which is relative to the channel. The file may have `.template` after its name.",
+	Limitations: "A manifest at a URL, or outside the files that were given, is listed as not checked.",
+	Evidence:    source + "channels/pkg/channels/addon.go",
 	Check: func(p *rule.Pass) {
 		for _, a := range p.Set.Addons() {
 			finding := rule.Finding{At: a.At("manifest"), Possible: !p.Whole, Detail: "kops cannot apply the addon."}

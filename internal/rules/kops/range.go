@@ -13,9 +13,9 @@ var addonRange = &rule.Rule{
 	Summary: "A `kubernetesVersion` that kops cannot parse, or that no version is in",
 	Breaks: "kops logs a warning and skips the entry on every cluster. Its ranges are stricter than Helm's: `>=1.6`, `>=v1.6.0`, " +
 		"`~1.6.0` and commas do not parse. This is an error in `gate` and a warning in `scan`.",
-	Fix:      "Write three numbers in each version and spaces between the terms, in quotes: `\">=1.6.0 <1.12.0\"`.",
-	Blind:    "The entry's manifest is not judged against any Kubernetes version.",
-	Evidence: selection,
+	Fix:         "Write three numbers in each version and spaces between the terms, in quotes: `\">=1.6.0 <1.12.0\"`.",
+	Limitations: "The entry's manifest is not judged against any Kubernetes version.",
+	Evidence:    selection,
 	Check: func(p *rule.Pass) {
 		for _, a := range p.Set.Addons() {
 			text := a.Channel.Document.Show(a.Node.Get("kubernetesVersion"))

@@ -16,7 +16,7 @@ var notReapplied = &rule.Rule{
 		"`version`, or the same with another `id` or `manifestHash`; `1.4.0-kops.1` is lower than `1.4.0`. " +
 		"Newer ones ignore `version`, so a bump alone rolls out nothing.",
 	Fix: "Raise `version` and change `manifestHash`, which together work for every kops.",
-	Blind: "Changes to comments and layout do not count. It compares with one previous release, and a cluster may have recorded an older one. " +
+	Limitations: "Changes to comments and layout do not count. It compares with one previous release, and a cluster may have recorded an older one. " +
 		"Unless versions are asked for, a change that fails only for a kops too old to read the previous entry's keys is a warning.",
 	Evidence: source + "channels/pkg/channels/channel_version.go",
 	Compares: true,

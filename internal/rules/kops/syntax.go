@@ -6,12 +6,12 @@ import (
 )
 
 var templateSyntax = &rule.Rule{
-	ID:       "template-syntax",
-	Summary:  "A `*.template` file that Go cannot parse",
-	Breaks:   "kops parses the whole template before it runs any of it, so it stops whichever branch holds the fault.",
-	Fix:      "Correct the marked action. Write braces that are meant for another program as `{{ \"{{\" }}`.",
-	Blind:    "Only the first error shows, and the file is not rendered. For a missing `end`, the block is picked by indentation.",
-	Evidence: source + "pkg/templates/templates.go",
+	ID:          "template-syntax",
+	Summary:     "A `*.template` file that Go cannot parse",
+	Breaks:      "kops parses the whole template before it runs any of it, so it stops whichever branch holds the fault.",
+	Fix:         "Correct the marked action. Write braces that are meant for another program as `{{ \"{{\" }}`.",
+	Limitations: "Only the first error shows, and the file is not rendered. For a missing `end`, the block is picked by indentation.",
+	Evidence:    source + "pkg/templates/templates.go",
 	Check: func(p *rule.Pass) {
 		for f, t := range templates(p.Set) {
 			if t.Error == nil {

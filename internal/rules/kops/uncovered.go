@@ -14,7 +14,7 @@ var uncovered = &rule.Rule{
 	Summary: "A Kubernetes version that no variant of an addon covers",
 	Breaks:  "kops applies nothing for that addon on such a cluster, and reports success.",
 	Fix:     "Widen the `kubernetesVersion` of a variant, or add one.",
-	Blind: "It judges the Kubernetes versions that were asked for, or else those that the previous release covered. " +
+	Limitations: "It judges the Kubernetes versions that were asked for, or else those that the previous release covered. " +
 		"An addon may be left out on purpose, so this is a warning.",
 	Evidence: selection,
 	Check:    checkCoverage,

@@ -6,12 +6,12 @@ import (
 )
 
 var templateUnexpanded = &rule.Rule{
-	ID:       "template-unexpanded",
-	Summary:  "A Go template that is given to kubectl",
-	Breaks:   "kubectl expands nothing. It refuses the file as YAML, or creates objects that hold the braces as text.",
-	Fix:      "Apply the manifest that kops rendered into the state store, or expand the file with `kops toolbox template` first.",
-	Blind:    "It runs only when `kubectl` is named, and only on files that are taken as Go templates.",
-	Evidence: source + "pkg/templates/templates.go",
+	ID:          "template-unexpanded",
+	Summary:     "A Go template that is given to kubectl",
+	Breaks:      "kubectl expands nothing. It refuses the file as YAML, or creates objects that hold the braces as text.",
+	Fix:         "Apply the manifest that kops rendered into the state store, or expand the file with `kops toolbox template` first.",
+	Limitations: "It runs only when `kubectl` is named, and only on files that are taken as Go templates.",
+	Evidence:    source + "pkg/templates/templates.go",
 	Check: func(p *rule.Pass) {
 		kubectl := p.Set.Client(artifact.Kubectl)
 		if kubectl == nil {

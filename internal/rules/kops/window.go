@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/phrase"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -15,7 +15,7 @@ var window = &rule.Rule{
 	Summary: "A Kubernetes version that the kops which was asked for refuses",
 	Breaks:  "`kops update cluster` stops if the cluster's Kubernetes is of a later minor than kops itself, or older than the oldest that it supports.",
 	Fix:     "Ask for versions that belong together.",
-	Blind: "It runs only when versions of both are asked for. With several of each, it is enough that each fits one of the other. " +
+	Limitations: "It runs only when versions of both are asked for. With several of each, it is enough that each fits one of the other. " +
 		"Old releases of kops enforce no window.",
 	Evidence: source + "upup/pkg/fi/cloudup/apply_cluster.go",
 	Check:    checkWindow,

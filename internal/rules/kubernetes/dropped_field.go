@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -13,10 +13,10 @@ var droppedField = &rule.Rule{
 	Summary: "A field that a Kubernetes version drops or ignores without an error",
 	Breaks: "An API server that does not know a field stores the object without it, and upgrading the server does not bring it back. " +
 		"In a cluster in mid-upgrade, the oldest server may be the one that takes the manifest. Retired volume types are stored and never mount.",
-	Fix:      "Apply the manifest only when every API server has the field, or ship one manifest for each range of Kubernetes.",
-	Blind:    "It knows the fields of pods and a few others, not every field. It cannot see feature gates, so a gated field is a warning.",
-	Evidence: "https://github.com/kubernetes/kops/issues/2594",
-	Check:    withServer(checkFields),
+	Fix:         "Apply the manifest only when every API server has the field, or ship one manifest for each range of Kubernetes.",
+	Limitations: "It knows the fields of pods and a few others, not every field. It cannot see feature gates, so a gated field is a warning.",
+	Evidence:    "https://github.com/kubernetes/kops/issues/2594",
+	Check:       withServer(checkFields),
 }
 
 func checkFields(p *rule.Pass, server *matrix.Client) {
@@ -41,12 +41,12 @@ func checkFields(p *rule.Pass, server *matrix.Client) {
 
 func reportDropped(p *rule.Pass, server *matrix.Client, part part, path string, key, value *yamldoc.Node) {
 	field, _ := server.Capability("field." + part.kind + "." + path)
-	if len(value.Children) == 0 && (value.Text() == "" || value.Value == field.Note) {
+	if value.Len() == 0 && (value.Text() == "" || value.Value == field.Note) {
 		return // nothing is lost with it
 	}
 	finding := rule.Finding{
 		At: part.document.At(key), Need: &rule.Need{Client: server, Works: field.Versions},
-		Possible: field.Note != "" && part.document.IsMadeUp(value),
+		Possible: field.Note != "" && part.document.HasDummyValue(value),
 		Message:  "silently drops " + shown(path), Detail: "The object is stored without the field, and stays so when the server is upgraded.",
 		Fix: "apply this only when every API server has the field, or leave the field out for these versions",
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -13,9 +13,9 @@ var ignoredAnnotation = &rule.Rule{
 	Summary: "An old annotation that a Kubernetes version ignores, without the field that replaces it",
 	Breaks: "Tolerations, affinity, init containers, sysctls and seccomp profiles began as annotations. A later server accepts the object " +
 		"and ignores them, so the pod stays Pending, or runs without its init container or its profile.",
-	Fix:      "Add the field that the finding names. The annotation may stay beside it for older servers.",
-	Blind:    "It does not check that the field says the same as the annotation. One that a workload runs without, such as `critical-pod`, is a warning.",
-	Evidence: "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.6.md",
+	Fix:         "Add the field that the finding names. The annotation may stay beside it for older servers.",
+	Limitations: "It does not check that the field says the same as the annotation. One that a workload runs without, such as `critical-pod`, is a warning.",
+	Evidence:    "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.6.md",
 	Check: withServer(func(p *rule.Pass, server *matrix.Client) {
 		for part := range parts(p.Set, server) {
 			for key, value := range part.node.Get("metadata", "annotations").Entries() {

@@ -10,7 +10,7 @@ var nodeLabel = &rule.Rule{
 	Summary: "A `nodeSelector` on a well-known label that the nodes of a Kubernetes version do not have",
 	Breaks:  "The object is accepted, and its pods stay Pending.",
 	Fix:     "Select on the label that these versions have, or use a node affinity with one term for each.",
-	Blind: "It reads only `nodeSelector`, not affinities or tolerations. Role and topology labels come from the installer " +
+	Limitations: "It reads only `nodeSelector`, not affinities or tolerations. Role and topology labels come from the installer " +
 		"or the cloud provider, so those are warnings.",
 	Evidence: "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.24.md",
 	Check: withServer(func(p *rule.Pass, server *matrix.Client) {

@@ -12,7 +12,7 @@ var notServed = &rule.Rule{
 	Summary: "An API version that a Kubernetes version does not serve yet, or no longer",
 	Breaks:  "The API server answers `no matches for kind`. Objects before it in the file have been applied by then.",
 	Fix:     "Use the replacement that the finding names, or ship one manifest for each range of Kubernetes.",
-	Blind: "It cannot see which alpha and beta APIs a cluster has turned on, so those are warnings. " +
+	Limitations: "It cannot see which alpha and beta APIs a cluster has turned on, so those are warnings. " +
 		"It does not look into manifests that are stored in a ConfigMap.",
 	Evidence: "https://kubernetes.io/docs/reference/using-api/deprecation-guide/",
 	Check:    withServer(checkServed),

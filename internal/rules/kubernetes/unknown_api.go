@@ -7,8 +7,8 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/suggest"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/text/suggest"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -17,7 +17,7 @@ var unknownAPI = &rule.Rule{
 	Summary: "An `apiVersion` or `kind` that looks built in and that no Kubernetes has, such as `app/v1`",
 	Breaks:  "Every API server answers `no matches for kind`.",
 	Fix:     "Correct the spelling. The finding names the nearest API.",
-	Blind: "A custom resource is not reported. Where the name could be a custom resource's, or an API newer than the data, " +
+	Limitations: "A custom resource is not reported. Where the name could be a custom resource's, or an API newer than the data, " +
 		"the finding is a warning.",
 	Evidence: "https://kubernetes.io/docs/reference/using-api/#api-groups",
 	Check:    withServer(checkKnown),

@@ -5,7 +5,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var duplicateKey = &rule.Rule{
@@ -13,10 +13,10 @@ var duplicateKey = &rule.Rule{
 	Summary: "A key that stands twice in one mapping",
 	Breaks: "The last value wins and the other is lost without a message, which is a warning. A second `kind` or `apiVersion` " +
 		"at the top of a document or of a list's item is an error: two documents ran together, and one object is never created.",
-	Fix:      "Remove one of the keys, or put `---` on a line of its own between the two documents.",
-	Blind:    "It passes over keys that come from variables without a value.",
-	Evidence: "https://github.com/kubernetes-sigs/yaml/blob/v1.6.0/yaml.go",
-	Check:    checkDuplicates,
+	Fix:         "Remove one of the keys, or put `---` on a line of its own between the two documents.",
+	Limitations: "It passes over keys that come from variables without a value.",
+	Evidence:    "https://github.com/kubernetes-sigs/yaml/blob/v1.6.0/yaml.go",
+	Check:       checkDuplicates,
 }
 
 func checkDuplicates(p *rule.Pass) {
@@ -60,7 +60,7 @@ func reportJoined(p *rule.Pass, d *artifact.Document) map[*yamldoc.Node]bool {
 
 func reportRepeats(p *rule.Pass, d *artifact.Document, joined map[*yamldoc.Node]bool) {
 	for _, duplicate := range d.Duplicates {
-		if key := duplicate.Repeat; !d.IsMadeUp(key) && !joined[duplicate.Mapping] {
+		if key := duplicate.Repeat; !d.HasDummyValue(key) && !joined[duplicate.Mapping] {
 			p.Report(rule.Finding{
 				At: d.At(key), Possible: true, Message: fmt.Sprintf("the key %q is repeated", d.Show(key)),
 				Detail: "The last value wins, and the other is lost.", Fix: "remove one of them",

@@ -2,7 +2,7 @@ package manifest
 
 import (
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var encoding = &rule.Rule{
@@ -10,9 +10,9 @@ var encoding = &rule.Rule{
 	Summary: "A template saved as UTF-16, or with a NUL byte",
 	Breaks: "clusterctl expands raw bytes and stops reading at the first NUL, without a message. " +
 		"UTF-16, which PowerShell's `>` writes, has one in its first character.",
-	Fix:      "Save the file as UTF-8.",
-	Blind:    "What follows a NUL byte is not checked. A UTF-16 file is checked as the text that it holds.",
-	Evidence: "https://github.com/drone/envsubst/blob/179042472c46/parse/scan.go",
+	Fix:         "Save the file as UTF-8.",
+	Limitations: "What follows a NUL byte is not checked. A UTF-16 file is checked as the text that it holds.",
+	Evidence:    "https://github.com/drone/envsubst/blob/179042472c46/parse/scan.go",
 	Check: func(p *rule.Pass) {
 		for _, f := range p.Set.Files {
 			switch {

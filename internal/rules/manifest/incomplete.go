@@ -3,23 +3,23 @@ package manifest
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var incompleteObject = &rule.Rule{
-	ID:       "object-incomplete",
-	Summary:  "A document without `apiVersion` or `kind`",
-	Breaks:   "No client can apply it. The usual cause is a stray `---` inside an object, or a build tool's message in the output.",
-	Fix:      "Add the missing key, or remove the stray text.",
-	Blind:    "Outside a provider's own files the document may not be meant for a cluster, so there the finding is a warning.",
-	Evidence: splitter,
-	Check:    checkComplete,
+	ID:          "object-incomplete",
+	Summary:     "A document without `apiVersion` or `kind`",
+	Breaks:      "No client can apply it. The usual cause is a stray `---` inside an object, or a build tool's message in the output.",
+	Fix:         "Add the missing key, or remove the stray text.",
+	Limitations: "Outside a provider's own files the document may not be meant for a cluster, so there the finding is a warning.",
+	Evidence:    splitter,
+	Check:       checkComplete,
 }
 
 func checkComplete(p *rule.Pass) {
 	for d := range p.Set.Documents() {
-		if d.Root == nil || hasMadeUpLine(d) {
+		if d.Root == nil || hasDummyLine(d) {
 			continue
 		}
 		finding := rule.Finding{
@@ -44,12 +44,12 @@ func checkComplete(p *rule.Pass) {
 	}
 }
 
-// hasMadeUpLine reports whether a variable without a value may hold what seems to be missing.
-func hasMadeUpLine(d *artifact.Document) bool {
+// hasDummyLine reports whether a variable without a value may hold what seems to be missing.
+func hasDummyLine(d *artifact.Document) bool {
 	for _, s := range d.Mapped.Spans {
 		if s.Origin&srcmap.StandIn != 0 && d.StartsLine(s.Start) {
 			return true
 		}
 	}
-	return d.IsMadeUp(d.Root.Get("kind")) || d.IsMadeUp(d.Root.Get("apiVersion"))
+	return d.HasDummyValue(d.Root.Get("kind")) || d.HasDummyValue(d.Root.Get("apiVersion"))
 }

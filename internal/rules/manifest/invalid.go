@@ -7,9 +7,9 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/subst"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -19,12 +19,12 @@ var invalidYAML = &rule.Rule{
 	Breaks: "Clients substitute in the raw text and parse afterwards, so a template may be valid only after expansion, or only before. " +
 		"The client refuses the file, and often names the wrong line.",
 	Fix: "Correct the marked line. Put a variable in quotes if its value may hold YAML punctuation.",
-	Blind: "A variable without a value is tried as a plain word and as nothing, and the fault counts only if neither avoids it. " +
+	Limitations: "A variable without a value is tried as a plain word and as nothing, and the fault counts only if neither avoids it. " +
 		"Give real values with `--set` to check those. The same goes for an action in a Go template.",
 	Evidence: "https://github.com/ionos-cloud/cluster-api-provider-proxmox/commit/03179efd80c4",
 	Check: func(p *rule.Pass) {
-		dialects := sync.OnceValue(func() map[*matrix.Client][]artifact.Speakers {
-			byClient := map[*matrix.Client][]artifact.Speakers{}
+		dialects := sync.OnceValue(func() map[*matrix.Client][]artifact.DialectRange {
+			byClient := map[*matrix.Client][]artifact.DialectRange{}
 			for _, client := range p.Set.Expanders() {
 				byClient[client] = artifact.Dialects(client)
 			}
@@ -40,7 +40,7 @@ var invalidYAML = &rule.Rule{
 	},
 }
 
-func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client][]artifact.Speakers) {
+func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client][]artifact.DialectRange) {
 	if d.Fault.Message == yamldoc.BadMerge && d.Mapped.Origins(d.Fault.Offset, d.Fault.Offset+1)&srcmap.StandIn != 0 {
 		p.NotChecked(d.File.Path, "a document that merges a variable with <<", "its value is not known")
 		return
@@ -70,7 +70,7 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 	}
 	for _, client := range p.Set.Expanders() {
 		if works := versionsThatParse(p, d, dialects[client]); !works.IsEmpty() {
-			finding.Need = &rule.Need{Client: client, Works: works, Suspect: true}
+			finding.Need = &rule.Need{Client: client, Works: works, WarnIfUnrequested: true}
 			finding.Message = "expands this to invalid YAML: " + d.Fault.Message
 			p.Report(finding)
 		}
@@ -113,7 +113,7 @@ func suppliedNear(d *artifact.Document) (near srcmap.Span, found bool) {
 
 var plainPlaceholder = regexp.MustCompile(`\$\{[A-Z0-9_]+\}`)
 
-func versionsThatParse(p *rule.Pass, d *artifact.Document, dialects []artifact.Speakers) matrix.Set {
+func versionsThatParse(p *rule.Pass, d *artifact.Document, dialects []artifact.DialectRange) matrix.Set {
 	var works matrix.Set
 	// Every dialect makes the same of a text that has only plain placeholders and no supplied value.
 	source := d.AtText(0, len(d.Text))
@@ -121,9 +121,9 @@ func versionsThatParse(p *rule.Pass, d *artifact.Document, dialects []artifact.S
 	if !strings.ContainsAny(rest, `$\`) && d.Mapped.Origins(0, len(d.Text))&srcmap.Supplied == 0 {
 		return works
 	}
-	for _, speakers := range dialects {
-		if speakers.Dialect != subst.Current && d.ParsesWith(speakers.Dialect, p.Set.Values) {
-			works = works.Union(speakers.Versions)
+	for _, dialect := range dialects {
+		if dialect.Dialect != subst.Current && d.ParsesWith(dialect.Dialect, p.Set.Values) {
+			works = works.Union(dialect.Versions)
 		}
 	}
 	return works

@@ -3,7 +3,7 @@ package manifest
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 var separator = &rule.Rule{
@@ -12,10 +12,10 @@ var separator = &rule.Rule{
 	Breaks: "Kubernetes tools cut a file at `---` lines and read one document from each piece. Older ones do not cut at `--- # comment`, " +
 		"so they drop the document after it and report success. Newer ones refuse any other text after `---`. " +
 		"None reads a document that follows `...` without a `---`.",
-	Fix:      "Put `---` on a line of its own, and the comment on the next.",
-	Blind:    "For a comment it needs a client to judge: the files must be Cluster API's, or a client must be named.",
-	Evidence: splitter,
-	Check:    checkSeparators,
+	Fix:         "Put `---` on a line of its own, and the comment on the next.",
+	Limitations: "For a comment it needs a client to judge: the files must be Cluster API's, or a client must be named.",
+	Evidence:    splitter,
+	Check:       checkSeparators,
 }
 
 const separatorComments = "yaml.separator-comments"
@@ -74,7 +74,7 @@ func reportForSplitters(p *rule.Pass, finding rule.Finding, newerWork bool) {
 		}
 		finding.Need = &rule.Need{Client: client, Works: newer.Versions}
 		if !newerWork {
-			finding.Need.Works, finding.Need.Suspect = newer.Versions.Complement(), true
+			finding.Need.Works, finding.Need.WarnIfUnrequested = newer.Versions.Complement(), true
 		}
 		p.Report(finding)
 	}

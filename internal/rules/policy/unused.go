@@ -11,7 +11,7 @@ var waiverUnused = &rule.Rule{
 	Summary: "A waiver that covers no finding",
 	Breaks:  "A waiver that outlives its finding hides the next fault of that kind. One with a wrong `file` never covered anything.",
 	Fix:     "Remove the waiver, or correct its `rule` or `file`.",
-	Blind: "It says nothing of a waiver whose rule did not run, such as a comparison without a previous release. " +
+	Limitations: "It says nothing of a waiver whose rule did not run, such as a comparison without a previous release. " +
 		"Only `gate` sees a whole release, so other commands give a note, and only for files that they were given.",
 	Evidence: manual,
 }

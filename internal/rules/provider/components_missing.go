@@ -12,13 +12,13 @@ import (
 )
 
 var componentsMissing = &rule.Rule{
-	ID:       "components-missing",
-	Summary:  "A release without its components file",
-	Breaks:   "`clusterctl init` cannot download the file. While this is the newest release, that fails for everyone who does not pin a version.",
-	Fix:      "Attach the components file, under the name that earlier releases used.",
-	Blind:    "It does not know which name users' configuration asks for, unless there is a previous release. `scan` does not run it.",
-	Evidence: source + "repository/components_client.go",
-	Check:    eachProvider(checkComponents),
+	ID:          "components-missing",
+	Summary:     "A release without its components file",
+	Breaks:      "`clusterctl init` cannot download the file. While this is the newest release, that fails for everyone who does not pin a version.",
+	Fix:         "Attach the components file, under the name that earlier releases used.",
+	Limitations: "It does not know which name users' configuration asks for, unless there is a previous release. `scan` does not run it.",
+	Evidence:    source + "repository/components_client.go",
+	Check:       eachProvider(checkComponents),
 }
 
 func checkComponents(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {

@@ -14,10 +14,10 @@ var contract = &rule.Rule{
 	Summary: "A Cluster API contract that the client was not made for",
 	Breaks: "The contract is the only link between a clusterctl and a provider. Most clients refuse another contract. " +
 		"The first ones check nothing and install it, but cannot manage what they installed, so they count as wrong too.",
-	Fix:      "Use a clusterctl for that contract, or a release of the provider for the client's contract.",
-	Blind:    "It needs `metadata.yaml` and the release's version. Without them the contract is listed as not checked.",
-	Evidence: source + "cluster/installer.go",
-	Check:    eachProvider(checkContract),
+	Fix:         "Use a clusterctl for that contract, or a release of the provider for the client's contract.",
+	Limitations: "It needs `metadata.yaml` and the release's version. Without them the contract is listed as not checked.",
+	Evidence:    source + "cluster/installer.go",
+	Check:       eachProvider(checkContract),
 }
 
 func checkContract(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
@@ -34,7 +34,7 @@ func checkContract(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix
 		return
 	}
 	need := rule.Needs(clusterctl, "contract."+declared.Name)
-	need.Frames = true
+	need.DeclaresTarget = true
 	finding := rule.Finding{
 		At: declared.At, Need: need, Message: fmt.Sprintf("is not made for the contract %s", declared.Name),
 		Detail: "It refuses the provider, or installs one that it cannot manage.",

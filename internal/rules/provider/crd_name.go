@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/plural"
+	"github.com/compatctl/compatctl/internal/kube/plural"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -19,9 +19,9 @@ var crdName = &rule.Rule{
 	Summary: "A CRD that is not named after the English plural of its kind",
 	Breaks: "Cluster API finds a CRD by working out its name from the kind, so later clients refuse to install one with another name. " +
 		"The plural comes from a library with opinions: the kind `Demo` wants `demoes`.",
-	Fix:      "Rename the CRD. If Cluster API never refers to the kind, add the annotation `" + skipNameCheck + "`.",
-	Blind:    "It uses one version of the pluralising library, and clients may differ on rare words.",
-	Evidence: source + "cluster/installer.go",
+	Fix:         "Rename the CRD. If Cluster API never refers to the kind, add the annotation `" + skipNameCheck + "`.",
+	Limitations: "It uses one version of the pluralising library, and clients may differ on rare words.",
+	Evidence:    source + "cluster/installer.go",
 	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
 		for _, f := range provider.Components {
 			for _, crd := range f.Objects("CustomResourceDefinition") {
@@ -43,7 +43,7 @@ func checkCRDName(p *rule.Pass, crd *artifact.Object, clusterctl *matrix.Client)
 		return
 	}
 	need := rule.Needs(clusterctl, "crd.any-name")
-	need.Suspect = true
+	need.WarnIfUnrequested = true
 	p.Report(rule.Finding{
 		At: crd.At("metadata", "name"), Need: need, Message: fmt.Sprintf("refuses the CRD %s: the kind %s wants %s", crd.Name, kind.Value, want),
 		Detail: "clusterctl init stops before it installs anything.",

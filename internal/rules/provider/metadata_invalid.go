@@ -5,7 +5,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -20,10 +20,10 @@ var metadataInvalid = &rule.Rule{
 	Summary: "A `metadata.yaml` that clusterctl cannot decode",
 	Breaks: "Invalid YAML, another `apiVersion` or `kind`, a quoted number or an empty `releaseSeries` fails every install of the release. " +
 		"The `apiVersion` does not follow the contract: it is always `clusterctl.cluster.x-k8s.io/v1alpha3`.",
-	Fix:      "Correct the marked value. `major` and `minor` are plain integers, and variables are not expanded in this file.",
-	Blind:    "Unknown keys are ignored, as clusterctl ignores them.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/4824",
-	Check:    eachProvider(checkMetadata),
+	Fix:         "Correct the marked value. `major` and `minor` are plain integers, and variables are not expanded in this file.",
+	Limitations: "Unknown keys are ignored, as clusterctl ignores them.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/4824",
+	Check:       eachProvider(checkMetadata),
 }
 
 func checkMetadata(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {

@@ -10,12 +10,12 @@ import (
 )
 
 var metadataMissing = &rule.Rule{
-	ID:       "metadata-missing",
-	Summary:  "A release without `metadata.yaml`",
-	Breaks:   "clusterctl reads the release's contract from this file and fails without it. The first clients had the series of a few well-known providers built in.",
-	Fix:      "Attach a `metadata.yaml`, under exactly that name, that lists this release's series.",
-	Blind:    "`scan` does not run it, and lists the contract as not checked instead.",
-	Evidence: metadataSource,
+	ID:          "metadata-missing",
+	Summary:     "A release without `metadata.yaml`",
+	Breaks:      "clusterctl reads the release's contract from this file and fails without it. The first clients had the series of a few well-known providers built in.",
+	Fix:         "Attach a `metadata.yaml`, under exactly that name, that lists this release's series.",
+	Limitations: "`scan` does not run it, and lists the contract as not checked instead.",
+	Evidence:    metadataSource,
 	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
 		if !mustBeWhole(p, provider, "a metadata.yaml") {
 			return
@@ -30,7 +30,7 @@ var metadataMissing = &rule.Rule{
 		case provider.Metadata != nil:
 			finding.Fix = "rename " + path.Base(provider.Metadata.Name) + " to metadata.yaml"
 		case !provider.Contract.BuiltIn.IsEmpty():
-			finding.Need = &rule.Need{Client: clusterctl, Works: provider.Contract.BuiltIn, Frames: true}
+			finding.Need = &rule.Need{Client: clusterctl, Works: provider.Contract.BuiltIn, DeclaresTarget: true}
 			finding.Message = "needs a metadata.yaml, and the release has none"
 		}
 		p.Report(finding)

@@ -9,12 +9,12 @@ import (
 )
 
 var metadataType = &rule.Rule{
-	ID:       "metadata-type-missing",
-	Summary:  "A `metadata.yaml` without `kind` or `apiVersion`",
-	Breaks:   "Older clients read the file anyway. Later ones refuse it without `apiVersion`, and one release also refuses it without `kind`.",
-	Fix:      "Add `apiVersion: clusterctl.cluster.x-k8s.io/v1alpha3` and `kind: Metadata`.",
-	Blind:    "A wrong value is reported by `metadata-invalid`.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/12712",
+	ID:          "metadata-type-missing",
+	Summary:     "A `metadata.yaml` without `kind` or `apiVersion`",
+	Breaks:      "Older clients read the file anyway. Later ones refuse it without `apiVersion`, and one release also refuses it without `kind`.",
+	Fix:         "Add `apiVersion: clusterctl.cluster.x-k8s.io/v1alpha3` and `kind: Metadata`.",
+	Limitations: "A wrong value is reported by `metadata-invalid`.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/12712",
 	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
 		if provider.Metadata == nil || provider.MetadataDocument().Root == nil {
 			return

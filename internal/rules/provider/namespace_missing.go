@@ -10,12 +10,12 @@ import (
 )
 
 var noNamespace = &rule.Rule{
-	ID:       "namespace-missing",
-	Summary:  "Components without a Namespace",
-	Breaks:   "Users must pass `--target-namespace`. Older clients then add a Namespace without an `apiVersion`, and fail part-way.",
-	Fix:      "Add the Namespace object to the components.",
-	Blind:    "It does not know whether users pass the flag, so it is a warning. `scan` does not run it.",
-	Evidence: source + "repository/components.go",
+	ID:          "namespace-missing",
+	Summary:     "Components without a Namespace",
+	Breaks:      "Users must pass `--target-namespace`. Older clients then add a Namespace without an `apiVersion`, and fail part-way.",
+	Fix:         "Add the Namespace object to the components.",
+	Limitations: "It does not know whether users pass the flag, so it is a warning. `scan` does not run it.",
+	Evidence:    source + "repository/components.go",
 	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
 		for _, f := range provider.Components {
 			broken := slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return d.Fault != nil })

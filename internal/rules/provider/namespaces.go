@@ -9,12 +9,12 @@ import (
 )
 
 var twoNamespaces = &rule.Rule{
-	ID:       "namespace-multiple",
-	Summary:  "Components with more than one Namespace",
-	Breaks:   "clusterctl takes the target namespace from the one Namespace object and refuses a second. The first clients did not count `capi-webhook-system`.",
-	Fix:      "Put all of the provider's objects in one namespace.",
-	Blind:    "A file that joins several providers for kubectl is checked for each provider label on its own.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/2425",
+	ID:          "namespace-multiple",
+	Summary:     "Components with more than one Namespace",
+	Breaks:      "clusterctl takes the target namespace from the one Namespace object and refuses a second. The first clients did not count `capi-webhook-system`.",
+	Fix:         "Put all of the provider's objects in one namespace.",
+	Limitations: "A file that joins several providers for kubectl is checked for each provider label on its own.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/2425",
 	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
 		for _, f := range provider.Components {
 			checkNamespaces(p, f, clusterctl)

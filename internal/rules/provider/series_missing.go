@@ -9,13 +9,13 @@ import (
 )
 
 var seriesMissing = &rule.Rule{
-	ID:       "metadata-series-missing",
-	Summary:  "A `metadata.yaml` that does not list the release's own series",
-	Breaks:   "clusterctl finds no contract for the version and fails. It happens on the first release of a minor, release candidates included.",
-	Fix:      "Add the series to `releaseSeries`, with its contract.",
-	Blind:    "It needs the release's version, from `--release` or the folder's name.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-aws/commit/e95891bbb819",
-	Check:    eachProvider(checkSeries),
+	ID:          "metadata-series-missing",
+	Summary:     "A `metadata.yaml` that does not list the release's own series",
+	Breaks:      "clusterctl finds no contract for the version and fails. It happens on the first release of a minor, release candidates included.",
+	Fix:         "Add the series to `releaseSeries`, with its contract.",
+	Limitations: "It needs the release's version, from `--release` or the folder's name.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api-provider-aws/commit/e95891bbb819",
+	Check:       eachProvider(checkSeries),
 }
 
 func checkSeries(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {

@@ -3,7 +3,7 @@ package subnets
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -12,10 +12,10 @@ var cidrInvalid = &rule.Rule{
 	Summary: "An address range that is malformed, or of a size that AWS refuses",
 	Breaks: "The tool refuses the spec, or AWS refuses the VPC or subnet after other resources were made. " +
 		"kops also refuses a range with bits set after its prefix. An IPv4 VPC or subnet on AWS must be between /16 and /28.",
-	Fix:      "Write the first address of the range and its prefix length.",
-	Blind:    "The size of an IPv6 block is not checked.",
-	Evidence: vpcGuide + "subnet-sizing.html",
-	Check:    inPreflight(checkCIDRs),
+	Fix:         "Write the first address of the range and its prefix length.",
+	Limitations: "The size of an IPv6 block is not checked.",
+	Evidence:    vpcGuide + "subnet-sizing.html",
+	Check:       inPreflight(checkCIDRs),
 }
 
 func checkCIDRs(p pass) {

@@ -5,8 +5,8 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -17,10 +17,10 @@ var collide = &rule.Rule{
 	Breaks: "kops refuses the Cluster. `nonMasqueradeCIDR` must not overlap the network, unless pods take their addresses from the VPC, " +
 		"and must hold the pod range. Older versions want the service range inside it; newer ones keep both ranges off the subnets. " +
 		"A range that is not written gets kops' default.",
-	Fix:      "Write the free range that the finding suggests. The ranges of a running cluster cannot be changed safely.",
-	Blind:    "It does not know about peered networks, and reads no ranges from eksctl or Pulumi.",
-	Evidence: kopsSource + "pkg/apis/kops/validation/validation.go",
-	Check:    inPreflight(checkRanges),
+	Fix:         "Write the free range that the finding suggests. The ranges of a running cluster cannot be changed safely.",
+	Limitations: "It does not know about peered networks, and reads no ranges from eksctl or Pulumi.",
+	Evidence:    kopsSource + "pkg/apis/kops/validation/validation.go",
+	Check:       inPreflight(checkRanges),
 }
 
 type ranges struct {

@@ -4,19 +4,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
 var differs = &rule.Rule{
-	ID:       "subnet-differs",
-	Summary:  "An existing subnet whose addresses or zone are not those in the spec",
-	Breaks:   "The tool refuses the spec, or puts workers in another zone than it says. For eksctl, a zone that is only the entry's key is a warning.",
-	Fix:      "Write what the subnet has, or name the subnet that was meant.",
-	Blind:    "It needs the VPC's subnets.",
-	Evidence: kopsSource + "upup/pkg/fi/cloudup/subnets.go",
-	Check:    eachVPC(checkDiffers),
+	ID:          "subnet-differs",
+	Summary:     "An existing subnet whose addresses or zone are not those in the spec",
+	Breaks:      "The tool refuses the spec, or puts workers in another zone than it says. For eksctl, a zone that is only the entry's key is a warning.",
+	Fix:         "Write what the subnet has, or name the subnet that was meant.",
+	Limitations: "It needs the VPC's subnets.",
+	Evidence:    kopsSource + "upup/pkg/fi/cloudup/subnets.go",
+	Check:       eachVPC(checkDiffers),
 }
 
 func checkDiffers(p pass, v *netmodel.VPC) {

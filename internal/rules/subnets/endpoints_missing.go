@@ -3,7 +3,7 @@ package subnets
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -13,7 +13,7 @@ var endpointsMissing = &rule.Rule{
 	Breaks: "Without a route, workers need endpoints for `ec2`, `ecr.api`, `ecr.dkr` and `s3`, and for `sts` with eksctl's `iam.withOIDC`. " +
 		"A gateway endpoint counts only for the route tables that it is attached to.",
 	Fix: "Create the endpoints, or give the subnet a default route to a NAT gateway.",
-	Blind: "Endpoints may live in another VPC, so it is a warning if the subnet has a route to another network. " +
+	Limitations: "Endpoints may live in another VPC, so it is a warning if the subnet has a route to another network. " +
 		"So is an endpoint with private DNS off, at which a zone of your own may point.",
 	Evidence: eksGuide + "private-clusters.html",
 	Check:    eachWorker(netmodel.NoRoute, checkEndpoints),

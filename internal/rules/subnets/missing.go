@@ -3,18 +3,18 @@ package subnets
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
 var missing = &rule.Rule{
-	ID:       "subnet-missing",
-	Summary:  "A subnet that is named and is not in the VPC, or not in the spec",
-	Breaks:   "The tool, or AWS, refuses the cluster or the node group.",
-	Fix:      "Correct the id or the name. If the subnet is new, fetch the VPC's subnets again.",
-	Blind:    "It takes a listing that has one subnet of the VPC for a listing of them all.",
-	Evidence: kopsSource + "upup/pkg/fi/cloudup/subnets.go",
-	Check:    inPreflight(checkMissing),
+	ID:          "subnet-missing",
+	Summary:     "A subnet that is named and is not in the VPC, or not in the spec",
+	Breaks:      "The tool, or AWS, refuses the cluster or the node group.",
+	Fix:         "Correct the id or the name. If the subnet is new, fetch the VPC's subnets again.",
+	Limitations: "It takes a listing that has one subnet of the VPC for a listing of them all.",
+	Evidence:    kopsSource + "upup/pkg/fi/cloudup/subnets.go",
+	Check:       inPreflight(checkMissing),
 }
 
 func checkMissing(p pass) {

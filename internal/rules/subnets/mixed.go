@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -14,7 +14,7 @@ var mixed = &rule.Rule{
 	Breaks: "Its workers differ by where they happen to be launched: some are exposed to the internet, or some cannot reach the API server. " +
 		"EKS allows it, so this is a warning.",
 	Fix: "Keep the subnets that the finding names: the private ones, if they have a way out.",
-	Blind: "A subnet counts as public by its default route to an internet gateway, whatever its name or tags say. " +
+	Limitations: "A subnet counts as public by its default route to an internet gateway, whatever its name or tags say. " +
 		"kops itself refuses a group whose subnets differ in `type`.",
 	Evidence: "https://github.com/pulumi/pulumi-eks/commit/fe964131",
 	Check:    inPreflight(checkMixed),

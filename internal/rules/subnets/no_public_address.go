@@ -1,7 +1,7 @@
 package subnets
 
 import (
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -10,10 +10,10 @@ var noPublicAddress = &rule.Rule{
 	Summary: "Workers without a public address in a subnet that goes out through an internet gateway",
 	Breaks: "An internet gateway carries only the traffic of instances that have a public address, so the workers never join. " +
 		"The group's launch settings decide, and without any, the subnet's `MapPublicIpOnLaunch`.",
-	Fix:      "Give the workers public addresses, or use a private subnet behind a NAT gateway.",
-	Blind:    "A launch template that the spec only refers to is listed as not checked. An Elastic IP that is attached later is not seen.",
-	Evidence: eksGuide + "network-reqs.html",
-	Check:    eachWorker(netmodel.Internet, checkPublicAddress),
+	Fix:         "Give the workers public addresses, or use a private subnet behind a NAT gateway.",
+	Limitations: "A launch template that the spec only refers to is listed as not checked. An Elastic IP that is attached later is not seen.",
+	Evidence:    eksGuide + "network-reqs.html",
+	Check:       eachWorker(netmodel.Internet, checkPublicAddress),
 }
 
 func checkPublicAddress(p pass, w worker) {

@@ -1,7 +1,7 @@
 package subnets
 
 import (
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -10,10 +10,10 @@ var noRoute = &rule.Rule{
 	Summary: "Workers in a subnet that has no default route",
 	Breaks: "They cannot reach the cluster's public endpoint or pull an image, so they never join. " +
 		"A subnet with no route table of its own uses the VPC's main table, which often has no way out.",
-	Fix:      "Associate a table that has a default route to a NAT gateway, or take the subnet out of the group.",
-	Blind:    "A default route to a transit gateway or an appliance is listed as not checked. Security groups, network ACLs and a proxy set in user data are not read.",
-	Evidence: eksGuide + "network-reqs.html",
-	Check:    eachWorker(netmodel.NoRoute, checkNoRoute),
+	Fix:         "Associate a table that has a default route to a NAT gateway, or take the subnet out of the group.",
+	Limitations: "A default route to a transit gateway or an appliance is listed as not checked. Security groups, network ACLs and a proxy set in user data are not read.",
+	Evidence:    eksGuide + "network-reqs.html",
+	Check:       eachWorker(netmodel.NoRoute, checkNoRoute),
 }
 
 func checkNoRoute(p pass, w worker) {

@@ -5,8 +5,8 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -16,10 +16,10 @@ var outside = &rule.Rule{
 	Summary: "A subnet that lies outside the VPC's blocks",
 	Breaks: "AWS refuses a new subnet there. kops refuses any subnet outside `networkCIDR` and `additionalNetworkCIDRs`, " +
 		"even an existing one in a block that the VPC does have.",
-	Fix:      "Write the free block that the finding suggests, or declare the VPC's other block.",
-	Blind:    "The IPv6 block of a VPC that is yet to be created is not known.",
-	Evidence: kopsSource + "pkg/apis/kops/validation/validation.go",
-	Check:    eachVPC(checkOutside),
+	Fix:         "Write the free block that the finding suggests, or declare the VPC's other block.",
+	Limitations: "The IPv6 block of a VPC that is yet to be created is not known.",
+	Evidence:    kopsSource + "pkg/apis/kops/validation/validation.go",
+	Check:       eachVPC(checkOutside),
 }
 
 func checkOutside(p pass, v *netmodel.VPC) {

@@ -3,19 +3,19 @@ package subnets
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
 var overlap = &rule.Rule{
-	ID:       "subnet-overlap",
-	Summary:  "Two subnets of the spec that overlap",
-	Breaks:   "AWS refuses the second, and the cluster is left half made. kops does not compare them.",
-	Fix:      "Write the free block that the finding suggests.",
-	Blind:    "Without the VPC's IPv6 block, a range written as `/64#1` is compared only with others of that form.",
-	Evidence: vpcGuide + "subnet-sizing.html",
-	Check:    eachVPC(checkOverlap),
+	ID:          "subnet-overlap",
+	Summary:     "Two subnets of the spec that overlap",
+	Breaks:      "AWS refuses the second, and the cluster is left half made. kops does not compare them.",
+	Fix:         "Write the free block that the finding suggests.",
+	Limitations: "Without the VPC's IPv6 block, a range written as `/64#1` is compared only with others of that form.",
+	Evidence:    vpcGuide + "subnet-sizing.html",
+	Check:       eachVPC(checkOverlap),
 }
 
 func checkOverlap(p pass, v *netmodel.VPC) {

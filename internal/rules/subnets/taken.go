@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"net/netip"
 
-	"github.com/compatctl/compatctl/internal/cidr"
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/cidr"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -15,7 +15,7 @@ var taken = &rule.Rule{
 	Breaks: "AWS refuses the subnet, and the cluster is left half made. kops never looks at the VPC's other subnets, " +
 		"whether the `cidr` is written or carved.",
 	Fix: "Write the free block that the finding suggests.",
-	Blind: "It needs the VPC's subnets. One tagged `kubernetes.io/cluster/NAME=owned` or `KubernetesCluster=NAME` " +
+	Limitations: "It needs the VPC's subnets. One tagged `kubernetes.io/cluster/NAME=owned` or `KubernetesCluster=NAME` " +
 		"is taken for the cluster's own, and is no conflict.",
 	Evidence: kopsSource + "upup/pkg/fi/cloudup/subnets.go",
 	Check:    eachVPC(checkTaken),

@@ -3,7 +3,7 @@ package subnets
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -12,10 +12,10 @@ var tooSmall = &rule.Rule{
 	Summary: "A VPC from which the tool cannot cut the subnets",
 	Breaks: "kops cuts the network into at most eight equal blocks, drops those that touch a written `cidr`, and cuts one again for " +
 		"the Utility subnets. It stops when it runs out, and AWS refuses a block smaller than /28. eksctl needs a /24 or more.",
-	Fix:      "Write a `cidr` for every subnet, or use a larger network.",
-	Blind:    "It does not count the addresses that nodes and pods will need. Written subnets that do not fit are reported as overlapping or outside.",
-	Evidence: kopsSource + "upup/pkg/fi/cloudup/subnets.go",
-	Check:    eachVPC(checkRoom),
+	Fix:         "Write a `cidr` for every subnet, or use a larger network.",
+	Limitations: "It does not count the addresses that nodes and pods will need. Written subnets that do not fit are reported as overlapping or outside.",
+	Evidence:    kopsSource + "upup/pkg/fi/cloudup/subnets.go",
+	Check:       eachVPC(checkRoom),
 }
 
 func checkRoom(p pass, v *netmodel.VPC) {

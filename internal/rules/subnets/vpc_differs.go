@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/netmodel"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
 var vpcDiffers = &rule.Rule{
-	ID:       "vpc-differs",
-	Summary:  "An existing VPC whose block is not the one in the spec",
-	Breaks:   "kops stops when `networkCIDR` is not the VPC's primary block, and eksctl when `vpc.cidr` is none of its blocks.",
-	Fix:      "Write the VPC's own block, or leave the field out. To keep a cluster in a part of the VPC, write each subnet's `cidr`.",
-	Blind:    "It needs the VPC's description.",
-	Evidence: kopsSource + "upup/pkg/fi/cloudup/awstasks/vpc.go",
-	Check:    eachVPC(checkVPCDiffers),
+	ID:          "vpc-differs",
+	Summary:     "An existing VPC whose block is not the one in the spec",
+	Breaks:      "kops stops when `networkCIDR` is not the VPC's primary block, and eksctl when `vpc.cidr` is none of its blocks.",
+	Fix:         "Write the VPC's own block, or leave the field out. To keep a cluster in a part of the VPC, write each subnet's `cidr`.",
+	Limitations: "It needs the VPC's description.",
+	Evidence:    kopsSource + "upup/pkg/fi/cloudup/awstasks/vpc.go",
+	Check:       eachVPC(checkVPCDiffers),
 }
 
 func checkVPCDiffers(p pass, v *netmodel.VPC) {

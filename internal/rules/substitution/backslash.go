@@ -5,8 +5,8 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
-	"github.com/compatctl/compatctl/internal/yamldoc"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -15,10 +15,10 @@ var backslashes = &rule.Rule{
 	Summary: "`\\\\` or `\\/`, from which some clients eat a backslash",
 	Breaks: "The first clients with operators turn `\\\\` into `\\` and `\\/` into `/` anywhere in a file, even one without variables. " +
 		"A pattern or a Windows path changes in silence. In double quotes the result may not be YAML, and then the finding is an error.",
-	Fix:      "Use single quotes or a block scalar, where one backslash is enough, or a character class such as `[.]` or `[/]`.",
-	Blind:    "It cannot tell whether the text was written for those clients on purpose. It reports the first pair of each value.",
-	Evidence: "https://github.com/drone/envsubst/blob/efdb65b94e5a/parse/scan.go",
-	Check:    checkBackslashes,
+	Fix:         "Use single quotes or a block scalar, where one backslash is enough, or a character class such as `[.]` or `[/]`.",
+	Limitations: "It cannot tell whether the text was written for those clients on purpose. It reports the first pair of each value.",
+	Evidence:    "https://github.com/drone/envsubst/blob/efdb65b94e5a/parse/scan.go",
+	Check:       checkBackslashes,
 }
 
 var eatBackslashes = strings.NewReplacer(`\\`, `\`, `\/`, `/`)

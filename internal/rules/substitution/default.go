@@ -2,7 +2,7 @@ package substitution
 
 import (
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 )
 
 var defaults = &rule.Rule{
@@ -11,9 +11,9 @@ var defaults = &rule.Rule{
 	Breaks: "The first clusterctl releases replace only a plain `${NAME}` and copy everything else without a word. " +
 		"`clusterctl init` reports success, the text reaches the cluster, and a controller that gets it as a flag crash-loops. " +
 		"Setting the variable does not help.",
-	Fix:      "Write a literal value or a plain `${NAME}`. Or stop supporting those clients, in a release whose notes say so.",
-	Blind:    "It passes over comments, schema descriptions, and variables that the surrounding script assigns.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/3339",
+	Fix:         "Write a literal value or a plain `${NAME}`. Or stop supporting those clients, in a release whose notes say so.",
+	Limitations: "It passes over comments, schema descriptions, and variables that the surrounding script assigns.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/3339",
 	Check: func(p *rule.Pass) {
 		reportUnexpanded(p, "write a literal value", (*subst.Placeholder).GivesDefault)
 	},

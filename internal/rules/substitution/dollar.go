@@ -3,16 +3,16 @@ package substitution
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 )
 
 var dollarInValue = &rule.Rule{
-	ID:       "subst-value-dollar",
-	Summary:  "A supplied value with a `$`, which the very first clients damage",
-	Breaks:   "They insert a value as the replacement of a regular expression: `$$` becomes `$`, and `$word` vanishes. A password arrives changed.",
-	Fix:      "Use a later client, or a value without `$`.",
-	Blind:    "It sees only values that were supplied.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/blob/v0.3.3/cmd/clusterctl/client/repository/components.go",
+	ID:          "subst-value-dollar",
+	Summary:     "A supplied value with a `$`, which the very first clients damage",
+	Breaks:      "They insert a value as the replacement of a regular expression: `$$` becomes `$`, and `$word` vanishes. A password arrives changed.",
+	Fix:         "Use a later client, or a value without `$`.",
+	Limitations: "It sees only values that were supplied.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/blob/v0.3.3/cmd/clusterctl/client/repository/components.go",
 	Check: func(p *rule.Pass) {
 		for f, client := range templates(p) {
 			for _, use := range f.Template.Placeholders {

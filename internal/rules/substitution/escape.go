@@ -5,7 +5,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 )
 
 var escapes = &rule.Rule{
@@ -13,10 +13,10 @@ var escapes = &rule.Rule{
 	Summary: "The escape `$${NAME}`, which the first clients do not have",
 	Breaks: "A client without escapes demands a value for `NAME` in `$${NAME}` and writes a `$` before it. " +
 		"Any other `$$` stays doubled, and a shell reads that as its process id.",
-	Fix:      "In a script, write `$NAME` without braces, which no version touches. Or stop supporting those clients.",
-	Blind:    "It cannot tell whether a `$$` without braces was meant as an escape, so that is a warning.",
-	Evidence: processor,
-	Check:    checkEscapes,
+	Fix:         "In a script, write `$NAME` without braces, which no version touches. Or stop supporting those clients.",
+	Limitations: "It cannot tell whether a `$$` without braces was meant as an escape, so that is a warning.",
+	Evidence:    processor,
+	Check:       checkEscapes,
 }
 
 var escaped = regexp.MustCompile(`^\$\$(?:\{\s*(\w+)\s*\}|(\{)[^}\n]{0,80}\}?|[\w(]\w*)`)

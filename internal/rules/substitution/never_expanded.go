@@ -6,7 +6,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -15,7 +15,7 @@ var neverExpanded = &rule.Rule{
 	Summary: "A placeholder in a file that goes to kubectl, which expands nothing",
 	Breaks:  "kubectl, and GitOps tools that apply files as they are, send `${…}` to the cluster. In a string it is accepted, and fails later.",
 	Fix:     "Expand the file first, with `clusterctl generate provider` or `clusterctl generate yaml`, or publish a file without placeholders.",
-	Blind: "In an ordinary manifest, `${…}` is usually meant for a shell or the application. There the rule reports only " +
+	Limitations: "In an ordinary manifest, `${…}` is usually meant for a shell or the application. There the rule reports only " +
 		"names, images and flags. It runs only when `kubectl` is named.",
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/13146",
 	Check:    checkNeverExpanded,

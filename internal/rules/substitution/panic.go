@@ -6,8 +6,8 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/srcmap"
-	"github.com/compatctl/compatctl/internal/subst"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -16,10 +16,10 @@ var panics = &rule.Rule{
 	Summary: "A substring that crashes the client, such as `${NAME:0:-2}`",
 	Breaks: "Every client with operators panics on a negative length. The earlier of them also panic when the offset " +
 		"lies past the end of the value, which includes `${NAME:1:2}` with `NAME` not set. Users see a Go stack trace.",
-	Fix:      "Cut the end off with `${NAME%??}`, and give an offset no length: `${NAME:1}`.",
-	Blind:    "It does not know users' values. A panic that a long enough value avoids is a warning.",
-	Evidence: "https://github.com/drone/envsubst/blob/efdb65b94e5a/funcs.go",
-	Check:    checkPanics,
+	Fix:         "Cut the end off with `${NAME%??}`, and give an offset no length: `${NAME:1}`.",
+	Limitations: "It does not know users' values. A panic that a long enough value avoids is a warning.",
+	Evidence:    "https://github.com/drone/envsubst/blob/efdb65b94e5a/funcs.go",
+	Check:       checkPanics,
 }
 
 // crash is a placeholder on which some versions panic.
@@ -34,15 +34,15 @@ func checkPanics(p *rule.Pass) {
 			continue
 		}
 		affected := map[crash]matrix.Set{}
-		for _, speakers := range artifact.Dialects(client) {
-			for _, c := range crashes(f.Source, speakers.Dialect, p.Set.Values) {
-				affected[c] = affected[c].Union(speakers.Versions)
+		for _, dialect := range artifact.Dialects(client) {
+			for _, c := range crashes(f.Source, dialect.Dialect, p.Set.Values) {
+				affected[c] = affected[c].Union(dialect.Versions)
 			}
 		}
 		for c, versions := range affected {
 			at := f.At(c.start, c.end)
 			finding := rule.Finding{
-				At: at, Need: &rule.Need{Client: client, Works: versions.Complement(), Suspect: true}, Possible: !c.certain,
+				At: at, Need: &rule.Need{Client: client, Works: versions.Complement(), WarnIfUnrequested: true}, Possible: !c.certain,
 				Message: "panics on " + at.Text(), Detail: `Users see a Go stack trace with "slice bounds out of range".`,
 				Fix: "cut with % or #, or give the substring no length",
 			}

@@ -10,13 +10,13 @@ var syntax = &rule.Rule{
 	Summary: "A `${` that cannot be parsed, such as `${a-b}` or `${list[@]}`",
 	Breaks: "A client with operators parses the whole file, comments and descriptions included. One `${` that it cannot read " +
 		"fails the file, with a message that names no line. The first clients copy the text, which is harmless only where no value was meant.",
-	Fix:      "Use letters, digits and `_` in names, and `:=` for a default. Write `$${` for a `${` that must stay.",
-	Blind:    "It reports the first 50 in a file.",
-	Evidence: "https://github.com/drone/envsubst/blob/179042472c46/parse/parse.go",
+	Fix:         "Use letters, digits and `_` in names, and `:=` for a default. Write `$${` for a `${` that must stay.",
+	Limitations: "It reports the first 50 in a file.",
+	Evidence:    "https://github.com/drone/envsubst/blob/179042472c46/parse/parse.go",
 	Check: func(p *rule.Pass) {
 		for f, client := range templates(p) {
 			for _, fault := range f.Template.Errors {
-				need := &rule.Need{Client: client, Suspect: true}
+				need := &rule.Need{Client: client, WarnIfUnrequested: true}
 				if place := f.PlaceOf(fault.Start); place.IsInert() || place.InScript() {
 					need.Works = client.With(artifact.SubstDefaults).Complement()
 				}

@@ -3,7 +3,7 @@ package upgrade
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/diff"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -14,7 +14,7 @@ var newlyRequired = &rule.Rule{
 		"It is an error in a patch release, and else a warning.",
 	Fix: "Give the variable a default at its first use: `${NAME:=value}`, or `${NEW:=${OLD}}` for a new name. " +
 		"Or hold the change for a minor release, and announce it with `compatctl notes`.",
-	Blind: "It passes over new files, and over the variables that clusterctl fills in from its own arguments, such as the cluster's name. " +
+	Limitations: "It passes over new files, and over the variables that clusterctl fills in from its own arguments, such as the cluster's name. " +
 		"It only warns of a variable that moved between a template and a ClusterClass, or if the previous file could not be expanded.",
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-azure/commit/013374ceeba4",
 	Compares: true,
@@ -22,7 +22,7 @@ var newlyRequired = &rule.Rule{
 }
 
 func checkNewlyRequired(p *rule.Pass) {
-	for _, c := range p.Changes.Of(changes.VariableRequired) {
+	for _, c := range p.Changes.Of(diff.VariableRequired) {
 		finding := rule.Finding{
 			At: c.At, Possible: !p.Patch || c.Doubtful, Message: c.Subject + " is newly required",
 			Detail: fmt.Sprintf(`With the settings that were enough for %s, clusterctl stops with "value for variables … is not set".`, previousName(p)),

@@ -12,11 +12,11 @@ var schemaNarrowed = &rule.Rule{
 	Summary: "A served version of a CRD in which a field is removed, retyped or newly required, or an enum or bound is narrower",
 	Breaks: "Manifests that were valid are refused, a removed field is dropped from them, and stored objects may fail their next update. " +
 		"There is one warning for each CRD; `compatctl notes` lists more of the fields.",
-	Fix:      "Make the change in a new API version, or announce it.",
-	Blind:    "It does not compare patterns, formats, defaults or CEL rules, and cannot tell whether anyone used what is now refused.",
-	Evidence: "https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api_changes.md",
-	Compares: true,
-	Check:    checkSchemas,
+	Fix:         "Make the change in a new API version, or announce it.",
+	Limitations: "It does not compare patterns, formats, defaults or CEL rules, and cannot tell whether anyone used what is now refused.",
+	Evidence:    "https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api_changes.md",
+	Compares:    true,
+	Check:       checkSchemas,
 }
 
 const fieldsShown = 3

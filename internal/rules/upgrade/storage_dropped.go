@@ -3,7 +3,7 @@ package upgrade
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/diff"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -13,7 +13,7 @@ var storageDropped = &rule.Rule{
 	Breaks: "The API server refuses a CRD that lacks a version in its `status.storedVersions`, so every upgrade from the previous release fails. " +
 		"No migration can come first, since the previous release stores nothing else.",
 	Fix: "Take two releases: add the new version as the storage version and keep the old one; remove it after objects have been migrated.",
-	Blind: "It knows only the previous release: a version that an earlier one stored is reported as `crd-version-removed`. " +
+	Limitations: "It knows only the previous release: a version that an earlier one stored is reported as `crd-version-removed`. " +
 		"It does not read CRDs in a chart's templates.",
 	Evidence: crdVersioning,
 	Compares: true,
@@ -21,14 +21,14 @@ var storageDropped = &rule.Rule{
 }
 
 func checkStorageDropped(p *rule.Pass) {
-	for _, c := range p.Changes.Of(changes.StorageDropped) {
+	for _, c := range p.Changes.Of(diff.StorageDropped) {
 		p.Report(rule.Finding{
 			At: c.At, Possible: c.Doubtful, Message: fmt.Sprintf("%s drops %s, its storage version in %s", c.Subject, c.Version, previousName(p)),
 			Detail: "The API server refuses the new CRD, so the upgrade fails on every cluster that has the old one.",
 			Fix:    "keep the version, with storage: false, until a later release",
 		})
 	}
-	for _, c := range p.Changes.Of(changes.NotCompared) {
+	for _, c := range p.Changes.Of(diff.NotCompared) {
 		p.NotChecked(c.At.Path, "changes to CRDs and workloads", "a document of the previous release is not valid YAML")
 	}
 }

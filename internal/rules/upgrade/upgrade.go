@@ -3,7 +3,7 @@
 package upgrade
 
 import (
-	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/diff"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // warnOf makes a check that gives a warning for each change of some kinds.
-func warnOf(describe func(c changes.Change, previous string) rule.Finding, kinds ...changes.Kind) func(*rule.Pass) {
+func warnOf(describe func(c diff.Change, previous string) rule.Finding, kinds ...diff.Kind) func(*rule.Pass) {
 	return func(p *rule.Pass) {
 		for _, c := range p.Changes.Of(kinds...) {
 			finding := describe(c, previousName(p))
@@ -29,7 +29,7 @@ func warnOf(describe func(c changes.Change, previous string) rule.Finding, kinds
 	}
 }
 
-func bySubject(c changes.Change) string { return c.Subject }
+func bySubject(c diff.Change) string { return c.Subject }
 
 // previousName is for the middle of a sentence.
 func previousName(p *rule.Pass) string {

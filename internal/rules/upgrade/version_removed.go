@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/changes"
+	"github.com/compatctl/compatctl/internal/diff"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -13,22 +13,22 @@ var versionRemoved = &rule.Rule{
 	Summary: "A version of a CRD that was served, and no longer is",
 	Breaks: "Manifests and programs that use the version fail. If it is gone from the CRD and some earlier release stored objects in it, " +
 		"the API server also refuses the upgrade, until they are migrated and the version has left `status.storedVersions`.",
-	Fix:      "Deprecate the version, then set `served: false`, then remove it, each in its own minor release and its notes.",
-	Blind:    "It cannot see what a cluster has stored, and passes over the removal of a version that was no longer served.",
-	Evidence: "https://github.com/kubernetes-sigs/cluster-api/issues/6691",
-	Compares: true,
-	Check:    checkVersionsRemoved,
+	Fix:         "Deprecate the version, then set `served: false`, then remove it, each in its own minor release and its notes.",
+	Limitations: "It cannot see what a cluster has stored, and passes over the removal of a version that was no longer served.",
+	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/6691",
+	Compares:    true,
+	Check:       checkVersionsRemoved,
 }
 
 func checkVersionsRemoved(p *rule.Pass) {
-	for _, group := range p.Changes.Of(changes.VersionRemoved).GroupBy(bySubject) {
+	for _, group := range p.Changes.Of(diff.VersionRemoved).GroupBy(bySubject) {
 		p.Report(rule.Finding{
 			At: group[0].At, Possible: true, Message: fmt.Sprintf("%s drops %s, which %s served", group[0].Subject, versionsIn(group), previousName(p)),
 			Detail: "Manifests and programs that use such a version fail, and so does the upgrade of a cluster that still lists it in status.storedVersions.",
 			Fix:    "keep the version, or announce its removal in the notes",
 		})
 	}
-	for _, group := range p.Changes.Of(changes.VersionUnserved).GroupBy(bySubject) {
+	for _, group := range p.Changes.Of(diff.VersionUnserved).GroupBy(bySubject) {
 		p.Report(rule.Finding{
 			At: group[0].At, Possible: true, Message: fmt.Sprintf("%s no longer serves %s, as it did in %s", group[0].Subject, versionsIn(group), previousName(p)),
 			Detail: "Manifests and programs that use such a version fail.",
@@ -37,7 +37,7 @@ func checkVersionsRemoved(p *rule.Pass) {
 	}
 }
 
-func versionsIn(group changes.List) string {
+func versionsIn(group diff.List) string {
 	names := make([]string, len(group))
 	for i, c := range group {
 		names[i] = c.Version

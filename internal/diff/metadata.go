@@ -1,0 +1,69 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+)
+
+func (c *comparison) compareMetadata() {
+	for _, provider := range c.after.Providers {
+		old := c.formerProvider(provider)
+		if old == nil {
+			continue
+		}
+		if from, to := old.Contract, provider.Contract; from.Name != "" && to.Name != "" && from.Name != to.Name {
+			c.add(Change{Kind: ContractChanged, Subject: provider.Label, From: from.Name, To: to.Name, At: to.At})
+		}
+		if provider.Metadata != nil {
+			c.compareSeries(old, provider)
+		}
+	}
+}
+
+// formerProvider falls back on the metadata's name, since a label may come from a folder that is named anyhow.
+func (c *comparison) formerProvider(provider *artifact.Provider) *artifact.Provider {
+	if old := c.before.Counterpart(c.after.Set, provider); old != nil || provider.Metadata == nil {
+		return old
+	}
+	for _, old := range c.before.Providers {
+		if old.Metadata != nil && old.Metadata.Name == provider.Metadata.Name {
+			return old
+		}
+	}
+	return nil
+}
+
+func seriesName(major, minor uint64) string { return fmt.Sprintf("%d.%d", major, minor) }
+
+// firstEntries returns each series by its name. Of repeats the first counts, as it does for clusterctl.
+func firstEntries(provider *artifact.Provider) map[string]artifact.Series {
+	entries := map[string]artifact.Series{}
+	for _, series := range slices.Backward(provider.Series) {
+		entries[seriesName(series.Major, series.Minor)] = series
+	}
+	return entries
+}
+
+func (c *comparison) compareSeries(old, provider *artifact.Provider) {
+	d := provider.MetadataDocument()
+	key, entries := d.Root.Entry("releaseSeries")
+	if key == nil || len(entries.Items()) != len(provider.Series) {
+		return // an entry that cannot be read is not gone
+	}
+	before, after := firstEntries(old), firstEntries(provider)
+	own, _ := old.SeriesOf(old.Version)
+	for _, was := range old.Series {
+		name := seriesName(was.Major, was.Minor)
+		switch is, kept := after[name]; {
+		case was != before[name]:
+		case !kept && was == own:
+			c.add(Change{Kind: OwnSeriesRemoved, Subject: name, From: was.Contract, At: d.At(key)})
+		case !kept:
+			c.add(Change{Kind: SeriesRemoved, Subject: name, From: was.Contract, At: d.At(key)})
+		case was.Contract != is.Contract && was.Contract != "" && is.Contract != "":
+			c.add(Change{Kind: SeriesContractChanged, Subject: name, From: was.Contract, To: is.Contract, At: is.At})
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+)
+
+// schemaWalk compares the two schemas of one version of a CRD.
+type schemaWalk struct {
+	*comparison
+
+	before, after *artifact.Document
+	version       Change // names the CRD and the version
+	path          []string
+}
+
+// compare reports what is, the schema of the field at key, no longer allows. Either schema may be nil.
+func (w *schemaWalk) compare(was, is, key *yamldoc.Node) {
+	if was == nil || is == nil || was.Kind != yamldoc.Mapping || is.Kind != yamldoc.Mapping {
+		return
+	}
+	if from, to := typeOf(w.before, was), typeOf(w.after, is); !admits(to, from) {
+		w.report(FieldRetyped, key, from, to)
+		return
+	}
+	for _, limit := range w.newLimits(was, is) {
+		w.report(FieldNarrowed, key, "", limit)
+	}
+	w.compareProperties(was, is, key)
+	w.within("[]", func() { w.compare(was.Get("items"), is.Get("items"), key) })
+	w.within("*", func() { w.compare(was.Get("additionalProperties"), is.Get("additionalProperties"), key) })
+}
+
+func (w *schemaWalk) compareProperties(was, is, key *yamldoc.Node) {
+	type property struct{ key, schema *yamldoc.Node }
+	now := map[string]property{}
+	for name, schema := range is.Get("properties").Entries() {
+		now[name.Value] = property{name, schema}
+	}
+	open := isTrue(is, "x-kubernetes-preserve-unknown-fields") || is.Get("additionalProperties").Type() == yamldoc.Object
+	for name, schema := range was.Get("properties").Entries() {
+		if len(w.path) == 0 && name.Value == "metadata" {
+			continue // the API server has its own schema for it
+		}
+		w.within(w.before.Show(name), func() {
+			if p, kept := now[name.Value]; kept {
+				w.compare(schema, p.schema, p.key)
+			} else if !open {
+				w.report(FieldRemoved, key, "", "")
+			}
+		})
+	}
+	required := valueSet(was.Get("required"))
+	for _, name := range is.Get("required").Items() {
+		if !required[name.Value] && now[name.Value].schema.Get("default") == nil {
+			w.within(w.after.Show(name), func() { w.report(FieldRequired, name, "", "") })
+		}
+	}
+}
+
+func (w *schemaWalk) within(step string, visit func()) {
+	w.path = append(w.path, step)
+	visit()
+	w.path = w.path[:len(w.path)-1]
+}
+
+func (w *schemaWalk) report(kind Kind, at *yamldoc.Node, from, to string) {
+	change := w.version
+	change.Kind, change.From, change.To, change.At = kind, from, to, w.after.At(at)
+	if change.Field = strings.ReplaceAll(strings.Join(w.path, "."), ".[]", "[]"); change.Field == "" {
+		change.Field = "."
+	}
+	w.add(change)
+}
+
+const intOrString = "integer or string"
+
+// typeOf returns "" for a schema that names no type.
+func typeOf(d *artifact.Document, schema *yamldoc.Node) string {
+	if isTrue(schema, "x-kubernetes-int-or-string") {
+		return intOrString
+	}
+	return d.Show(schema.Get("type"))
+}
+
+// admits reports whether a field of the type to takes every value of the type from, as far as is known.
+func admits(to, from string) bool {
+	switch {
+	case to == from, to == "", from == "":
+		return true
+	case from == "integer":
+		return to == "number" || to == intOrString
+	}
+	return from == "string" && to == intOrString
+}
+
+func isTrue(n *yamldoc.Node, key string) bool {
+	value, _ := n.Get(key).Bool()
+	return value
+}
+
+func valueSet(sequence *yamldoc.Node) map[string]bool {
+	values := map[string]bool{}
+	for _, item := range sequence.Items() {
+		values[item.Value] = true
+	}
+	return values
+}
+
+// FieldPredicate says what happened to Field, in words that follow its name.
+func (c Change) FieldPredicate() string {
+	switch c.Kind {
+	case FieldRemoved:
+		return "is removed"
+	case FieldRetyped:
+		return "changes from " + c.From + " to " + c.To
+	case FieldRequired:
+		return "is now required"
+	default:
+		return c.To
+	}
+}

@@ -1,0 +1,114 @@
+package notes
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/output/markdown"
+	"github.com/compatctl/compatctl/internal/text/phrase"
+	"github.com/compatctl/compatctl/matrix"
+)
+
+const (
+	nestedShown = 8
+	filesShown  = 3
+)
+
+// causes says why a client's versions cannot take the files, as far as they are among some.
+func (w *writer) causes(client string, among matrix.Set) []string {
+	return w.explain(func(f result.Finding) bool {
+		return f.Certain && f.Client == client && !versions(f.Affects).Intersect(among).Finals().IsEmpty()
+	})
+}
+
+// defects says what is wrong for every version of every client.
+func (w *writer) defects() []string {
+	return w.explain(func(f result.Finding) bool { return f.Certain && f.Client == "" })
+}
+
+// explain retells the matching findings, one item for each rule and range. A waiver lets a release
+// through, but users still meet what it covers, so those count too.
+func (w *writer) explain(matches func(result.Finding) bool) []string {
+	findings := slices.Clone(w.report.Findings)
+	for _, waived := range w.report.Waived {
+		findings = append(findings, waived.Finding)
+	}
+	groups := map[string][]result.Finding{}
+	cause := func(f result.Finding) string { return f.Rule + " " + f.Affects }
+	findings = slices.DeleteFunc(findings, func(f result.Finding) bool { return !matches(f) })
+	for _, f := range findings {
+		groups[cause(f)] = append(groups[cause(f)], f)
+	}
+	var items []string
+	for _, key := range distinct(findings, cause) {
+		items = append(items, w.retell(groups[key]))
+	}
+	return items
+}
+
+// retell gives one finding in full, from the components if it can, and counts those that say something else.
+func (w *writer) retell(group []result.Finding) string {
+	first := group[max(0, slices.IndexFunc(group, func(f result.Finding) bool { return w.files[f.File].Role == artifact.Components }))]
+	text := prose(first.Message)
+	if first.Client != "" {
+		text = subject(first) + prose(strings.TrimPrefix(strings.TrimPrefix(first.Message, first.Client), " "+first.Affects))
+	}
+	where := phrase.Series(distinct(group, func(f result.Finding) string { return cmp.Or(w.files[f.File].Name, filepath.Base(f.File)) }), filesShown, code)
+	if others := len(distinct(group, func(f result.Finding) string { return f.Message })) - 1; others > 0 {
+		where = fmt.Sprintf("in %s, with %d more like it", where, others)
+	}
+	if first.Line == 0 {
+		return strings.TrimSpace(text + ". " + prose(first.Detail))
+	}
+	return strings.TrimSpace(text + " (" + where + "). " + prose(first.Detail))
+}
+
+// subject names the versions that a finding affects.
+func subject(f result.Finding) string {
+	name := clientName(f.Client)
+	if bound, below := strings.CutPrefix(f.Affects, "<"); below && !strings.ContainsAny(bound, " =") {
+		return name + " older than v" + bound
+	}
+	if bound, from := strings.CutPrefix(f.Affects, ">="); from && !strings.Contains(bound, " ") {
+		return name + " v" + bound + " or newer"
+	}
+	if f.Affects == matrix.All().String() {
+		return name
+	}
+	if rest := versions(f.Affects).Complement().Finals().String(); strings.Contains(f.Affects, "||") && !strings.Contains(rest, "||") {
+		return name + " other than " + code(rest)
+	}
+	return name + " " + code(f.Affects)
+}
+
+// prose escapes a sentence of a finding, and sets its placeholders, actions and ranges as code.
+func prose(sentence string) string {
+	syntax := regexp.MustCompile(`\$+\{(?:[^{}]|\{[^{}]*\})*\}|\{\{.*?\}\}|"[<>^~][^"]*"|[<>]=? ?v?\d[\w.+-]*\w(?: [<>]=? ?v?\d[\w.+-]*\w)?`)
+	var b strings.Builder
+	at := 0
+	for _, match := range syntax.FindAllStringIndex(sentence, -1) {
+		if match[0] > at || at == 0 { // two spans with nothing between them would run together
+			b.WriteString(markdown.Text(sentence[at:match[0]]) + code(strings.Trim(sentence[match[0]:match[1]], `"`)))
+			at = match[1]
+		}
+	}
+	return b.String() + markdown.Text(sentence[at:])
+}
+
+// nested returns items as a list inside a list item.
+func nested(items []string) string {
+	var b strings.Builder
+	for _, item := range items[:min(len(items), nestedShown)] {
+		b.WriteString("\n  - " + item)
+	}
+	if len(items) > nestedShown {
+		fmt.Fprintf(&b, "\n  - and %d more", len(items)-nestedShown)
+	}
+	return b.String()
+}

@@ -1,0 +1,142 @@
+// Package strict reads compatctl's own YAML files, in which every key and every value must be understood.
+// A Reader collects faults, so that its callers read on without checks and ask for the error once.
+package strict
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/text/phrase"
+)
+
+// faultsShown bounds the error, since one slip can make every later line wrong.
+const faultsShown = 10
+
+// Reader reads one file. Its methods accept nil, which stands for an absent value and is no fault.
+type Reader struct {
+	Root *yamldoc.Node
+
+	path   string
+	source string
+	start  int // of the document in source
+	cursor *srcmap.Cursor
+	faults []fault
+}
+
+type fault struct {
+	offset  int
+	message string
+}
+
+// Open parses a file that must be one mapping whose key "version" is format.
+func Open(path string, data []byte, format int64) (*Reader, error) {
+	if len(data) > limits.FileBytes {
+		return nil, fmt.Errorf("%s: %w", path, limits.ErrFileBytes)
+	}
+	source, encoding := yamldoc.DecodeText(data)
+	if encoding == yamldoc.Binary {
+		return nil, fmt.Errorf("%s: a binary file, not YAML", path)
+	}
+	r := &Reader{path: path, source: source, cursor: srcmap.NewCursor(source)}
+	if err := r.parse(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(r.faults) == 0 {
+		r.checkFormat(format)
+	}
+	return r, r.Err()
+}
+
+func (r *Reader) parse() error {
+	for _, chunk := range yamldoc.Split(r.source) {
+		doc, err := yamldoc.Parse(r.source[chunk.Start:chunk.End])
+		switch {
+		case err != nil:
+			return err
+		case doc.Fault != nil:
+			r.failSyntax(chunk.Start+doc.Fault.Offset, doc.Fault.Message)
+			return nil
+		case doc.Root == nil:
+			continue
+		case r.Root != nil:
+			r.faults = append(r.faults, fault{chunk.SeparatorStart, "a second document starts here, and the file must have one"})
+			return nil
+		}
+		r.Root, r.start = doc.Root, chunk.Start
+		for _, duplicate := range doc.Duplicates {
+			r.Fail(duplicate.Repeat, "the key %s is given twice", Quote(duplicate.Repeat.Value))
+		}
+	}
+	return nil
+}
+
+var (
+	bareRange      = regexp.MustCompile(`[:\[,-] +(>=? *v?\d|!=|\*(\W|$))|\[[>!*]`)
+	conflictMarker = regexp.MustCompile(`(?m)^<<<<<<< `)
+)
+
+func (r *Reader) failSyntax(offset int, message string) {
+	start, end := srcmap.LineAround(r.source, offset, 200)
+	message = "not valid YAML: " + message
+	if marker := conflictMarker.FindStringIndex(r.source); marker != nil {
+		offset, message = marker[0], "a merge conflict is left in the file"
+	} else if line := r.source[start:end]; bareRange.MatchString(line) {
+		message = "not valid YAML: " + quoteIt
+	}
+	r.faults = append(r.faults, fault{offset, message})
+}
+
+// checkFormat comes before any other key is looked at, since a later format may have others.
+func (r *Reader) checkFormat(format int64) {
+	written := r.Root.Get("version")
+	switch number, isNumber := written.Int(); {
+	case r.Root == nil:
+		r.Fail(nil, "the file is empty; it must start with \"version: %d\"", format)
+	case written == nil:
+		r.Fail(r.Root, "the key \"version\" is missing; start the file with \"version: %d\"", format)
+	case isNumber && number > format:
+		r.Fail(written, "the file has format version %d, and this compatctl reads only version %d; use a newer compatctl", number, format)
+	case number != format:
+		r.Fail(written, "\"version\" is that of the file's format, and must be the number %d", format)
+	}
+}
+
+// Position returns where a node stands in the file.
+func (r *Reader) Position(n *yamldoc.Node) srcmap.Position { return r.cursor.Position(r.offset(n)) }
+
+func (r *Reader) offset(n *yamldoc.Node) int {
+	if n == nil {
+		return r.start
+	}
+	return min(r.start+n.Offset, len(r.source))
+}
+
+// Fail notes a fault at a node. Of several at one place, the first counts.
+func (r *Reader) Fail(at *yamldoc.Node, format string, args ...any) {
+	offset := r.offset(at)
+	if !r.Full() && !slices.ContainsFunc(r.faults, func(f fault) bool { return f.offset == offset }) {
+		r.faults = append(r.faults, fault{offset, fmt.Sprintf(format, args...)})
+	}
+}
+
+// Full reports whether further faults would not be shown.
+func (r *Reader) Full() bool { return len(r.faults) >= faultsShown }
+
+// Err returns the faults in the order of the file, one to a line as PATH:LINE:COLUMN: CAUSE, or nil.
+func (r *Reader) Err() error {
+	slices.SortFunc(r.faults, func(a, b fault) int { return a.offset - b.offset })
+	var lines []error
+	for _, f := range r.faults {
+		at := r.cursor.Position(f.offset)
+		lines = append(lines, fmt.Errorf("%s:%d:%d: %s", r.path, at.Line, at.Column, phrase.Shorten(f.message, 400)))
+	}
+	return errors.Join(lines...)
+}
+
+// Quote returns text from the file in quotes, cut to a length that suits a message.
+func Quote(text string) string { return fmt.Sprintf("%q", phrase.Shorten(text, 60)) }

@@ -1,0 +1,162 @@
+package yamldoc
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+)
+
+const (
+	noColon = "this is indented like a key and has no colon, or no space after it"
+	// quotesTraced bounds the search for the first open quote, each step of which parses the text.
+	quotesTraced = 16
+)
+
+var (
+	keyLine      = regexp.MustCompile(`:(\s|$)`)
+	noBreakSpace = regexp.MustCompile(`^[ -]*([^\s:]+:)?\x{a0}`)
+)
+
+// fault picks the place that a person would have to change, which may lie well before the parser's stop.
+func (f *failure) fault(text string) *Fault {
+	if f.byteOffset >= 0 {
+		return &Fault{min(f.byteOffset, len(text)), f.problem}
+	}
+	at, context := f.offsets(text)
+	fault := &Fault{min(at, len(strings.TrimRight(text, blanks))), cmp.Or(plainWords[f.problem], f.problem)}
+	switch {
+	case f.problem == endInQuotes:
+		return openQuote(text, context)
+	case strings.HasPrefix(f.problem, missingComma) && neverClosed(text[context:]):
+		return openBracket(context)
+	case f.problem == "could not find expected ':'":
+		fault = &Fault{context, noColon}
+	default:
+		stop := lineAt(text, at)
+		fault = cmp.Or(leftOpen(text, stop, f.problem), misplacedBefore(text, stop), fault)
+	}
+	return cmp.Or(unseenCause(text, lineAt(text, fault.Offset)), fault)
+}
+
+// unseenCause explains a fault on a line that looks right.
+func unseenCause(text string, at line) *Fault {
+	for _, l := range []line{at, at.previous(text)} {
+		if found := noBreakSpace.FindStringIndex(l.text); found != nil {
+			return &Fault{l.start + found[1] - len("\u00a0"), "this is a no-break space (U+00A0), and YAML needs a plain one"}
+		}
+	}
+	if strings.HasPrefix(at.text, "%YAML") || strings.HasPrefix(at.text, "%TAG") {
+		return &Fault{at.start, "clients cut the file at ---, which parts this directive from its document"}
+	}
+	return nil
+}
+
+func (f *failure) offsets(text string) (at, context int) {
+	lines := newLineTable(text)
+	return lines.offset(f.at.line, f.at.column), lines.offset(f.context.line, f.context.column)
+}
+
+// leftOpen finds a quote or bracket that has swallowed the lines up to the one where the parser stopped.
+func leftOpen(text string, stop line, problem string) *Fault {
+	open, opening := openAt(text, stop.start)
+	switch {
+	case open == endInQuotes && (!strings.Contains(problem, "escape") || stop.indent() <= lineAt(text, opening).indent()):
+		return openQuote(text, opening)
+	case strings.HasPrefix(open, missingComma) && neverClosed(text[opening:]):
+		return openBracket(opening)
+	}
+	return nil
+}
+
+// openAt returns the problem that the text would have if it ended at the start of a line, and where its cause begins.
+func openAt(text string, lineStart int) (problem string, opening int) {
+	head := text[:lineStart] + " x" // after a comma, a word is needed for the bracket to be missed
+	if _, f := decode(head); f != nil {
+		_, opening = f.offsets(head)
+		return f.problem, min(opening, lineStart)
+	}
+	return "", 0
+}
+
+// openQuote goes back to the first quote of a chain: after one that is never closed, each later pair is read inside out.
+func openQuote(text string, opening int) *Fault {
+	for range quotesTraced {
+		start := lineAt(text, opening).start
+		if !strings.ContainsAny(text[start:opening], `"'`) {
+			break // nothing on this line closes an earlier quote
+		}
+		problem, earlier := openAt(text, start)
+		if problem != endInQuotes {
+			break
+		}
+		opening = earlier
+	}
+	return &Fault{opening, "this quote is never closed"}
+}
+
+func openBracket(opening int) *Fault { return &Fault{opening, "this bracket is never closed"} }
+
+func neverClosed(flow string) bool {
+	if strings.HasPrefix(flow, "[") {
+		return strings.Count(flow, "[") > strings.Count(flow, "]")
+	}
+	return strings.Count(flow, "{") > strings.Count(flow, "}")
+}
+
+// misplacedBefore blames the first line of a block. Nothing can contradict that line, so the parser accepts it
+// whatever it is, and stops at the second.
+func misplacedBefore(text string, stop line) *Fault {
+	first := stop.previous(text)
+	parent := first.previous(text)
+	if !strings.HasSuffix(strings.TrimSpace(parent.text), ":") || parent.indent() >= stop.indent() || !keyLine.MatchString(stop.text) {
+		return nil
+	}
+	switch at := first.start + first.indent(); {
+	case first.indent() == stop.indent() && !keyLine.MatchString(first.text) && !strings.ContainsAny(text[at:at+1], "-[{|>"):
+		return &Fault{at, noColon}
+	case first.indent() > stop.indent() && stop.hasSibling(text):
+		return &Fault{at, "this is indented further than the lines that follow it"}
+	}
+	return nil
+}
+
+// line is a line of a text, without its break.
+type line struct {
+	start int
+	text  string
+}
+
+func lineAt(text string, offset int) line {
+	start, end := srcmap.LineAround(text, offset, len(text))
+	return line{start, text[start:end]}
+}
+
+func (l line) indent() int { return len(l.text) - len(strings.TrimLeft(l.text, " ")) }
+
+func (l line) hasContent() bool {
+	content := strings.TrimSpace(l.text)
+	return content != "" && content[0] != '#'
+}
+
+// previous returns the last line with content before l, or the zero line.
+func (l line) previous(text string) line {
+	for l.start > 0 {
+		start := strings.LastIndexByte(text[:l.start-1], '\n') + 1
+		if l = (line{start, text[start : l.start-1]}); l.hasContent() {
+			return l
+		}
+	}
+	return line{}
+}
+
+// hasSibling reports whether the block goes on at the indentation of l.
+func (l line) hasSibling(text string) bool {
+	for next := range strings.Lines(text[l.start+len(l.text):]) {
+		if later := (line{text: next}); later.hasContent() && later.indent() <= l.indent() {
+			return later.indent() == l.indent()
+		}
+	}
+	return false
+}

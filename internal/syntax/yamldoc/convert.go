@@ -1,0 +1,179 @@
+package yamldoc
+
+import (
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/compatctl/compatctl/internal/limits"
+)
+
+// converter turns yaml.v3's tree into ours. It bounds the size and depth that aliases stand for,
+// so that any later walk of the tree is safe.
+type converter struct {
+	doc      *Document
+	lines    *lineTable
+	isJSON   bool
+	anchors  map[*yaml.Node]anchored
+	spare    []Node // nodes are allocated in batches
+	count    int    // nodes so far, counting those behind each alias
+	aliased  int
+	deepest  int
+	nextSize int
+}
+
+type anchored struct {
+	node         *Node
+	size, height int
+}
+
+func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
+	if depth > limits.Nesting+1 {
+		return nil, limits.ErrNesting
+	}
+	if from.Kind == yaml.AliasNode {
+		return c.resolve(from.Alias, depth)
+	}
+	countBefore, deepestBefore := c.count, c.deepest
+	c.count, c.deepest = c.count+1, depth
+	n := c.newNode(from)
+	for i, child := range from.Content {
+		var err error
+		if n.children[i], err = c.convert(child, depth+1); err != nil {
+			return nil, err
+		}
+		if written := n.children[i]; child.Kind != yaml.AliasNode {
+			if written.parent = n; n.Kind == Mapping {
+				written.key = n.children[i-i%2]
+			}
+		}
+	}
+	switch {
+	case n.Kind == Mapping:
+		c.checkKeys(n)
+	case n.Kind == Scalar && (n.Value != "" || n.Style != Plain):
+		c.doc.scalars = append(c.doc.scalars, n)
+	}
+	if from.Anchor != "" {
+		if c.anchors == nil {
+			c.anchors = map[*yaml.Node]anchored{}
+		}
+		c.anchors[from] = anchored{n, c.count - countBefore, c.deepest - depth}
+	}
+	c.deepest = max(c.deepest, deepestBefore)
+	return n, nil
+}
+
+func (c *converter) resolve(anchor *yaml.Node, depth int) (*Node, error) {
+	target, finished := c.anchors[anchor]
+	c.count, c.aliased, c.deepest = c.count+target.size, c.aliased+target.size, max(c.deepest, depth+target.height)
+	switch {
+	case !finished:
+		return nil, limits.ErrAliasCycle
+	case c.aliased > min(limits.AliasedNodes, limits.AliasRatio*(c.count-c.aliased)):
+		return nil, limits.ErrAliasedNodes
+	case c.deepest > limits.Nesting+1:
+		return nil, limits.ErrNesting
+	}
+	return target.node, nil
+}
+
+func (c *converter) newNode(from *yaml.Node) *Node {
+	if len(c.spare) == 0 {
+		c.nextSize = min(2*c.nextSize+8, 512)
+		c.spare = make([]Node, c.nextSize)
+	}
+	n := &c.spare[0]
+	c.spare = c.spare[1:]
+	n.Offset, n.Value = c.lines.offset(from.Line-1, from.Column-1), from.Value
+	if from.Style&yaml.TaggedStyle != 0 {
+		n.Tag = from.Tag
+	}
+	if from.Kind == yaml.ScalarNode && (n.Tag != "" || from.Anchor != "") && (from.Value != "" || from.Style&^yaml.TaggedStyle != 0) {
+		n.Offset = afterProperties(c.doc.Text, n.Offset)
+	}
+	if len(from.Content) > 0 {
+		n.children = make([]*Node, len(from.Content))
+	}
+	switch {
+	case from.Kind == yaml.MappingNode:
+		n.Kind = Mapping
+	case from.Kind == yaml.SequenceNode:
+		n.Kind = Sequence
+	case from.Style&yaml.SingleQuotedStyle != 0:
+		n.Style = SingleQuoted
+	case from.Style&yaml.DoubleQuotedStyle != 0:
+		n.Style = DoubleQuoted
+	case from.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		n.Style = Block
+	}
+	if c.isJSON {
+		n.Value = strings.ReplaceAll(n.Value, "\a", "/")
+	}
+	return n
+}
+
+// afterProperties skips the anchor and tag at offset.
+func afterProperties(text string, offset int) int {
+	rest := text[offset:]
+	for strings.HasPrefix(rest, "&") || strings.HasPrefix(rest, "!") {
+		rest = strings.TrimLeft(rest[max(1, strings.IndexAny(rest, blanks)):], blanks)
+	}
+	return len(text) - len(rest)
+}
+
+// checkKeys notes repeated keys and keys that JSON cannot have, and resolves merge keys.
+func (c *converter) checkKeys(mapping *Node) {
+	seen := make(map[string]*Node, 8)
+	merges := false
+	for i := 0; i < len(mapping.children); i += 2 {
+		switch key := mapping.children[i]; {
+		case key.Kind != Scalar:
+			c.fail(mapping, "a key is itself a mapping or a list, as happens with an unquoted {{ … }}")
+		case isMergeKey(key):
+			merges = true
+		case seen[key.Value] != nil:
+			c.doc.Duplicates = append(c.doc.Duplicates, Duplicate{mapping, seen[key.Value], key})
+		default:
+			seen[key.Value] = key
+		}
+	}
+	if merges {
+		c.merge(mapping)
+	}
+}
+
+func isMergeKey(key *Node) bool { return key.Value == "<<" && key.Style == Plain }
+
+// merge replaces each << entry by the entries that it brings and the mapping does not have itself.
+func (c *converter) merge(mapping *Node) {
+	var entries, sources []*Node
+	has := map[string]bool{}
+	for key, value := range mapping.Entries() {
+		switch {
+		case !isMergeKey(key):
+			entries, has[key.Value] = append(entries, key, value), true
+		case value.Kind == Sequence:
+			sources = append(sources, value.children...)
+		default:
+			sources = append(sources, value)
+		}
+	}
+	for _, source := range sources {
+		if source.Kind != Mapping {
+			c.fail(source, BadMerge)
+		}
+		for key, value := range source.Entries() {
+			if !has[key.Value] {
+				entries, has[key.Value] = append(entries, key, value), true
+			}
+		}
+	}
+	mapping.children = entries
+}
+
+func (c *converter) fail(at *Node, message string) {
+	if c.doc.Fault == nil {
+		c.doc.Fault = &Fault{at.Offset, message}
+	}
+}

@@ -1,0 +1,56 @@
+package yamldoc
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+)
+
+// ItemStep stands for any item of a sequence in a path.
+const ItemStep = "[]"
+
+// Place says what surrounds an offset.
+type Place struct {
+	Scalar    *Node    // the scalar that holds the offset, if any
+	Path      []string // the keys from the root to Scalar, or to the last scalar before the offset
+	InKey     bool
+	InComment bool
+}
+
+// Locate returns the place of an offset. It is not safe for concurrent use.
+func (d *Document) Locate(offset int) Place {
+	var place Place
+	gapStart := 0
+	if i := sort.Search(len(d.scalars), func(i int) bool { return d.scalars[i].Offset > offset }) - 1; i >= 0 && d.Root != nil {
+		n := d.scalars[i]
+		if n != d.lastLocated { // finding the end of a long scalar means reading all of it
+			d.lastLocated, d.lastEnd = n, d.End(n)
+		}
+		place.Path = n.path()
+		if isKey := n.key == n; offset < d.lastEnd || offset == d.lastEnd && !isKey {
+			place.Scalar, place.InKey = n, isKey
+			return place
+		}
+		gapStart = d.lastEnd
+	}
+	lineStart, _ := srcmap.LineAround(d.Text, offset, 4096)
+	place.InComment = strings.Contains(d.Text[max(lineStart, gapStart):offset], "#")
+	return place
+}
+
+// path returns the keys that lead to where the node is written.
+func (n *Node) path() []string {
+	var path []string
+	for ; n.parent != nil; n = n.parent {
+		switch {
+		case n.key == nil:
+			path = append(path, ItemStep)
+		case !isMergeKey(n.key):
+			path = append(path, n.key.Value)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}

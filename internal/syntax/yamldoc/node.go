@@ -1,0 +1,123 @@
+// Package yamldoc parses YAML into a small tree with byte offsets, and reads it as Kubernetes does.
+// It is the only importer of yaml.v3.
+package yamldoc
+
+import (
+	"iter"
+	"slices"
+)
+
+// Kind is the shape of a node.
+type Kind uint8
+
+// The kinds.
+const (
+	Scalar Kind = iota
+	Mapping
+	Sequence
+)
+
+// Style is how a scalar was written.
+type Style uint8
+
+// The styles.
+const (
+	Plain Style = iota
+	SingleQuoted
+	DoubleQuoted
+	Block // after | or >
+)
+
+// Node is a value. Aliases and merge keys are resolved, so a node may have several parents.
+// Its methods accept nil, which stands for an absent value.
+type Node struct {
+	Kind   Kind
+	Style  Style
+	Offset int    // of the first byte in the document's text, after any anchor or tag
+	Tag    string // as written, such as "!!str"; usually empty
+	Value  string // a scalar's text
+
+	children []*Node // a sequence's items; a mapping's keys and values in turn
+	// Where the node is written, whatever aliases lead to it. A key is its own key, and an item has none.
+	parent, key *Node
+}
+
+// Entry returns the key and value of a mapping's entry. Of repeated keys the last counts, as in Kubernetes.
+func (n *Node) Entry(key string) (keyNode, value *Node) {
+	if n == nil || n.Kind != Mapping {
+		return nil, nil
+	}
+	for i := len(n.children) - 2; i >= 0; i -= 2 {
+		if n.children[i].Value == key {
+			return n.children[i], n.children[i+1]
+		}
+	}
+	return nil, nil
+}
+
+// Get follows keys through nested mappings.
+func (n *Node) Get(keys ...string) *Node {
+	for _, key := range keys {
+		_, n = n.Entry(key)
+	}
+	return n
+}
+
+// Text returns the scalar under keys, or "" if it is absent, null or not a scalar.
+func (n *Node) Text(keys ...string) string {
+	if n = n.Get(keys...); n == nil || n.isNull() {
+		return ""
+	}
+	return n.Value
+}
+
+// Items returns the items of a sequence.
+func (n *Node) Items() []*Node {
+	if n == nil || n.Kind != Sequence {
+		return nil
+	}
+	return n.children
+}
+
+// Entries yields the keys and values of a mapping.
+func (n *Node) Entries() iter.Seq2[*Node, *Node] {
+	return func(yield func(key, value *Node) bool) {
+		if n == nil || n.Kind != Mapping {
+			return
+		}
+		for i := 0; i < len(n.children); i += 2 {
+			if !yield(n.children[i], n.children[i+1]) {
+				return
+			}
+		}
+	}
+}
+
+// Len returns the number of a sequence's items or of a mapping's entries, repeated keys included.
+func (n *Node) Len() int {
+	switch {
+	case n == nil:
+		return 0
+	case n.Kind == Mapping:
+		return len(n.children) / 2
+	}
+	return len(n.children)
+}
+
+// EntryAt returns the key and value of a mapping's entry number i, which is below Len.
+func (n *Node) EntryAt(i int) (key, value *Node) { return n.children[2*i], n.children[2*i+1] }
+
+// Children yields a sequence's items, or a mapping's keys and values in turn.
+func (n *Node) Children() iter.Seq[*Node] {
+	if n == nil {
+		return slices.Values([]*Node(nil))
+	}
+	return slices.Values(n.children)
+}
+
+// WithEntries returns a copy of a mapping with more keys and values, given in turn, before its own.
+func (n *Node) WithEntries(keysAndValues ...*Node) *Node {
+	extended := *n
+	extended.children = slices.Concat(keysAndValues, n.children)
+	return &extended
+}
