@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/compat"
-	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/releases"
@@ -88,7 +88,7 @@ func (f *gateFlags) open(cmd *cobra.Command, args []string) (release *releases.R
 	if release, err = opener.Open(cmd.Context(), path); err != nil {
 		return nil, options, err
 	}
-	current := cmp.Or(options.Release, artifact.ChartVersion(release), release.Version)
+	current := cmp.Or(options.Release, helm.ChartVersion(cmd.Context(), opener, release), release.Version)
 	switch {
 	case cmd.Flags().Changed("previous"):
 		if options.Previous, err = history.Previous(cmd.Context(), opener, f.previous, current, options.PreviousRelease, options.Policy); err != nil {

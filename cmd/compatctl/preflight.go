@@ -34,7 +34,7 @@ If data is missing, it prints the commands that fetch it, and exits with 2.`,
 			if err != nil {
 				return err
 			}
-			report, err := network.Preflight(request)
+			report, err := network.Preflight(cmd.Context(), request)
 			if err != nil {
 				return err
 			}

@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -47,8 +48,8 @@ The output holds the values given with --set. FILE may be - for standard input.`
 			if !source.Single {
 				return fmt.Errorf("%s: render takes one file, not a folder or an archive", args[0])
 			}
-			text, err := engine.Render(source.Files[0], client, version, subst.Values(values))
-			if _, refused := errors.AsType[engine.RefusalError](err); refused {
+			text, err := manifest.Render(source.Files[0], client, version, subst.Values(values))
+			if _, refused := errors.AsType[manifest.RefusalError](err); refused {
 				return exitError{exitIncompatible, err}
 			}
 			if err == nil {
@@ -71,12 +72,12 @@ func renderer(ctx context.Context, known *matrix.Matrix, clients clientFlag) (*m
 	if len(requirements) > 1 || len(requirements) == 1 && requirements[0].Exact.IsZero() {
 		return nil, matrix.Version{}, errors.New("--client: render takes one version, not several or a range")
 	}
-	requirement := append(requirements, matrix.Requirement{Client: artifact.Clusterctl})[0]
+	requirement := append(requirements, matrix.Requirement{Client: capi.Clusterctl})[0]
 	client, err := known.Client(requirement.Client)
 	switch {
 	case err != nil:
 		return nil, matrix.Version{}, err
-	case !artifact.Expands(client) && client.Name() != artifact.Kubectl:
+	case !artifact.Expands(client) && client.Name() != manifest.Kubectl:
 		return nil, matrix.Version{}, fmt.Errorf("--client: render cannot imitate %s, only kubectl and clients that expand ${...}", client.Name())
 	case requirement.Exact.IsZero():
 		return client, client.Newest(), nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format"
 	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/internal/source/github"
 	"github.com/compatctl/compatctl/matrix"
@@ -25,8 +26,8 @@ type search struct {
 // load fails with history.ErrNoPrevious if none of all is an earlier release of the same thing.
 func (s search) load(ctx context.Context, all []*github.Release) (*engine.Run, error) {
 	open := s.byTag
-	if isChart(s.current) {
-		open = s.byChartArchive
+	if about, units := format.Main(s.current); about.OwnVersion && len(units) == 1 {
+		open = s.byArchive
 	}
 	var err error
 	if s.request.Previous, err = open(ctx, slices.DeleteFunc(slices.Clone(all), func(r *github.Release) bool { return r.Draft })); err != nil {
@@ -51,12 +52,13 @@ func (s search) byTag(ctx context.Context, published []*github.Release) (*releas
 	return s.opener.Open(ctx, best.source)
 }
 
-// byChartArchive goes by the name that helm package gives, NAME-VERSION.tgz, whatever the release's tag.
-func (s search) byChartArchive(ctx context.Context, published []*github.Release) (*releases.Release, error) {
+// byArchive goes by the name of a packaged unit, NAME-VERSION.tgz, whatever the release's tag.
+func (s search) byArchive(ctx context.Context, published []*github.Release) (*releases.Release, error) {
+	_, units := format.Main(s.current)
 	var candidates []candidate
 	for _, r := range published {
 		for _, name := range r.AssetNames() {
-			rest, named := strings.CutPrefix(name, s.current.Charts[0].Name()+"-")
+			rest, named := strings.CutPrefix(name, units[0].Name+"-")
 			text, packed := strings.CutSuffix(rest, ".tgz")
 			if version, err := matrix.ParseVersion(text); named && packed && err == nil {
 				candidates = append(candidates, candidate{r.Repo.At(r.Tag), version, name})
@@ -86,22 +88,9 @@ func (s search) pick(candidates []candidate) (candidate, error) {
 	return history.Pick(candidates, func(c candidate) matrix.Version { return c.version }, s.request.Version, s.request.Policy)
 }
 
-// isChart is false for a provider that ships a chart beside its components.
-func isChart(set *artifact.Set) bool {
-	return len(set.Charts) == 1 && installerOf(set) == artifact.Helm
-}
-
 // sameKind reports whether both sets are for the same installer.
-func sameKind(a, b *artifact.Set) bool { return installerOf(a) == installerOf(b) }
-
-func installerOf(set *artifact.Set) string {
-	switch {
-	case len(set.Providers) > 0:
-		return artifact.Clusterctl
-	case len(set.Channels) > 0:
-		return artifact.Kops
-	case len(set.Charts) > 0:
-		return artifact.Helm
-	}
-	return artifact.Kubectl
+func sameKind(a, b *artifact.Set) bool {
+	first, _ := format.Main(a)
+	second, _ := format.Main(b)
+	return first.Installer == second.Installer
 }

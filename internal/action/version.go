@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -23,7 +24,7 @@ func (j *Job) version(ctx context.Context, files *artifact.Set) (matrix.Version,
 		}
 		return version, nil
 	}
-	if installerOf(files) == artifact.Helm {
+	if about, _ := format.Main(files); about.OwnVersion {
 		return files.Version, nil
 	}
 	switch text, err := j.eventVersion(ctx); {
@@ -31,7 +32,7 @@ func (j *Job) version(ctx context.Context, files *artifact.Set) (matrix.Version,
 		return matrix.Version{}, err
 	case text != "":
 		return matrix.ParseVersion(text)
-	case files.Version.IsZero() && len(files.Providers) > 0:
+	case files.Version.IsZero() && slices.ContainsFunc(files.Units, func(u *artifact.Unit) bool { return u.NeedsVersion }):
 		return matrix.Version{}, errors.New("neither a tag nor an added notes file names the release's version; give the input release")
 	}
 	return files.Version, nil

@@ -36,7 +36,7 @@ func DialectOf(c *matrix.Client, v matrix.Version) subst.Dialect {
 	}
 }
 
-// DialectRange are the versions of a client that share a dialect.
+// DialectRange is the versions of a client that share a dialect.
 type DialectRange struct {
 	Dialect  subst.Dialect
 	Versions matrix.Set

@@ -3,10 +3,8 @@ package artifact
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -14,194 +12,196 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
-// Clients that rules refer to by name.
-const (
-	Clusterctl = "clusterctl"
-	Kubectl    = "kubectl"
-	Kubernetes = "kubernetes"
-	Kops       = "kops"
-	Helm       = "helm"
-)
-
 // Loader loads sets. A document that is the same in several of them is parsed once.
 type Loader struct {
-	Matrix *matrix.Matrix
-	Named  []*matrix.Client // the clients that the user asked about
-	Values subst.Lookup
-	Whole  bool // the files are a release that is to be published or installed
+	Formats  []Format
+	Matrix   *matrix.Matrix
+	Named    []*matrix.Client // the clients that the user or the policy file asked about
+	Promised []string         // those of Named that only the policy file asked about
+	Values   subst.Lookup
+	Whole    bool             // the files are a release that is to be published or installed
+	Opener   *releases.Opener // for files that the sources refer to; nil stands for the zero Opener
 
 	parsed map[string]*yamldoc.Document
 }
 
-// Load reads and parses the files of the sources. version overrides their own, unless it is zero.
-func (l *Loader) Load(ctx context.Context, sources []*releases.Release, version matrix.Version) (*Set, error) {
-	go l.prefetch(Kubernetes, Clusterctl)
+// Input is what one set is loaded from.
+type Input struct {
+	Sources  []*releases.Release
+	Version  matrix.Version // overrides the sources' own, unless it is zero
+	Settings []any          // see Setting
+
+	// What the caller has read itself, and no format claims.
+	Units   []*Unit
+	Skipped []releases.Skipped
+}
+
+// Load is a set that is being loaded. It is what a Format is given.
+type Load struct {
+	*Loader
+
+	Set     *Set
+	Version matrix.Version      // as in Input
+	Sources []*releases.Release // as in Input
+	// Rest holds what is left of each source. A format that claims whole folders puts a smaller release in its
+	// place. Such formats come first: Unclaimed reads Rest once.
+	Rest []*releases.Release
+
+	loose     []*File
+	looseRead bool
+}
+
+// Load offers the input to each format, and returns the set of their units.
+func (l *Loader) Load(ctx context.Context, input Input) (*Set, error) {
+	load := l.start(input)
+	claimed := make([][]*Unit, len(l.Formats))
+	for i, format := range l.Formats {
+		units, err := format.Claim(ctx, load)
+		if err != nil {
+			return nil, err
+		}
+		for _, u := range units {
+			u.Format = format
+		}
+		claimed[i] = units
+		load.Set.Units = append(load.Set.Units, units...)
+	}
+	load.listFiles()
+	for u := range load.Set.AllUnits() {
+		if err := load.Involve(u.Clients...); err != nil {
+			return nil, err
+		}
+	}
+	for i, format := range l.Formats {
+		if err := format.Expand(ctx, load, claimed[i]); err != nil {
+			return nil, err
+		}
+	}
+	load.Set.indexDocuments()
+	return load.Set, nil
+}
+
+func (l *Loader) start(input Input) *Load {
 	set := &Set{
-		Source: sources[0].Source, Version: cmp.Or(version, sources[0].Version),
-		Clients: slices.Clone(l.Named), Values: l.Values,
+		Version: input.Version, Clients: slices.Clone(l.Named), Values: l.Values, Settings: input.Settings,
+		Units: slices.Clone(input.Units), Skipped: slices.Clone(input.Skipped),
 	}
 	if set.Values == nil {
 		set.Values = subst.Values(nil)
 	}
+	for u := range set.AllUnits() {
+		set.Source = cmp.Or(set.Source, u.Path)
+		set.Files = append(set.Files, u.Files...)
+	}
+	if len(input.Sources) > 0 {
+		set.Source = input.Sources[0].Source
+		set.Version = cmp.Or(input.Version, input.Sources[0].Version)
+	}
+	return &Load{Loader: l, Set: set, Version: input.Version, Sources: input.Sources, Rest: slices.Clone(input.Sources)}
+}
+
+// Unclaimed returns the files that may be manifests and that no format has claimed, with their text.
+// The first call reads them from Rest, and lists all else there as skipped.
+func (l *Load) Unclaimed() ([]*File, error) {
+	if !l.looseRead {
+		l.looseRead = true
+		if err := l.readLoose(); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(l.loose), func(f *File) bool { return f.Unit != nil }), nil
+}
+
+func (l *Load) readLoose() error {
 	seen := map[string]bool{}
-	var candidates []candidate
-	for _, source := range sources {
-		rest, err := l.readCharts(set, source, version)
-		if err != nil {
-			return nil, err
+	for _, source := range l.Rest {
+		l.Set.Skipped = append(l.Set.Skipped, source.Skipped...)
+		for _, file := range source.Files {
+			if seen[filepath.Clean(file.Path)] {
+				continue
+			}
+			seen[filepath.Clean(file.Path)] = true
+			if !source.Single && !mayBeManifest(file.Name) {
+				l.Skip(file.Path, "not a YAML or JSON file")
+				continue
+			}
+			f, err := Read(file)
+			if err != nil {
+				return err
+			}
+			f.release = source
+			l.loose = append(l.loose, f)
 		}
-		found, err := l.read(set, rest, version, seen)
-		if err != nil {
-			return nil, err
-		}
-		candidates = append(candidates, found...)
-	}
-	set.admit(candidates)
-	if err := l.readChannels(ctx, set); err != nil {
-		return nil, err
-	}
-	if err := l.chooseClients(set); err != nil {
-		return nil, err
-	}
-	if err := l.parse(ctx, set); err != nil {
-		return nil, err
-	}
-	for _, provider := range set.Providers {
-		provider.describe(set.Client(Clusterctl))
-	}
-	if len(set.Providers) == 1 { // its version folder may lie inside the source, as in an archive
-		set.Version = cmp.Or(set.Version, set.Providers[0].Version)
-	}
-	return set, nil
-}
-
-// candidate is a file that may be a manifest, by itself or because it lies beside a provider's files.
-type candidate struct {
-	file       *File
-	isManifest bool
-}
-
-// read returns the candidates of one source. It adds channels and providers to the set, and lists the rest as skipped.
-func (l *Loader) read(set *Set, source *releases.Release, version matrix.Version, seen map[string]bool) ([]candidate, error) {
-	set.Skipped = append(set.Skipped, source.Skipped...)
-	var candidates []candidate
-	for _, file := range source.Files {
-		if seen[filepath.Clean(file.Path)] {
-			continue
-		}
-		seen[filepath.Clean(file.Path)] = true
-		if !source.Single && (!hasManifestExtension(file.Name) && !isManifestTemplate(file.Name) || strings.HasPrefix(filepath.Base(file.Name), "._")) {
-			set.skip(file.Path, "not a YAML or JSON file")
-			continue
-		}
-		f, err := Read(file)
-		if err != nil {
-			return nil, err
-		}
-		switch {
-		case f.isChannel():
-			f.Role = Other
-			set.Files, set.Channels = append(set.Files, f), append(set.Channels, &Channel{File: f, source: source})
-			continue
-		case f.isGeneratorInput():
-			set.skip(f.Path, "an input to Helm or Kustomize, which is never applied")
-			continue
-		}
-		isManifest := f.classify()
-		if l.takesAsGoTemplate(f) {
-			f.Role, f.GoTemplate = Manifest, &GoTemplate{}
-			isManifest = isManifest || source.Single && strings.TrimSpace(f.Source) != "" || strings.Contains(f.Source, "apiVersion")
-		}
-		if f.Role != Manifest {
-			set.providerOf(f, source, version).add(f)
-		}
-		candidates = append(candidates, candidate{f, isManifest || source.Single && l.takesAnyYAML(f)})
-	}
-	return candidates, nil
-}
-
-// admit adds or skips each candidate. All providers are known by now, so the order of the sources does not matter.
-func (s *Set) admit(candidates []candidate) {
-	for _, c := range candidates {
-		f := c.file
-		if provider := s.providerIn(filepath.Dir(f.Path)); provider != nil && f.Role == Manifest {
-			c.isManifest = f.adopt() || c.isManifest
-			provider.add(f)
-		}
-		if c.isManifest {
-			s.Files = append(s.Files, f)
-		} else {
-			s.skip(f.Path, "holds no Kubernetes objects")
-		}
-	}
-}
-
-// Read returns a file with its text and nothing parsed. A binary file is an error.
-func Read(file releases.File) (*File, error) {
-	data, err := file.Read()
-	if err != nil {
-		return nil, err
-	}
-	f := &File{Path: file.Path, Name: file.Name}
-	if f.Source, f.Encoding = yamldoc.DecodeText(data); f.Encoding == yamldoc.Binary {
-		return nil, fmt.Errorf("%s: a binary file, not YAML or JSON", file.Path)
-	}
-	return f, nil
-}
-
-// takesAnyYAML reports whether a file that was named by itself is checked although it shows no object:
-// a fragment still has placeholders that a named client must expand.
-func (l *Loader) takesAnyYAML(f *File) bool {
-	return (hasManifestExtension(f.Name) || f.Name == releases.StdinPath) && strings.TrimSpace(f.Source) != "" &&
-		slices.ContainsFunc(l.Named, Expands)
-}
-
-func (s *Set) skip(path, reason string) {
-	s.Skipped = append(s.Skipped, releases.Skipped{Path: path, Reason: reason})
-}
-
-// chooseClients adds the clients that the files call for. Who names kubectl for loose files
-// means to apply them without clusterctl.
-func (l *Loader) chooseClients(set *Set) error {
-	if len(set.Channels) > 0 || slices.ContainsFunc(set.Files, (*File).IsApplied) {
-		if err := l.involve(set, Kubernetes); err != nil {
-			return err
-		}
-	}
-	if len(set.Channels) > 0 || set.Client(Kubectl) == nil && slices.ContainsFunc(set.Files, (*File).isGoTemplate) {
-		if err := l.involve(set, Kops); err != nil {
-			return err
-		}
-	}
-	if slices.ContainsFunc(set.Files, (*File).IsClusterAPI) && (l.Whole && len(set.Providers) > 0 || set.Client(Kubectl) == nil) {
-		return l.involve(set, Clusterctl)
 	}
 	return nil
 }
 
-// prefetch reads the data of clients that most runs need, on a core that is idle while the files are read.
-func (l *Loader) prefetch(names ...string) {
+// Add claims a file for a unit, and lists it as checked.
+func (l *Load) Add(u *Unit, f *File) {
+	f.Unit = u
+	u.Files = append(u.Files, f)
+	if f.release == nil { // listFiles keeps the others in the order of their sources
+		l.Set.Files = append(l.Set.Files, f)
+	}
+}
+
+// Skip lists a file as not checked, unless a format claims it after all.
+func (l *Load) Skip(path, reason string) {
+	l.Set.Skipped = append(l.Set.Skipped, releases.Skipped{Path: path, Reason: reason})
+}
+
+func (l *Load) listFiles() {
+	set := l.Set
+	for _, f := range l.loose {
+		if f.Unit != nil {
+			set.Files = append(set.Files, f)
+		}
+	}
+	checked := make(map[string]bool, len(set.Files))
+	for _, f := range set.Files {
+		checked[filepath.Clean(f.Path)] = true
+	}
+	set.Skipped = slices.DeleteFunc(set.Skipped, func(s releases.Skipped) bool { return checked[filepath.Clean(s.Path)] })
+}
+
+// Open opens a source that a file refers to.
+func (l *Load) Open(ctx context.Context, source string) (*releases.Release, error) {
+	return cmp.Or(l.Opener, &releases.Opener{}).Open(ctx, source)
+}
+
+// IsNamed reports whether the user or the policy file asked about a client.
+func (l *Loader) IsNamed(client string) bool {
+	return slices.ContainsFunc(l.Named, func(c *matrix.Client) bool { return c.Name() == client })
+}
+
+// IsNamedByUser is IsNamed without the policy file. A promise says what must work, and not what the files are.
+func (l *Loader) IsNamedByUser(client string) bool {
+	return l.IsNamed(client) && !slices.Contains(l.Promised, client)
+}
+
+// NamesExpander reports whether a named client expands ${…}. Such a client is given every manifest.
+func (l *Loader) NamesExpander() bool { return slices.ContainsFunc(l.Named, Expands) }
+
+// Prefetch starts to read the data of clients that the run is likely to need, while the files are read.
+func (l *Loader) Prefetch(names ...string) {
+	go func() {
+		for _, name := range names {
+			_, _ = l.Matrix.Client(name) // Involve meets the same error
+		}
+	}()
+}
+
+// Involve gives clients a part in the run.
+func (l *Load) Involve(names ...string) error {
 	for _, name := range names {
-		_, _ = l.Matrix.Client(name) // involve meets the same error
+		if l.Set.Client(name) != nil {
+			continue
+		}
+		client, err := l.Matrix.Client(name)
+		if err != nil {
+			return err
+		}
+		l.Set.Clients = append(l.Set.Clients, client)
 	}
-}
-
-// involve gives a client a part in the run.
-func (l *Loader) involve(set *Set, name string) error {
-	if set.Client(name) != nil {
-		return nil
-	}
-	client, err := l.Matrix.Client(name)
-	if err == nil {
-		set.Clients = append(set.Clients, client)
-	}
-	return err
-}
-
-// expands reports whether a file is parsed after ${…} expansion. A named client applies to every manifest.
-func (l *Loader) expands(set *Set, f *File) bool {
-	if f.Verbatim || f.Role != Manifest {
-		return !f.Verbatim && f.Role != Metadata
-	}
-	return slices.ContainsFunc(l.Named, Expands) || f.clusterAPI && len(set.Expanders()) > 0
+	return nil
 }

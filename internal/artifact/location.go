@@ -61,10 +61,11 @@ func (l Location) Text() string {
 	if l.File == nil {
 		return ""
 	}
-	return shorten(l.File.Source[l.Start:l.End])
+	return Shorten(l.File.Source[l.Start:l.End])
 }
 
-func shorten(text string) string {
+// Shorten cuts text to one short line for use in a message.
+func Shorten(text string) string {
 	const most = 80
 	if _, end := srcmap.LineAround(text, 0, most); end < len(text) {
 		return text[:end] + "…"
@@ -95,8 +96,19 @@ func (d *Document) Show(n *yamldoc.Node) string {
 	case d.Origins(n)&(srcmap.Supplied|srcmap.StandIn) != 0:
 		return strings.Trim(d.At(n).Text(), `"'`)
 	}
-	return shorten(n.Value)
+	return Shorten(n.Value)
 }
 
 // Show returns the value under keys as Document.Show does.
 func (o *Object) Show(keys ...string) string { return o.Document.Show(o.Node.Get(keys...)) }
+
+// Variants returns the variants that hold the location. It is empty for a place that is about the release as a whole.
+func (l Location) Variants() []*Variant {
+	switch {
+	case l.Document != nil && len(l.Document.Variants) > 0:
+		return l.Document.Variants
+	case l.File != nil:
+		return l.File.Variants
+	}
+	return nil
+}

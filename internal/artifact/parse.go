@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,49 +13,42 @@ import (
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
-// parse expands each file, cuts it into documents and parses them.
-func (l *Loader) parse(ctx context.Context, set *Set) error {
+// ParseFiles cuts each file into documents and parses them. expands says in which files ${…} is expanded first.
+func (l *Load) ParseFiles(ctx context.Context, files []*File, expands func(*File) bool) error {
 	var documents []*Document
-	for _, f := range set.Files {
-		if f.Role == Other {
-			continue
-		}
-		if f.isGoTemplate() {
-			if err := f.render(set.Client(Kubernetes)); err != nil {
-				return fmt.Errorf("%s: %w", f.Path, err)
-			}
-			documents = append(documents, f.Documents...)
-			continue
-		}
+	for _, f := range files {
 		text := srcmap.Verbatim(f.Source)
-		if l.expands(set, f) {
+		if expands(f) {
 			var err error
 			if f.Template, err = subst.Parse(f.Source, subst.Current); err != nil {
 				return fmt.Errorf("%s: ${…} is %w", f.Path, err)
 			}
-			text, _ = f.Template.Expand(set.Values) // the rule subst-panic looks for panics, in every dialect
+			text, _ = f.Template.Expand(l.Set.Values) // the rule subst-panic looks for panics, in every dialect
 		}
-		f.Documents = f.split(text)
+		f.Documents = f.Split(text)
 		documents = append(documents, f.Documents...)
 	}
+	return l.ParseDocuments(ctx, documents, variableStandIns)
+}
+
+// ParseDocuments parses documents that File.Split returned, and finds their objects.
+// Where one does not parse, it tries other stand-ins.
+func (l *Loader) ParseDocuments(ctx context.Context, documents []*Document, search StandInSearch) error {
 	if err := l.parseDistinct(ctx, documents); err != nil {
 		return err
 	}
 	for _, d := range documents {
 		d.Document = l.parsed[d.Mapped.String]
 		if d.Fault != nil {
-			d.tryOtherStandIns()
+			d.tryOtherStandIns(search)
 		}
 		d.addObjects(d.Root)
-	}
-	for _, f := range set.Files {
-		f.dropUnreadable()
 	}
 	return nil
 }
 
-// split returns the documents of a text that was made from the file, not yet parsed.
-func (f *File) split(text srcmap.Text) []*Document {
+// Split returns the documents of a text that was made from the file, not yet parsed.
+func (f *File) Split(text srcmap.Text) []*Document {
 	var documents []*Document
 	for _, chunk := range yamldoc.Split(text.String) {
 		d := &Document{File: f, Mapped: text.Slice(chunk.Start, chunk.End), Separator: chunk.Separator, SeparatorAt: f.At(0, 0)}
@@ -106,36 +98,6 @@ func (l *Loader) parseDistinct(ctx context.Context, documents []*Document) error
 	return nil
 }
 
-func (d *Document) addObjects(n *yamldoc.Node) {
-	if n == nil || n.Kind != yamldoc.Mapping {
-		return
-	}
-	kind := n.Text("kind")
-	if items := n.Get("items"); strings.HasSuffix(kind, "List") && items != nil {
-		for _, item := range items.Items() {
-			d.addObjects(withTypeOf(n, item))
-		}
-		return
-	}
-	d.Objects = append(d.Objects, &Object{d, n, n.Text("apiVersion"), kind, n.Text("metadata", "name")})
-}
-
-// withTypeOf returns an item of a list such as PodList with the list's apiVersion and the kind Pod,
-// unless the item names a type of its own.
-func withTypeOf(list, item *yamldoc.Node) *yamldoc.Node {
-	versionKey, version := list.Entry("apiVersion")
-	kindKey, listKind := list.Entry("kind")
-	if listKind.Value == "List" || version == nil || item.Kind != yamldoc.Mapping || item.Get("apiVersion") != nil || item.Get("kind") != nil {
-		return item
-	}
-	kind := *listKind
-	kind.Value = strings.TrimSuffix(kind.Value, "List")
-	return item.WithEntries(versionKey, version, kindKey, &kind)
-}
-
-// IsEmpty reports whether the document holds nothing but comments and white space.
-func (d *Document) IsEmpty() bool { return d.Root == nil && d.Fault == nil }
-
 // ParsesWith reports whether the document would be valid YAML in another dialect, or with other values.
 func (d *Document) ParsesWith(dialect subst.Dialect, values subst.Lookup) bool {
 	whole := d.AtText(0, len(d.Text))
@@ -145,11 +107,11 @@ func (d *Document) ParsesWith(dialect subst.Dialect, values subst.Lookup) bool {
 		return false
 	}
 	text, _ := template.Expand(values)
-	for _, part := range other.split(text) {
+	for _, part := range other.Split(text) {
 		if part.Document, err = yamldoc.Parse(part.Mapped.String); err != nil {
 			return false
 		}
-		if part.Fault != nil && !part.tryOtherStandIns() {
+		if part.Fault != nil && !part.tryOtherStandIns(variableStandIns) {
 			return false
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -14,29 +13,48 @@ import (
 // Bounds on the search for stand-ins, each try of which parses the document.
 const (
 	standInRounds = 12
-	standInsTried = 4
+	// StandInsTried is how many of the stand-ins before a fault are tried one at a time.
+	StandInsTried = 4
 )
+
+// StandInSearch says which other stand-ins to try in a document that does not parse. The zero value tries none.
+type StandInSearch struct {
+	// Choices returns sets of indexes into the document's spans, likeliest first. In each try, those stand-ins
+	// change from a word to nothing or back.
+	Choices func(*Document) []map[int]bool
+	// ByColumn counts a fault further along the same line as progress: a word in place of lines makes a fault of the next colon.
+	ByColumn bool
+	// IsBlock, if set, reports whether a span is known to stand for lines, so that it is no surprise if it had to be nothing.
+	IsBlock func(*Document, srcmap.Span) bool
+}
+
+// variableStandIns is the search for ${…}.
+var variableStandIns = StandInSearch{Choices: variableChoices}
 
 // tryOtherStandIns looks for a choice between a scalar and nothing, for each unknown value, with which the
 // document parses. It keeps whatever moves the fault further down, so that the fault which remains
 // is one that no stand-in explains. It reports whether the document parses now.
-func (d *Document) tryOtherStandIns() bool {
+func (d *Document) tryOtherStandIns(search StandInSearch) bool {
+	if search.Choices == nil {
+		return false
+	}
 	first := d.Mapped
 	round := 0
-	for round < standInRounds && d.Fault != nil && d.improve() {
+	for round < standInRounds && d.Fault != nil && d.improve(search) {
 		round++
 	}
 	d.Unsettled = round == standInRounds && d.Fault != nil
 	for i, s := range d.Mapped.Spans {
-		if s.Start == s.End && first.Spans[i].Start < first.Spans[i].End && d.File.GoTemplate.shape(s) != gotmpl.Block {
+		emptied := s.Start == s.End && first.Spans[i].Start < first.Spans[i].End
+		if emptied && (search.IsBlock == nil || !search.IsBlock(d, s)) {
 			d.Emptied = append(d.Emptied, s)
 		}
 	}
 	return d.Fault == nil
 }
 
-func (d *Document) improve() bool {
-	for _, flip := range d.standInChoices() {
+func (d *Document) improve(search StandInSearch) bool {
+	for _, flip := range search.Choices(d) {
 		text := d.Mapped.Rewrite(func(i int, text string) string {
 			switch {
 			case !flip[i]:
@@ -46,7 +64,7 @@ func (d *Document) improve() bool {
 			}
 			return ""
 		})
-		if parsed, err := yamldoc.Parse(text.String); err == nil && d.isBetter(text, parsed) {
+		if parsed, err := yamldoc.Parse(text.String); err == nil && d.isBetter(text, parsed, search.ByColumn) {
 			d.Mapped, d.Document = text, parsed
 			return true
 		}
@@ -54,10 +72,9 @@ func (d *Document) improve() bool {
 	return false
 }
 
-// isBetter reports whether parsing got further with other stand-ins. In a Go template a later column counts
-// too, since a word in place of lines makes a fault of the next colon.
-func (d *Document) isBetter(text srcmap.Text, parsed *yamldoc.Document) bool {
-	if further := cmp.Compare(reach(text, parsed), reach(d.Mapped, d.Document)); further != 0 || !d.File.isGoTemplate() {
+// isBetter reports whether parsing got further with other stand-ins.
+func (d *Document) isBetter(text srcmap.Text, parsed *yamldoc.Document, byColumn bool) bool {
+	if further := cmp.Compare(reach(text, parsed), reach(d.Mapped, d.Document)); further != 0 || !byColumn {
 		return further > 0
 	}
 	return text.Source(parsed.Fault.Offset) > d.Mapped.Source(d.Fault.Offset)
@@ -71,12 +88,9 @@ func reach(text srcmap.Text, parsed *yamldoc.Document) int {
 	return strings.Count(text.String[:parsed.Fault.Offset], "\n")
 }
 
-// standInChoices returns sets of spans to flip, likeliest first: those that are a line or start one, which
+// variableChoices returns sets of spans to flip, likeliest first: those that are a line or start one, which
 // often stand for a block of YAML; each of the last few before the fault; and all that are not empty.
-func (d *Document) standInChoices() []map[int]bool {
-	if d.File.isGoTemplate() {
-		return d.actionChoices()
-	}
+func variableChoices(d *Document) []map[int]bool {
 	alone, leading, all := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	var near []int
 	_, faultLineEnd := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
@@ -104,7 +118,7 @@ func (d *Document) standInChoices() []map[int]bool {
 	if len(leading) > len(alone) {
 		choices = append(choices, leading)
 	}
-	for i := len(near) - 1; i >= max(0, len(near)-standInsTried); i-- {
+	for i := len(near) - 1; i >= max(0, len(near)-StandInsTried); i-- {
 		choices = append(choices, map[int]bool{near[i]: true})
 	}
 	if len(all) > 1 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/kube/crds"
 )
 
@@ -32,7 +33,7 @@ func (c *comparison) compareCRDs() {
 			}
 		}
 	}
-	hasComponents := slices.ContainsFunc(c.after.applied, func(f *artifact.File) bool { return f.Role == artifact.Components })
+	hasComponents := slices.ContainsFunc(c.after.applied, func(f *artifact.File) bool { return f.Role == capi.Components })
 	for _, old := range before.all {
 		if after.first[identify(old)] != nil || c.after.mayHold(old.Name) {
 			continue
@@ -41,7 +42,7 @@ func (c *comparison) compareCRDs() {
 		change := Change{Kind: CRDRemoved, Subject: old.Show("metadata", "name"), At: artifact.AtPath(c.after.Source)}
 		if file := c.later[from]; file != nil {
 			change.At = artifact.AtPath(file.Path)
-		} else if c.after.isPartial() || c.before.bundles[from.Path] || from.Role == artifact.Components && !hasComponents {
+		} else if c.after.isPartial() || c.before.bundles[from.Path] || from.Role == capi.Components && !hasComponents {
 			continue // a file is missing, which says nothing about one CRD
 		}
 		c.add(change)
@@ -105,7 +106,7 @@ func removal(old, crd *artifact.Object, was crds.Version, stored string) Change 
 	switch {
 	case was.Storage:
 		change.Kind, change.To = StorageDropped, stored
-		change.Doubtful = old.Document.File.GoTemplate != nil || crd.Document.File.GoTemplate != nil
+		change.Doubtful = old.Document.File.HasBranches() || crd.Document.File.HasBranches()
 	case was.Served:
 		change.Kind = VersionRemoved
 	}

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format"
 	"github.com/compatctl/compatctl/internal/testutil/seeded"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -24,7 +25,7 @@ func load(t rapid.TB, files ...string) *artifact.Set {
 	for i := 0; i < len(files); i += 2 {
 		release.Files = append(release.Files, releases.NewFile("out/"+files[i], files[i], []byte(files[i+1])))
 	}
-	set, err := (&artifact.Loader{Matrix: matrix.Builtin(), Whole: true}).Load(context.Background(), []*releases.Release{release}, matrix.Version{})
+	set, err := (&artifact.Loader{Formats: format.All, Matrix: matrix.Builtin(), Whole: true}).Load(context.Background(), artifact.Input{Sources: []*releases.Release{release}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 )
 
@@ -20,8 +21,8 @@ func (c *comparison) pairFiles() {
 		switch {
 		case c.before.isPartial() && c.after.isPartial():
 			return "the file"
-		case f.Role == artifact.Components && !r.bundles[f.Path]:
-			return "the components of " + strings.Join(f.ProviderLabels(), " ")
+		case f.Role == capi.Components && !r.bundles[f.Path]:
+			return "the components of " + strings.Join(capi.ProviderLabels(f), " ")
 		}
 		return ""
 	})
@@ -50,7 +51,7 @@ func (c *comparison) pairBy(key func(*release, *artifact.File) string) {
 func (c *comparison) compareFiles() {
 	for _, old := range c.before.applied {
 		switch {
-		case old.Role == artifact.ClusterTemplate:
+		case old.Role == capi.ClusterTemplate:
 			if c.later[old] == nil && !c.after.isPartial() {
 				missing := filepath.Join(c.after.Source, filepath.FromSlash(old.Name))
 				c.add(Change{Kind: TemplateRemoved, Subject: old.Name, At: artifact.AtPath(missing)})
@@ -61,9 +62,9 @@ func (c *comparison) compareFiles() {
 	}
 	for _, f := range c.after.applied {
 		switch old := c.earlier[f]; {
-		case f.Role == artifact.ClusterTemplate && old == nil && !c.before.isPartial():
+		case f.Role == capi.ClusterTemplate && old == nil && !c.before.isPartial():
 			c.add(Change{Kind: TemplateAdded, Subject: f.Name, At: artifact.AtPath(f.Path)})
-		case f.Role == artifact.Components && old != nil && old.Template != nil && !NeedsExpansion(old) && NeedsExpansion(f):
+		case f.Role == capi.Components && old != nil && old.Template != nil && !NeedsExpansion(old) && NeedsExpansion(f):
 			c.add(Change{Kind: ExpansionNeeded, Subject: f.Name, At: artifact.AtPath(f.Path)})
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 )
 
 func (c *comparison) compareMetadata() {
-	for _, provider := range c.after.Providers {
+	for _, provider := range capi.Providers(c.after.Set) {
 		old := c.formerProvider(provider)
 		if old == nil {
 			continue
@@ -23,11 +23,11 @@ func (c *comparison) compareMetadata() {
 }
 
 // formerProvider falls back on the metadata's name, since a label may come from a folder that is named anyhow.
-func (c *comparison) formerProvider(provider *artifact.Provider) *artifact.Provider {
-	if old := c.before.Counterpart(c.after.Set, provider); old != nil || provider.Metadata == nil {
+func (c *comparison) formerProvider(provider *capi.Provider) *capi.Provider {
+	if old := capi.Counterpart(c.before.Set, c.after.Set, provider); old != nil || provider.Metadata == nil {
 		return old
 	}
-	for _, old := range c.before.Providers {
+	for _, old := range capi.Providers(c.before.Set) {
 		if old.Metadata != nil && old.Metadata.Name == provider.Metadata.Name {
 			return old
 		}
@@ -38,15 +38,15 @@ func (c *comparison) formerProvider(provider *artifact.Provider) *artifact.Provi
 func seriesName(major, minor uint64) string { return fmt.Sprintf("%d.%d", major, minor) }
 
 // firstEntries returns each series by its name. Of repeats the first counts, as it does for clusterctl.
-func firstEntries(provider *artifact.Provider) map[string]artifact.Series {
-	entries := map[string]artifact.Series{}
+func firstEntries(provider *capi.Provider) map[string]capi.Series {
+	entries := map[string]capi.Series{}
 	for _, series := range slices.Backward(provider.Series) {
 		entries[seriesName(series.Major, series.Minor)] = series
 	}
 	return entries
 }
 
-func (c *comparison) compareSeries(old, provider *artifact.Provider) {
+func (c *comparison) compareSeries(old, provider *capi.Provider) {
 	d := provider.MetadataDocument()
 	key, entries := d.Root.Entry("releaseSeries")
 	if key == nil || len(entries.Items()) != len(provider.Series) {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 )
 
 // release is one side of a comparison.
@@ -23,7 +24,7 @@ func newRelease(set *artifact.Set) *release {
 	for _, f := range set.Files {
 		switch {
 		case !f.IsApplied():
-		case f.IsBundle():
+		case capi.IsBundle(f):
 			r.bundles[f.Path], bundles = true, append(bundles, f)
 		default:
 			r.applied = append(r.applied, f)
@@ -42,7 +43,7 @@ func (r *release) mayHold(name string) bool {
 	if r.unread == nil {
 		r.unread = map[string]bool{}
 		for _, f := range r.Files {
-			if f.Role == artifact.Other || f.GoTemplate != nil {
+			if f.Role == artifact.Other || f.HasBranches() {
 				r.noteWords(f.Source)
 			}
 			for _, d := range f.Documents {
@@ -98,17 +99,18 @@ type index struct {
 // index leaves out cluster templates: what they make is not upgraded with the release.
 func (r *release) index(kinds ...string) index {
 	x := index{inFile: map[placed]*artifact.Object{}, first: map[identity]*artifact.Object{}}
-	for _, f := range r.applied {
-		if f.Role == artifact.ClusterTemplate {
-			continue
+	var bundled []*artifact.Object
+	for o := range r.Objects() {
+		switch f := o.Document.File; {
+		case !slices.Contains(kinds, o.Kind), o.Name == "", f.Role == capi.ClusterTemplate:
+		case r.bundles[f.Path]:
+			bundled = append(bundled, o)
+		default:
+			x.add(o)
 		}
-		for _, d := range f.Documents {
-			for _, o := range d.Objects {
-				if slices.Contains(kinds, o.Kind) && o.Name != "" {
-					x.add(o)
-				}
-			}
-		}
+	}
+	for _, o := range bundled {
+		x.add(o)
 	}
 	return x
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 )
@@ -66,7 +67,7 @@ func eachNested(p *subst.Placeholder, visit func(*subst.Placeholder)) {
 // supplied returns the variables that the client sets by itself when it expands a file.
 func (r *release) supplied(f *artifact.File) map[string]bool {
 	const prefix = "template.supplies."
-	if f.Role == artifact.Components {
+	if f.Role == capi.Components {
 		return nil
 	}
 	names := map[string]bool{}

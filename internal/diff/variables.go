@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 )
 
 // companions holds the variables of a release's templates (under false) and classes (under true).
@@ -14,7 +15,7 @@ type companions map[bool]map[string]bool
 func (r *release) companions() companions {
 	all := companions{false: {}, true: {}}
 	for _, f := range r.applied {
-		if f.Role == artifact.ClusterTemplate {
+		if f.Role == capi.ClusterTemplate {
 			required := all[isClass(f)]
 			for _, v := range r.usageOf(f).ordered {
 				required[v.key] = required[v.key] || v.required
@@ -26,7 +27,7 @@ func (r *release) companions() companions {
 
 // find looks for a variable among the files that may be expanded along with its own.
 func (c companions) find(v *variable) (required, used bool) {
-	if v.file.Role != artifact.ClusterTemplate {
+	if v.file.Role != capi.ClusterTemplate {
 		return false, false
 	}
 	required, used = c[!isClass(v.file)][v.key]
@@ -38,7 +39,7 @@ func (c *comparison) compareVariables() {
 	for _, f := range c.after.applied {
 		switch old := c.earlier[f]; {
 		case f.Template == nil:
-		case old == nil && f.Role == artifact.Components && !c.after.bundles[f.Path]:
+		case old == nil && f.Role == capi.Components && !c.after.bundles[f.Path]:
 			for _, v := range c.after.usageOf(f).ordered {
 				change := Change{Kind: VariableAdded, Subject: v.name(), To: v.fallback(), At: v.at()}
 				if v.required {

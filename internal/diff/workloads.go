@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -18,7 +19,7 @@ func (c *comparison) compareWorkloads() {
 		if old != nil && hasFixedSelector(workload) {
 			c.compareSelectors(old, workload)
 		}
-		if workload.Kind == "Deployment" && workload.Document.File.Role == artifact.Components {
+		if workload.Kind == "Deployment" && workload.Document.File.Role == capi.Components {
 			c.compareImages(old, workload)
 		}
 	}

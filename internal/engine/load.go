@@ -7,20 +7,19 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/diff"
+	"github.com/compatctl/compatctl/internal/format"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
 
 // Load reads and parses the files of a request.
 func Load(ctx context.Context, request Request) (*Run, error) {
-	if len(request.Sources) == 0 {
+	if len(request.Sources) == 0 && len(request.Units) == 0 && request.Command == nil {
 		return nil, fmt.Errorf("%w: no files were given", ErrNothingToCheck)
 	}
-	run, loader, err := loadSources(ctx, request, cmp.Or(request.Version, request.Sources[0].Version))
+	run, loader, err := loadSources(ctx, request)
 	if err != nil {
-		return nil, err
-	}
-	if err := requireFiles(run.Set, request.Sources); err != nil {
 		return nil, err
 	}
 	if request.Gate {
@@ -29,43 +28,94 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 		}
 	}
 	if len(request.CRDs) > 0 {
-		if run.Set.CRDs, err = loader.Load(ctx, request.CRDs, matrix.Version{}); err == nil {
-			err = requireFiles(run.Set.CRDs, request.CRDs)
-		}
-		if err != nil {
+		if run.Set.CRDs, err = loadSet(ctx, loader, artifact.Input{Sources: request.CRDs}); err != nil {
 			return nil, fmt.Errorf("--crds: %w", err)
 		}
 	}
 	if request.Previous != nil {
-		previous := []*releases.Release{request.Previous}
-		if run.Previous, err = loader.Load(ctx, previous, request.PreviousVersion); err == nil {
-			err = requireFiles(run.Previous, previous)
-		}
-		if err != nil {
+		input := artifact.Input{Sources: []*releases.Release{request.Previous}, Version: request.PreviousVersion, Settings: request.Settings}
+		if run.Previous, err = loadSet(ctx, loader, input); err != nil {
 			return nil, fmt.Errorf("the previous release: %w", err)
 		}
+		run.Changes = diff.Between(run.Previous, run.Set)
+	}
+	return run, run.inspect(ctx)
+}
+
+// loadSources loads the files under the promises for their version, since a promised client may read them differently.
+// Only the files may tell that version, as a chart does. If it has other promises, they are loaded once more.
+func loadSources(ctx context.Context, request Request) (*Run, *artifact.Loader, error) {
+	assumed := request.Version
+	if len(request.Sources) > 0 {
+		assumed = cmp.Or(assumed, request.Sources[0].Version)
+	}
+	run, loader, err := loadAs(ctx, request, assumed)
+	if err != nil || !request.Gate {
+		return run, loader, err
+	}
+	assumedPromises, _ := request.Policy.Supports(assumed)
+	promises, _ := request.Policy.Supports(run.Set.Version)
+	if slices.EqualFunc(assumedPromises, promises, sameRequirement) {
+		return run, loader, nil
+	}
+	return loadAs(ctx, request, run.Set.Version)
+}
+
+func loadAs(ctx context.Context, request Request, release matrix.Version) (*Run, *artifact.Loader, error) {
+	run, err := newRun(request, release)
+	if err != nil {
+		return nil, nil, err
+	}
+	loader := &artifact.Loader{
+		Formats: format.All, Matrix: request.Policy.Matrix(), Named: run.named, Promised: run.promisedByPolicy(),
+		Values: request.Values, Whole: run.isWhole(), Opener: request.Opener,
+	}
+	run.Set, err = loadSet(ctx, loader, artifact.Input{
+		Sources: request.Sources, Version: request.Version, Settings: request.Settings, Units: request.Units, Skipped: request.Skipped,
+	})
+	return run, loader, err
+}
+
+// newRun returns a run that knows which versions must work for a release, and has no files yet.
+func newRun(request Request, release matrix.Version) (*Run, error) {
+	if err := checkWaivers(request.Policy); err != nil {
+		return nil, err
+	}
+	run := &Run{request: request, promises: map[string]promise{}, now: request.clock()}
+	if err := run.ask(request.Clients, cmp.Or(request.ClientsFrom, askedByFlag)); err != nil {
+		return nil, err
+	}
+	for client, origin := range request.Origins {
+		if p, asked := run.promises[client]; asked {
+			p.source, p.reason = origin.Source, origin.Reason
+			run.promises[client] = p
+		}
+	}
+	if request.Gate {
+		return run, run.askPolicy(release)
 	}
 	return run, nil
 }
 
-// loadSources loads the files under the promises for a release, since a promised client may read them differently.
-// If the files then name another version, as a chart does, it starts again with that one's promises.
-func loadSources(ctx context.Context, request Request, release matrix.Version) (*Run, *artifact.Loader, error) {
-	run, loader, err := start(request)
-	if err == nil && request.Gate {
-		err = run.askPolicy(loader, release)
-	}
-	if err == nil {
-		run.Set, err = loader.Load(ctx, request.Sources, request.Version)
-	}
+func loadSet(ctx context.Context, loader *artifact.Loader, input artifact.Input) (*artifact.Set, error) {
+	set, err := loader.Load(ctx, input)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	before, _ := request.Policy.Supports(release)
-	if after, _ := request.Policy.Supports(run.Set.Version); request.Gate && !slices.EqualFunc(before, after, sameRequirement) {
-		return loadSources(ctx, request, run.Set.Version)
+	return set, requireFiles(set, input.Sources)
+}
+
+// inspect tells the set what a command would install it into.
+func (r *Run) inspect(ctx context.Context) (err error) {
+	command := r.request.Command
+	if command == nil {
+		return nil
 	}
-	return run, loader, nil
+	if command.Inspect != nil {
+		r.inspection, err = command.Inspect(ctx, r.Set)
+	}
+	r.Set.Install = &r.inspection.Install
+	return err
 }
 
 func sameRequirement(a, b matrix.Requirement) bool {
@@ -79,7 +129,8 @@ func requireFiles(set *artifact.Set, sources []*releases.Release) error {
 		checked[f.Path] = true
 	}
 	for _, source := range sources {
-		found := source.Single && len(set.Files) > 0 || set.HasChartFrom(source)
+		named := slices.ContainsFunc(set.Units, func(u *artifact.Unit) bool { return slices.Contains(u.Sources, source) })
+		found := named || source.Single && len(set.Files) > 0
 		for _, file := range source.Files {
 			found = found || checked[file.Path]
 		}
@@ -96,10 +147,10 @@ func requireFiles(set *artifact.Set, sources []*releases.Release) error {
 	return nil
 }
 
-// requireVersion refuses to gate a provider whose version is unknown: its series decides the contract.
+// requireVersion refuses to gate a unit that cannot be judged without its version.
 func requireVersion(set *artifact.Set) error {
-	for _, provider := range set.Providers {
-		if provider.Version.IsZero() {
+	for _, u := range set.Units {
+		if u.NeedsVersion && u.Version.IsZero() {
 			return fmt.Errorf("%s: the release's version is unknown; give it with --release", set.Source)
 		}
 	}

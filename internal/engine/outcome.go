@@ -24,31 +24,49 @@ type finding struct {
 
 func (r *Run) check(given rule.Pass) *outcome {
 	o := &outcome{set: given.Set, incomplete: map[*rule.Rule]bool{}, waivers: r.waiversFor(given.Set.Version)}
-	scopes := given.Set.Scopes(given.Asked[artifact.Kops])
+	variants := variantJoiner{given.Set, given.Asked}
 	for _, each := range rules.All() {
 		if each.Check == nil || each.Compares && given.Previous == nil {
 			continue
 		}
 		pass := given
 		each.Check(&pass)
-		for _, f := range withinScopes(acrossRenderings(pass.Findings), scopes) {
-			o.findings = append(o.findings, finding{f, each})
+		for _, f := range variants.join(joinBranches(pass.Findings)) {
+			o.findings = append(o.findings, r.weigh(f, each))
 		}
-		o.unchecked, o.incomplete[each] = append(o.unchecked, pass.Unchecked...), len(pass.Unchecked) > 0
+		o.unchecked = append(o.unchecked, pass.Unchecked...)
+		o.incomplete[each] = len(pass.Unchecked) > 0
 	}
 	return o
 }
 
+// weigh makes a finding only possible if it is a need of an optional part, or if the command goes on in spite of it.
+func (r *Run) weigh(f rule.Finding, found *rule.Rule) finding {
+	if f.Optional && f.Need != nil {
+		f.Possible = true
+	}
+	if command := r.request.Command; command != nil && command.Tolerates[found.ID] != "" && !f.Possible {
+		f.Possible, f.Detail = true, command.Tolerates[found.ID]
+	}
+	return finding{f, found}
+}
+
 // certain reports whether the finding rules out versions.
-func (f finding) certain() bool { return !f.Possible && (f.Need != nil || !f.rule.Compares) }
+func (f finding) certain() bool {
+	return !f.Possible && !f.Optional && (f.Need != nil || !f.rule.Compares)
+}
 
 // needed returns the versions of a client that meet every certain need.
 func (o *outcome) needed(client *matrix.Client) matrix.Set {
 	versions := client.Known()
 	var last matrix.Set // a rule's findings come together, and mostly repeat one need
 	for _, f := range o.findings {
-		if f.certain() && f.Need != nil && f.Need.Client == client && (last.IsEmpty() || !last.Equal(f.Need.Works)) {
-			versions, last = versions.Intersect(f.Need.Works), f.Need.Works
+		if !f.certain() || f.Need == nil || f.Need.Client != client {
+			continue
+		}
+		if last.IsEmpty() || !last.Equal(f.Need.Works) {
+			versions = versions.Intersect(f.Need.Works)
+			last = f.Need.Works
 		}
 	}
 	return versions
@@ -58,7 +76,8 @@ func (o *outcome) needed(client *matrix.Client) matrix.Set {
 // A waiver sets a defect aside, but not a need: it cannot give a client what the client lacks.
 func (o *outcome) compatible(client *matrix.Client) matrix.Set {
 	for _, f := range o.findings {
-		if f.certain() && f.Need == nil && !rules.FamilyOf(f.rule).Circumstantial && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
+		isDefect := f.certain() && f.Need == nil
+		if isDefect && !rules.FamilyOf(f.rule).Circumstantial && o.waivers.covering(f.rule.ID, f.At.Path) == nil {
 			return matrix.Set{}
 		}
 	}

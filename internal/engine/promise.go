@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/text/phrase"
@@ -19,16 +18,19 @@ type promise struct {
 	soft     bool             // breaking it is allowed, and is worth a warning
 }
 
+// isFirm reports whether there are versions that must work.
+func (p promise) isFirm() bool { return len(p.versions) > 0 && !p.soft }
+
 const (
 	askedByFlag  = "--client"
 	raisePromise = "raise `supports` in compatctl.yaml and say so in the notes"
 )
 
-// ask turns requirements into promises, and names their clients to the loader.
+// ask turns requirements into promises.
 // A client that already has a promise from another source keeps it.
-func (r *Run) ask(loader *artifact.Loader, requirements []matrix.Requirement, source string) error {
+func (r *Run) ask(requirements []matrix.Requirement, source string) error {
 	for _, requirement := range requirements {
-		client, err := loader.Matrix.Client(requirement.Client)
+		client, err := r.request.Policy.Matrix().Client(requirement.Client)
 		if err != nil {
 			return err
 		}
@@ -52,17 +54,19 @@ func (r *Run) ask(loader *artifact.Loader, requirements []matrix.Requirement, so
 			r.notices = append(r.notices, fmt.Sprintf("%s %s is older than the data and was not judged", client.Name(), older))
 		}
 		if !promised {
-			loader.Named = append(loader.Named, client)
+			r.named = append(r.named, client)
 		}
-		p.set, p.versions, p.source = p.set.Union(requirement.Versions), append(p.versions, versions...), source
+		p.set = p.set.Union(requirement.Versions)
+		p.versions = append(p.versions, versions...)
+		p.source = source
 		p.reason = fmt.Sprintf("%s asks for %s %s.", source, client.Name(), p.set)
 		r.promises[client.Name()] = p
 	}
 	return nil
 }
 
-func (r *Run) asked() map[string][]matrix.Version {
-	asked := map[string][]matrix.Version{}
+func (r *Run) asked() artifact.Asked {
+	asked := artifact.Asked{}
 	for name, p := range r.promises {
 		asked[name] = p.versions
 	}
@@ -70,9 +74,9 @@ func (r *Run) asked() map[string][]matrix.Version {
 }
 
 // promiseFor takes the first of: what was asked for, what could take the previous release, and what
-// the provider's contract was made for. before is nil without a previous release.
+// a unit says it is made for. before is nil without a previous release.
 func (r *Run) promiseFor(client *matrix.Client, before *outcome) promise {
-	if p, asked := r.promises[client.Name()]; asked || !r.gate {
+	if p, asked := r.promises[client.Name()]; asked || !r.request.Gate {
 		return p
 	}
 	if before != nil && before.set.Client(client.Name()) != nil {
@@ -80,7 +84,7 @@ func (r *Run) promiseFor(client *matrix.Client, before *outcome) promise {
 			return r.previousPromise(client, worked)
 		}
 	}
-	return r.contractPromise(client)
+	return r.audiencePromise(client)
 }
 
 func (r *Run) previousPromise(client *matrix.Client, worked matrix.Set) promise {
@@ -98,21 +102,12 @@ func (r *Run) previousPromise(client *matrix.Client, worked matrix.Set) promise 
 	return p
 }
 
-func (r *Run) contractPromise(client *matrix.Client) promise {
-	i := slices.IndexFunc(r.Set.Providers, func(p *artifact.Provider) bool { return p.Contract.Name != "" })
-	if i < 0 {
-		return promise{}
+// audiencePromise is that of the first unit which says what versions of the client it is made for.
+func (r *Run) audiencePromise(client *matrix.Client) promise {
+	for _, u := range r.Set.Units {
+		if a := u.Audience; a != nil && a.Client == client.Name() {
+			return promise{set: a.Versions, versions: client.Select(a.Versions), source: a.Source, reason: a.Reason, remedy: raisePromise}
+		}
 	}
-	contract := r.Set.Providers[i].Contract
-	madeFor := client.With("native." + contract.Name).Intersect(client.Known())
-	if !contract.BuiltIn.IsEmpty() {
-		madeFor = madeFor.Intersect(contract.BuiltIn)
-	}
-	if madeFor = madeFor.Finals(); madeFor.IsEmpty() {
-		return promise{}
-	}
-	return promise{
-		set: madeFor, versions: client.Select(madeFor), source: "the contract " + contract.Name, remedy: raisePromise,
-		reason: fmt.Sprintf("The release's contract is %s, so %s %s will install it.", contract.Name, client.Name(), madeFor),
-	}
+	return promise{}
 }

@@ -17,7 +17,7 @@ func (r *Run) newReport(o *outcome) *result.Report {
 	report := &result.Report{
 		Schema: result.Schema, Verdict: result.Compatible, Clients: []result.Client{}, NotChecked: []result.Unchecked{},
 		Files:   result.Files{Checked: []string{}, Skipped: []result.Skipped{}},
-		Notices: append([]string{}, r.notices...),
+		Notices: append([]string{}, r.notices...), Providers: r.inspection.Providers,
 	}
 	if !r.Set.Version.IsZero() {
 		report.Release = r.Set.Version.Text()
@@ -93,6 +93,9 @@ func position(findings []located) []result.Finding {
 			end := start.After(file.Source[f.at.Start:f.at.End])
 			f.Line, f.Column, f.EndLine, f.EndColumn = start.Line, start.Column, end.Line, end.Column
 			f.Excerpt = excerpt(file.Source, f.at.Start, f.at.End)
+			if file.Sensitive {
+				f.Excerpt = markedAlone(f.Excerpt)
+			}
 		}
 		positioned = append(positioned, f.Finding)
 	}
@@ -108,6 +111,17 @@ func excerpt(source string, start, end int) result.Excerpt {
 	}
 	if until < len(source) && source[until] != '\n' && source[until] != '\r' {
 		e.After += "…"
+	}
+	return e
+}
+
+// markedAlone keeps only the offending text of a line. That is never a secret, and its neighbours may be.
+func markedAlone(e result.Excerpt) result.Excerpt {
+	if strings.TrimSpace(e.Before) != "" {
+		e.Before = "…"
+	}
+	if strings.Trim(e.After, ", \t") != "" {
+		e.After = "…"
 	}
 	return e
 }

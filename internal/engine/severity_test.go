@@ -8,8 +8,6 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-const unreported result.Severity = ""
-
 // The severity policy, one row for each way in which a need can meet what was asked for.
 // The tool is Helm, and the server is Kubernetes.
 func TestSeverityPolicy(t *testing.T) {
@@ -33,17 +31,17 @@ func TestSeverityPolicy(t *testing.T) {
 		{name: "drops a version where that is allowed", client: tool, asked: "3.9.0", soft: true, need: need{works: ">=3.10"}, want: result.Warning},
 		{name: "sets a bound below what was asked for", client: tool, asked: "3.16.0", need: need{works: ">=3.10"}, want: result.Note},
 		{name: "sets a bound that nobody asked about", client: tool, need: need{works: ">=3.10"}, want: result.Note},
-		{name: "lies below another bound", client: tool, need: need{works: ">=3.10"}, others: []need{{works: ">=3.14"}}, want: unreported},
+		{name: "lies below another bound", client: tool, need: need{works: ">=3.10"}, others: []need{{works: ">=3.14"}}, want: hidden},
 		{name: "leaves no version", client: tool, need: need{works: "none"}, want: result.Error},
 		{name: "leaves no version together with another", client: tool, need: need{works: ">=3.14"}, others: []need{{works: "<3.10"}}, want: result.Error},
-		{name: "is not to blame where another leaves no version", client: tool, need: need{works: ">=3.14"}, others: []need{{works: "none"}}, want: unreported},
+		{name: "is not to blame where another leaves no version", client: tool, need: need{works: ">=3.14"}, others: []need{{works: "none"}}, want: hidden},
 		{name: "leaves none of the declared target", client: tool, need: need{works: ">=3.14"}, others: []need{{works: "<3.10", declares: true}}, want: result.Error},
-		{name: "declares a target that another rules out", client: tool, need: need{works: "<3.10", declares: true}, others: []need{{works: ">=3.14"}}, want: unreported},
+		{name: "declares a target that another rules out", client: tool, need: need{works: "<3.10", declares: true}, others: []need{{works: ">=3.14"}}, want: hidden},
 		{name: "leaves no server that nobody asked about", client: server, need: need{works: ">=1.25"}, others: []need{{works: "<1.22"}}, want: result.Note},
 		{name: "may break versions that work otherwise", client: tool, need: need{works: ">=3.10", possible: true}, want: result.Warning},
-		{name: "may break only versions that are ruled out", client: tool, need: need{works: ">=3.10", possible: true}, others: []need{{works: ">=3.14"}}, want: unreported},
+		{name: "may break only versions that are ruled out", client: tool, need: need{works: ">=3.10", possible: true}, others: []need{{works: ">=3.14"}}, want: hidden},
 		{name: "may break versions other than those asked for", client: tool, asked: "3.16.0", need: need{works: ">=3.10", possible: true}, want: result.Note},
-		{name: "may break a server that nobody asked about", client: server, need: need{works: ">=1.25", possible: true}, want: unreported},
+		{name: "may break a server that nobody asked about", client: server, need: need{works: ">=1.25", possible: true}, want: hidden},
 		{name: "is a need that no author means", client: tool, need: need{works: ">=3.10", suspect: true}, want: result.Warning},
 		{name: "is such a need outside what was asked for", client: tool, asked: "3.16.0", need: need{works: ">=3.10", suspect: true}, want: result.Note},
 		{name: "fails the step with nothing asked for", client: tool, need: need{works: ">=3.10", compares: true}, want: result.Error},
@@ -66,10 +64,7 @@ func TestSeverityPolicy(t *testing.T) {
 				p.versions = client.Select(p.set)
 			}
 			judged, reported := newJudge(client, &o, p).judge(o.findings[0])
-			if !reported {
-				judged.Severity = unreported
-			}
-			if judged.Severity != row.want {
+			if judged.Severity != row.want || reported != (row.want != hidden) {
 				t.Errorf("severity %q, want %q", judged.Severity, row.want)
 			}
 		})

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -14,37 +13,47 @@ const (
 )
 
 // askPolicy adds the policy file's promises for a release, for the clients that nobody has asked about.
-func (r *Run) askPolicy(loader *artifact.Loader, release matrix.Version) error {
-	promised, _ := r.policy.Supports(release)
-	if err := r.ask(loader, promised, askedByPolicy); err != nil {
-		return fmt.Errorf("%s: %w", r.policy.Path(), err)
+func (r *Run) askPolicy(release matrix.Version) error {
+	promised, _ := r.request.Policy.Supports(release)
+	if err := r.ask(promised, askedByPolicy); err != nil {
+		return fmt.Errorf("%s: %w", r.request.Policy.Path(), err)
 	}
 	for name, p := range r.promises {
 		if p.source == askedByPolicy {
-			p.reason, p.remedy = fmt.Sprintf("%s promises %s %s.", r.policy.Path(), name, p.set), raisePromise
+			p.reason, p.remedy = fmt.Sprintf("%s promises %s %s.", r.request.Policy.Path(), name, p.set), raisePromise
 			r.promises[name] = p
 		}
 	}
 	return nil
 }
 
+func (r *Run) promisedByPolicy() []string {
+	var clients []string
+	for name, p := range r.promises {
+		if p.source == askedByPolicy {
+			clients = append(clients, name)
+		}
+	}
+	return clients
+}
+
 // describePolicy says what of the policy file a gate could not use.
 func (r *Run) describePolicy(report *result.Report) {
-	report.Policy = r.policy.Path()
-	if !r.gate {
+	report.Policy = r.request.Policy.Path()
+	if !r.request.Gate {
 		return
 	}
 	release := r.Set.Version
-	switch promised, others := r.policy.Supports(release); {
+	switch promised, others := r.request.Policy.Supports(release); {
 	case others && release.IsZero():
-		report.NotChecked = append(report.NotChecked, result.Unchecked{File: r.policy.Path(), What: "the promises in supports", Reason: versionUnknown})
+		report.NotChecked = append(report.NotChecked, result.Unchecked{File: r.request.Policy.Path(), What: "the promises in supports", Reason: versionUnknown})
 	case others && len(promised) == 0:
-		report.Notices = append(report.Notices, fmt.Sprintf("no entry of supports in %s covers %s", r.policy.Path(), release.Text()))
+		report.Notices = append(report.Notices, fmt.Sprintf("no entry of supports in %s covers %s", r.request.Policy.Path(), release.Text()))
 	}
-	if reason := r.policy.Withdrawn(release); reason != "" {
-		report.Notices = append(report.Notices, fmt.Sprintf("%s lists %s as withdrawn: %s", r.policy.Path(), release.Text(), reason))
+	if reason := r.request.Policy.Withdrawn(release); reason != "" {
+		report.Notices = append(report.Notices, fmt.Sprintf("%s lists %s as withdrawn: %s", r.request.Policy.Path(), release.Text(), reason))
 	}
-	if r.Previous == nil && r.noPrevious != "" {
-		report.NotChecked = append(report.NotChecked, result.Unchecked{What: "the comparison with the previous release", Reason: r.noPrevious})
+	if r.Previous == nil && r.request.NoPrevious != "" {
+		report.NotChecked = append(report.NotChecked, result.Unchecked{What: "the comparison with the previous release", Reason: r.request.NoPrevious})
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules"
 	"github.com/compatctl/compatctl/internal/rules/policy"
@@ -37,7 +35,7 @@ type waivers struct {
 
 func (r *Run) waiversFor(release matrix.Version) *waivers {
 	ws := &waivers{map[string][]matrix.Waiver{}, map[[2]string]*matrix.Waiver{}}
-	for _, w := range r.policy.Waivers() {
+	for _, w := range r.request.Policy.Waivers() {
 		if expired, _ := w.Expired(release, r.now); !expired {
 			ws.byRule[w.Rule] = append(ws.byRule[w.Rule], w)
 		}
@@ -79,7 +77,7 @@ func (r *Run) waive(report *result.Report, o *outcome, pass rule.Pass) {
 		return true
 	})
 	own := r.judgeWaivers(report, o, pass)
-	at := slices.IndexFunc(report.Findings, func(f result.Finding) bool { return f.File > r.policy.Path() })
+	at := slices.IndexFunc(report.Findings, func(f result.Finding) bool { return f.File > r.request.Policy.Path() })
 	if at < 0 {
 		at = len(report.Findings)
 	}
@@ -89,25 +87,25 @@ func (r *Run) waive(report *result.Report, o *outcome, pass rule.Pass) {
 func (r *Run) judgeWaivers(report *result.Report, o *outcome, pass rule.Pass) []result.Finding {
 	var findings []result.Finding
 	places := map[string][]string{} // by rule
-	for _, w := range r.policy.Waivers() {
+	for _, w := range r.request.Policy.Waivers() {
 		waived := rules.ByID(w.Rule)
 		if _, known := places[w.Rule]; !known {
 			places[w.Rule] = r.placesOf(waived, o, pass)
 		}
 		used := slices.ContainsFunc(places[w.Rule], func(path string) bool { return covers(w, path) })
 		switch expired, known := w.Expired(r.Set.Version, r.now); {
-		case expired && (used || r.gate):
-			findings = append(findings, policy.Expired(r.policy.Path(), w))
+		case expired && (used || r.request.Gate):
+			findings = append(findings, policy.Expired(r.request.Policy.Path(), w))
 		case used && !known:
 			report.NotChecked = append(report.NotChecked, result.Unchecked{
-				File: r.policy.Path(), What: fmt.Sprintf("whether the waiver of %s has expired", w.Rule), Reason: versionUnknown,
+				File: r.request.Policy.Path(), What: fmt.Sprintf("whether the waiver of %s has expired", w.Rule), Reason: versionUnknown,
 			})
 		case used || !r.runs(waived) || o.incomplete[waived]:
-		case r.gate:
-			findings = append(findings, policy.Unused(r.policy.Path(), w))
+		case r.request.Gate:
+			findings = append(findings, policy.Unused(r.request.Policy.Path(), w))
 		case w.File == "" || slices.ContainsFunc(report.Files.Checked, func(path string) bool { return covers(w, path) }):
 			// The waiver may be there for files that this run was not given.
-			f := policy.Unused(r.policy.Path(), w)
+			f := policy.Unused(r.request.Policy.Path(), w)
 			f.Severity = result.Note
 			findings = append(findings, f)
 		}
@@ -117,7 +115,7 @@ func (r *Run) judgeWaivers(report *result.Report, o *outcome, pass rule.Pass) []
 
 // placesOf returns the files in which a rule finds anything, of whatever severity: a note of this run
 // is an error of one that asks for other versions. If there are none, it tries the widest run,
-// since some rules speak only of a whole release, or only to kubectl.
+// since some rules speak only of a whole release, or only to a client that was named.
 func (r *Run) placesOf(waived *rule.Rule, o *outcome, pass rule.Pass) []string {
 	var paths []string
 	for _, f := range o.findings {
@@ -127,8 +125,10 @@ func (r *Run) placesOf(waived *rule.Rule, o *outcome, pass rule.Pass) []string {
 	}
 	if len(paths) == 0 && r.runs(waived) {
 		widest := *pass.Set
-		if kubectl, err := r.policy.Matrix().Client(artifact.Kubectl); err == nil && widest.Client(artifact.Kubectl) == nil {
-			widest.Clients = append(slices.Clip(widest.Clients), kubectl)
+		for _, name := range rules.JudgedOnlyIfNamed {
+			if client, err := r.request.Policy.Matrix().Client(name); err == nil && widest.Client(name) == nil {
+				widest.Clients = append(slices.Clip(widest.Clients), client)
+			}
 		}
 		pass.Set, pass.Whole = &widest, true
 		waived.Check(&pass)
@@ -142,12 +142,4 @@ func (r *Run) placesOf(waived *rule.Rule, o *outcome, pass rule.Pass) []string {
 // runs reports whether this run has what a rule looks at.
 func (r *Run) runs(checked *rule.Rule) bool {
 	return (!checked.Compares || r.Previous != nil) && rules.FamilyOf(checked).Applies(r.Set)
-}
-
-// clock returns the time against which waivers expire.
-func (request Request) clock() time.Time {
-	if request.Timeless {
-		return time.Time{}
-	}
-	return time.Now()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
 	"github.com/compatctl/compatctl/internal/source/fetch"
@@ -41,9 +42,9 @@ func checkClusterctl(ctx context.Context, s *session) (*result.Report, error) {
 	command, err := clusterctl.Parse(s.Command[1:])
 	switch {
 	case errors.Is(err, clusterctl.ErrOtherCommand):
-		return nil, notUnderstood(strings.Join(append([]string{artifact.Clusterctl}, command.Words()...), " "))
+		return nil, notUnderstood(strings.Join(append([]string{capi.Clusterctl}, command.Words()...), " "))
 	case err != nil:
-		return nil, flagError(artifact.Clusterctl, err)
+		return nil, flagError(capi.Clusterctl, err)
 	}
 	in := &installer{session: s, request: clusterctl.Request{
 		Command: command, Store: clusterctl.NewStore(fetch.New(fetch.Options{Offline: s.Opener.Offline, Progress: s.Opener.Progress})),
@@ -57,26 +58,31 @@ func checkClusterctl(ctx context.Context, s *session) (*result.Report, error) {
 	if err := in.readCluster(ctx); err != nil {
 		return nil, err
 	}
-	given, err := in.try(ctx, in.request)
+	plan, err := clusterctl.Resolve(ctx, in.request)
 	if err != nil {
 		return nil, err
 	}
-	if len(given.plan.Releases) == 0 {
+	if len(plan.Releases) == 0 {
 		s.notice("the command would install no provider")
 	}
-	s.unchecked = append(s.unchecked, given.plan.Unchecked...)
+	s.unchecked = append(s.unchecked, plan.Unchecked...)
 	s.notChecked("cert-manager", "clusterctl installs it from a manifest of its own choosing")
-	if given.report.Verdict == result.Incompatible {
-		given.report.Remedies = in.remedies(ctx, given)
+	request := in.requestFor(plan)
+	request.Command.Remedies = func(run *engine.Run, report *result.Report) []result.Remedy {
+		return in.remedies(ctx, &attempt{plan, run.Set, report})
 	}
-	return given.report, nil
+	run, err := in.load(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return run.Judge(), nil
 }
 
 func (in *installer) findClient(ctx context.Context) (err error) {
-	if in.request.Client.Data, err = in.matrix.Client(artifact.Clusterctl); err != nil {
+	if in.request.Client.Data, err = in.matrix.Client(capi.Clusterctl); err != nil {
 		return err
 	}
-	err = in.detect(artifact.Clusterctl, func() (matrix.Version, error) {
+	err = in.detect(capi.Clusterctl, func() (matrix.Version, error) {
 		output, err := clusterctl.VersionOutput(ctx, in.Command[0])
 		if err != nil {
 			return matrix.Version{}, err
@@ -86,7 +92,7 @@ func (in *installer) findClient(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	named := slices.DeleteFunc(in.requirements(), func(r matrix.Requirement) bool { return r.Client != artifact.Clusterctl })
+	named := slices.DeleteFunc(in.requirements(), func(r matrix.Requirement) bool { return r.Client != capi.Clusterctl })
 	if len(named) > 1 || named[0].Exact.IsZero() {
 		return errors.New("--client: check takes one version of clusterctl, since each chooses its own providers; scan takes a range")
 	}
@@ -121,52 +127,51 @@ func (in *installer) try(ctx context.Context, request clusterctl.Request) (*atte
 }
 
 func (in *installer) judge(ctx context.Context, plan *clusterctl.Plan) (*attempt, error) {
-	request := engine.Request{Whole: true, Values: plan.Lookup, Clients: in.requirements()}
+	run, err := in.load(ctx, in.requestFor(plan))
+	if err != nil {
+		return nil, err
+	}
+	return &attempt{plan, run.Set, run.Judge()}, nil
+}
+
+func (in *installer) requestFor(plan *clusterctl.Plan) engine.Request {
+	request := engine.Request{Whole: true, Values: plan.Lookup, Clients: in.requirements(), Settings: []any{plan.Install}}
 	for i, r := range request.Clients {
-		if r.Client == artifact.Clusterctl {
+		if r.Client == capi.Clusterctl {
 			request.Clients[i] = exactly(r.Client, plan.Install.Clusterctl)
 		}
 	}
 	for _, release := range plan.Releases {
 		request.Sources = append(request.Sources, release.Source())
 	}
-	run, err := in.load(ctx, request)
-	if err != nil {
-		return nil, err
+	request.Command = &engine.Command{
+		Tolerates: in.tolerated(plan),
+		Inspect: func(ctx context.Context, set *artifact.Set) (seen engine.Inspection, err error) {
+			if seen.CRDs, err = in.live.read(ctx, set, capi.ClusterCRD); err != nil {
+				return seen, clusterError(err)
+			}
+			plan.Install.CRDs = seen.CRDs
+			for _, release := range plan.Releases {
+				seen.Providers = append(seen.Providers, release.Summary())
+			}
+			return seen, nil
+		},
 	}
-	var providers []result.Provider
-	for _, release := range plan.Releases {
-		if err := release.Identify(run.Set); err != nil {
-			return nil, err
-		}
-		providers = append(providers, release.Summary())
-	}
-	if plan.Install.CRDs, err = in.live.read(ctx, run.Set, artifact.ClusterCRD); err != nil {
-		return nil, clusterError(err)
-	}
-	// The providers have a version each, and the set has none.
-	run.Set.Install, run.Set.Version = plan.Install, matrix.Version{}
-	report := run.Judge()
-	report.Providers = providers
-	switch {
-	case plan.Install.Upgrade:
-		soften(report, "clusterctl checks this in init, and not in an upgrade.", "crd-name")
-	case in.request.Command.Flag("validate") == "false":
-		soften(report, "With --validate=false clusterctl only logs this, and goes on.", validationRules...)
-	}
-	return &attempt{plan, run.Set, report}, nil
+	return request
 }
 
-// soften turns the errors of some rules into warnings, where this command does not stop for them.
-func soften(report *result.Report, why string, ruleIDs ...string) {
-	for i, f := range report.Findings {
-		if f.Severity == result.Error && slices.Contains(ruleIDs, f.Rule) {
-			report.Findings[i].Severity, report.Findings[i].Detail = result.Warning, why
+// tolerated returns the rules whose faults do not stop this command, each with the reason.
+func (in *installer) tolerated(plan *clusterctl.Plan) map[string]string {
+	tolerated := map[string]string{}
+	switch {
+	case plan.Install.Upgrade:
+		tolerated["crd-name"] = "clusterctl checks this in init, and not in an upgrade."
+	case in.request.Command.Flag("validate") == "false":
+		for _, id := range validationRules {
+			tolerated[id] = "With --validate=false clusterctl only logs this, and goes on."
 		}
 	}
-	if report.Count(result.Error) == 0 {
-		report.Verdict = result.Compatible
-	}
+	return tolerated
 }
 
 func (a *attempt) errors() []result.Finding {

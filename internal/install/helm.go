@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/install/process"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -21,7 +22,7 @@ func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.detect(artifact.Helm, func() (matrix.Version, error) { return helmVersion(ctx, s.Command[0]) }); err != nil {
+	if err := s.detect(helm.Client, func() (matrix.Version, error) { return helmVersion(ctx, s.Command[0]) }); err != nil {
 		return nil, err
 	}
 	source, err := command.openChart(ctx, s)
@@ -35,15 +36,13 @@ func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 	if err := command.findKubernetes(ctx, s); err != nil {
 		return nil, err
 	}
-	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}})
+	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}, Settings: []any{values}, Command: &engine.Command{}})
 	if err != nil {
 		return nil, err
 	}
-	if len(run.Set.Charts) != 1 {
+	if len(helm.Charts(run.Set)) != 1 {
 		return nil, fmt.Errorf("%s: not one chart", source.Source)
 	}
-	run.Set.Install = &artifact.Install{}
-	run.Set.Charts[0].Configure(values)
 	return run.Judge(), nil
 }
 
@@ -61,7 +60,7 @@ func (c *helmCommand) findKubernetes(ctx context.Context, s *session) error {
 	}
 	written := c.value("kube-version")
 	switch {
-	case s.isAsked(artifact.Kubernetes):
+	case s.isAsked(kube.Client):
 		return nil
 	case written == "":
 		s.notChecked("the Kubernetes version", "helm template reads no cluster, and --kube-version names none")
@@ -74,15 +73,15 @@ func (c *helmCommand) findKubernetes(ctx context.Context, s *session) error {
 	if helmHas(s, "kube-version-flag.drops-suffix") {
 		v, err = matrix.ParseVersion(fmt.Sprintf("v%d.%d.%d", v.Major(), v.Minor(), v.Patch()))
 	}
-	s.detected = append(s.detected, detection{artifact.Kubernetes, v, "the version in --kube-version"})
+	s.detected = append(s.detected, detection{kube.Client, v, "the version in --kube-version"})
 	return err
 }
 
 // helmHas reports whether the Helm of this check has a capability.
 func helmHas(s *session, capability string) bool {
-	helm, err := s.matrix.Client(artifact.Helm)
+	client, err := s.matrix.Client(helm.Client)
 	return err == nil && !slices.ContainsFunc(s.requirements(), func(r matrix.Requirement) bool {
-		return r.Client == artifact.Helm && !r.Versions.Minus(helm.With(capability)).IsEmpty()
+		return r.Client == helm.Client && !r.Versions.Minus(client.With(capability)).IsEmpty()
 	})
 }
 

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // userValues reads the command's values, only to learn which subcharts they switch on. None is ever shown.
-func (c *helmCommand) userValues(ctx context.Context, s *session) (artifact.UserValues, error) {
-	values := artifact.UserValues{SkipsCRDs: c.action != "install" || c.isOn("skip-crds")}
+func (c *helmCommand) userValues(ctx context.Context, s *session) (helm.UserValues, error) {
+	values := helm.UserValues{SkipsCRDs: c.action != "install" || c.isOn("skip-crds")}
 	add := func(layers []*yamldoc.Node, complete bool) {
 		values.Layers, values.Incomplete = append(values.Layers, layers...), values.Incomplete || !complete
 	}

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -39,9 +41,9 @@ type program struct {
 // programs returns the programs by name.
 func programs() map[string]program {
 	return map[string]program{
-		artifact.Clusterctl: {[]string{"init", "upgrade apply"}, checkClusterctl},
-		artifact.Helm:       {helmActions, checkHelm},
-		artifact.Kubectl:    {[]string{"apply -f"}, checkKubectl},
+		capi.Clusterctl:  {[]string{"init", "upgrade apply"}, checkClusterctl},
+		helm.Client:      {helmActions, checkHelm},
+		manifest.Kubectl: {[]string{"apply -f"}, checkKubectl},
 	}
 }
 
@@ -56,8 +58,6 @@ func Check(ctx context.Context, request Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	report.Notices = append(report.Notices, s.notices...)
-	report.NotChecked = append(report.NotChecked, s.unchecked...)
 	return &Outcome{report, s.stdin}, nil
 }
 

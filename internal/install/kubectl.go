@@ -11,6 +11,7 @@ import (
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/install/process"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
 	"github.com/compatctl/compatctl/matrix"
@@ -64,7 +65,7 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.detect(artifact.Kubectl, func() (matrix.Version, error) { return kubectlVersion(ctx, s.Command[0]) }); err != nil {
+	if err := s.detect(manifest.Kubectl, func() (matrix.Version, error) { return kubectlVersion(ctx, s.Command[0]) }); err != nil {
 		return nil, err
 	}
 	if apply.selects {
@@ -82,16 +83,17 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	request.Command = &engine.Command{Inspect: func(ctx context.Context, set *artifact.Set) (seen engine.Inspection, err error) {
+		// A user who may apply a file need not be allowed to read CRDs.
+		if seen.CRDs, err = newLiveCRDs(live).read(ctx, set); err != nil {
+			seen.Unchecked = []result.Unchecked{{What: "the stored versions of the CRDs", Reason: err.Error()}}
+		}
+		return seen, nil
+	}}
 	run, err := s.load(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	// Who may apply a file need not be allowed to read CRDs.
-	crds, err := newLiveCRDs(live).read(ctx, run.Set)
-	if err != nil {
-		s.notChecked("the stored versions of the CRDs", err.Error())
-	}
-	run.Set.Install = &artifact.Install{CRDs: crds}
 	return run.Judge(), nil
 }
 

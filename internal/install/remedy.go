@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 )
 
@@ -45,7 +46,7 @@ func (a *attempt) unset() []string {
 		if !refuses {
 			continue
 		}
-		for _, v := range a.set.Unset(f) {
+		for _, v := range capi.Unset(a.set, f) {
 			names[strings.ToUpper(v.Name)] = true
 		}
 	}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -18,7 +20,7 @@ const clientTries = 5
 func ruledOut(faults []result.Finding) matrix.Set {
 	var versions matrix.Set
 	for _, f := range faults {
-		if affected, err := matrix.ParseSet(f.Affects); err == nil && f.Client == artifact.Clusterctl {
+		if affected, err := matrix.ParseSet(f.Affects); err == nil && f.Client == capi.Clusterctl {
 			versions = versions.Union(affected)
 		}
 	}
@@ -31,9 +33,9 @@ func (in *installer) otherClients(refused *attempt) (takers, choosers matrix.Set
 	client, faults := in.request.Client, refused.faults()
 	if affected := ruledOut(faults); !affected.IsEmpty() {
 		takers = client.Data.Known().Minus(affected)
-	} else if slices.ContainsFunc(faults, func(f result.Finding) bool { return f.Client == artifact.Kubernetes && f.File == artifact.ClusterPath }) {
+	} else if slices.ContainsFunc(faults, func(f result.Finding) bool { return f.Client == kube.Client && f.File == artifact.ClusterPath }) {
 		// An earlier client asks less of the cluster.
-		i := slices.IndexFunc(refused.report.Clients, func(c result.Client) bool { return c.Name == artifact.Clusterctl })
+		i := slices.IndexFunc(refused.report.Clients, func(c result.Client) bool { return c.Name == capi.Clusterctl })
 		compatible, _ := matrix.ParseSet(refused.report.Clients[i].Compatible)
 		takers = compatible.Minus(matrix.AtLeast(client.Version))
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 	"github.com/compatctl/compatctl/internal/source/fetch"
@@ -23,7 +23,7 @@ func (in *installer) otherReleases(ctx context.Context, refused *attempt) result
 	request, current, searched := in.request, refused, map[string]bool{}
 	why := ""
 	for blamed := current.blamed(searched); blamed != nil; blamed = current.blamed(searched) {
-		if blamed.Label == artifact.CoreLabel && len(searched) > 0 {
+		if blamed.Label == capi.CoreLabel && len(searched) > 0 {
 			// The others were stepped back to suit a core provider that now goes.
 			current, searched = refused, map[string]bool{}
 			blamed = refused.plan.Releases[0]
@@ -63,7 +63,7 @@ func (a *attempt) blamed(searched map[string]bool) *clusterctl.Release {
 		func(r *clusterctl.Release) bool {
 			return slices.ContainsFunc(faults, func(f result.Finding) bool { return r.Holds(f.File) })
 		},
-		func(r *clusterctl.Release) bool { return mismatch && r.Label == artifact.CoreLabel },
+		func(r *clusterctl.Release) bool { return mismatch && r.Label == capi.CoreLabel },
 	} {
 		for _, release := range a.plan.Releases {
 			if !searched[release.Label] && suspect(release) {

@@ -8,9 +8,10 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -80,8 +81,8 @@ func (s *session) connect(ctx context.Context, options cluster.Options) (*cluste
 		return nil, nil
 	case err != nil:
 		return nil, clusterError(err)
-	case !s.isAsked(artifact.Kubernetes):
-		s.detected = append(s.detected, detection{artifact.Kubernetes, live.Version, "the cluster"})
+	case !s.isAsked(kube.Client):
+		s.detected = append(s.detected, detection{kube.Client, live.Version, "the cluster"})
 	}
 	return live, nil
 }
@@ -104,25 +105,19 @@ func exactly(client string, v matrix.Version) matrix.Requirement {
 }
 
 // load loads a request's sources, to be judged for the session's requirements unless it has its own.
+// The report will have the session's notices so far.
 func (s *session) load(ctx context.Context, request engine.Request) (*engine.Run, error) {
-	request.Policy, request.CRDs = s.Policy, s.CRDs
+	request.Policy, request.CRDs, request.Opener = s.Policy, s.CRDs, s.Opener
+	request.Notices = slices.Concat(s.notices, request.Notices)
+	request.Unchecked = slices.Concat(s.unchecked, request.Unchecked)
 	if request.Clients == nil {
 		request.Clients = s.requirements()
 	}
-	var run *engine.Run
-	var err error
-	if len(request.Sources) > 0 {
-		run, err = engine.Load(ctx, request)
-	} else {
-		run, err = engine.ForSet(request, &artifact.Set{})
-	}
-	if err != nil {
-		return nil, err
-	}
+	request.Origins = map[string]engine.Origin{}
 	for _, d := range s.detected {
-		run.Attribute(d.client, d.source, fmt.Sprintf("T%s is %s.", d.source[1:], d.version.Text()))
+		request.Origins[d.client] = engine.Origin{Source: d.source, Reason: fmt.Sprintf("%s is %s.", phrase.Opening(d.source), d.version.Text())}
 	}
-	return run, nil
+	return engine.Load(ctx, request)
 }
 
 // open opens a source that the command will read too. What "-" gives is kept for it.

@@ -19,23 +19,29 @@ const listingKinds = "the JSON of aws ec2 describe-vpcs, describe-subnets, descr
 
 var errNoListing = errors.New("not " + listingKinds)
 
-// readAWS reads every listing in the sources, and adds the files to the set as checked or skipped.
-func readAWS(sources []*releases.Release, set *artifact.Set) (*netmodel.Cloud, error) {
+// inputFiles are the files of a preflight. The first that is checked is the spec.
+type inputFiles struct {
+	checked []*artifact.File
+	skipped []releases.Skipped
+}
+
+// readAWS reads every listing in the sources, and lists each file as checked or skipped.
+func readAWS(sources []*releases.Release, files *inputFiles) (*netmodel.Cloud, error) {
 	r := awsReader{cloud: netmodel.NewCloud()}
 	for _, source := range sources {
-		set.Skipped = append(set.Skipped, source.Skipped...)
-		before := len(set.Files)
+		files.skipped = append(files.skipped, source.Skipped...)
+		before := len(files.checked)
 		for _, file := range source.Files {
 			switch err := r.readFile(file, source.Single); {
 			case err == nil:
-				set.Files = append(set.Files, &artifact.File{Path: file.Path, Name: file.Name, Role: artifact.Other})
+				files.checked = append(files.checked, &artifact.File{Path: file.Path, Name: file.Name, Role: artifact.Other})
 			case !errors.Is(err, errNoListing) || source.Single:
 				return nil, err
-			case file.Path != set.Source:
-				set.Skipped = append(set.Skipped, releases.Skipped{Path: file.Path, Reason: "not a listing from aws ec2 describe"})
+			case file.Path != files.checked[0].Path:
+				files.skipped = append(files.skipped, releases.Skipped{Path: file.Path, Reason: "not a listing from aws ec2 describe"})
 			}
 		}
-		if len(set.Files) == before && len(source.Files) > 0 {
+		if len(files.checked) == before && len(source.Files) > 0 {
 			return nil, fmt.Errorf("%s: none of its files is %s", source.Source, listingKinds)
 		}
 	}

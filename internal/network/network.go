@@ -3,6 +3,7 @@
 package network
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -28,11 +30,11 @@ type Request struct {
 }
 
 // Preflight reports whether the spec's network can work. An error means that it could not tell.
-func Preflight(request Request) (*result.Report, error) {
-	if i := slices.IndexFunc(request.Clients, func(r matrix.Requirement) bool { return r.Client != artifact.Kops }); i >= 0 {
+func Preflight(ctx context.Context, request Request) (*result.Report, error) {
+	if i := slices.IndexFunc(request.Clients, func(r matrix.Requirement) bool { return r.Client != kops.Client }); i >= 0 {
 		return nil, fmt.Errorf("--client: only the version of kops bears on a network, and not that of %q", request.Clients[i].Client)
 	}
-	kops, err := request.Policy.Matrix().Client(artifact.Kops)
+	kopsClient, err := request.Policy.Matrix().Client(kops.Client)
 	if err != nil {
 		return nil, err
 	}
@@ -40,12 +42,12 @@ func Preflight(request Request) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := &artifact.Set{Source: spec.file.Path, Files: []*artifact.File{spec.file}}
-	cloud, err := readAWS(request.AWS, set)
+	files := &inputFiles{checked: []*artifact.File{spec.file}}
+	cloud, err := readAWS(request.AWS, files)
 	if err != nil {
 		return nil, fmt.Errorf("--aws: %w", err)
 	}
-	plan, err := spec.read(cloud, kops)
+	plan, err := spec.read(cloud, kopsClient)
 	if err != nil {
 		return nil, err
 	}
@@ -56,60 +58,41 @@ func Preflight(request Request) (*result.Report, error) {
 	if commands := awsCommands(plan); len(commands) > 0 && !request.SpecOnly {
 		return nil, missingData(spec.file.Path, plan, commands)
 	}
-	set.Network = &artifact.Network{Plan: plan, Spec: spec.file}
-	run, err := engine.ForSet(request.forEngine(plan, kops), set)
-	if err != nil {
-		return nil, err
+	spec.file.Sensitive = spec.hasSecrets
+	unit := &artifact.Unit{Path: spec.file.Path, Model: &netmodel.Network{Plan: plan, Spec: spec.file}, Files: files.checked}
+	for _, f := range unit.Files {
+		f.Unit = unit
 	}
-	report := run.Judge()
-	listGaps(report, plan)
-	if len(request.Clients) > 0 && plan.Ranges == nil {
-		report.Notices = append(report.Notices, "--client has no effect, since this is not a kops spec")
-	}
-	if spec.hasSecrets {
-		trimExcerpts(report)
-	}
-	return report, nil
+	question := request.forEngine(plan, kopsClient)
+	question.Units, question.Skipped = []*artifact.Unit{unit}, files.skipped
+	return engine.Evaluate(ctx, question)
 }
 
-func (r Request) forEngine(plan *netmodel.Plan, kops *matrix.Client) engine.Request {
-	request := engine.Request{Policy: r.Policy}
+func (r Request) forEngine(plan *netmodel.Plan, kopsClient *matrix.Client) engine.Request {
+	request := engine.Request{Policy: r.Policy, Unchecked: listGaps(plan)}
 	switch {
+	case plan.Ranges == nil && len(r.Clients) > 0:
+		request.Notices = []string{"--client has no effect, since this is not a kops spec"}
 	case plan.Ranges == nil:
 	case len(r.Clients) > 0:
 		request.Clients = r.Clients
 	default:
-		request.Clients = []matrix.Requirement{{Client: kops.Name(), Versions: matrix.Exactly(kops.Newest()), Exact: kops.Newest()}}
+		request.Clients = []matrix.Requirement{{Client: kopsClient.Name(), Versions: matrix.Exactly(kopsClient.Newest()), Exact: kopsClient.Newest()}}
 		request.ClientsFrom = "--client's default"
 	}
 	return request
 }
 
-func listGaps(report *result.Report, plan *netmodel.Plan) {
+func listGaps(plan *netmodel.Plan) []result.Unchecked {
+	var gaps []result.Unchecked
 	listed := map[result.Unchecked]bool{}
 	for _, gap := range plan.Gaps {
 		if entry := (result.Unchecked{What: gap.What, Reason: gap.Why}); !listed[entry] {
-			listed[entry], report.NotChecked = true, append(report.NotChecked, entry)
+			listed[entry] = true
+			gaps = append(gaps, entry)
 		}
 	}
-}
-
-// trimExcerpts keeps only the offending text of each line. That is never a secret, and its neighbours may be.
-func trimExcerpts(report *result.Report) {
-	trim := func(e *result.Excerpt) {
-		if strings.TrimSpace(e.Before) != "" {
-			e.Before = "…"
-		}
-		if strings.Trim(e.After, ", \t") != "" {
-			e.After = "…"
-		}
-	}
-	for i := range report.Findings {
-		trim(&report.Findings[i].Excerpt)
-	}
-	for i := range report.Waived {
-		trim(&report.Waived[i].Finding.Excerpt)
-	}
+	return gaps
 }
 
 // regionOf returns the region of a zone such as us-west-2a or us-west-2-lax-1a, or "" if it has none.

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"context"
 	"fmt"
 	"net/netip"
 	"os"
@@ -27,7 +28,7 @@ func inMemory(name, text string) *releases.Release {
 }
 
 func preflight(spec, aws string) (*result.Report, error) {
-	return Preflight(Request{Spec: inMemory("spec", spec), AWS: []*releases.Release{inMemory("aws", aws)}, SpecOnly: true})
+	return Preflight(context.Background(), Request{Spec: inMemory("spec", spec), AWS: []*releases.Release{inMemory("aws", aws)}, SpecOnly: true})
 }
 
 func example(t testing.TB, names ...string) string {

@@ -1,5 +1,3 @@
-// Package rule says what a rule is and what it reports. Rules do no I/O, know no client's version
-// numbers, and do not choose severities: they say what a file needs, and the engine judges that.
 package rule
 
 import (
@@ -35,6 +33,9 @@ type Finding struct {
 	// Possible marks what depends on values, a template branch or the cluster, or is a heuristic.
 	// It is a warning at most, and rules out no version.
 	Possible bool
+	// Optional marks what lies in a part that users must ask for; see artifact.Optional. The engine sets it
+	// for a finding in the documents of such a variant.
+	Optional bool
 	Need     *Need // nil for a defect, which is wrong for every version of every client
 }
 
@@ -42,7 +43,7 @@ type Finding struct {
 type Need struct {
 	Client *matrix.Client
 	Works  matrix.Set
-	// DeclaresTarget marks a need that says which versions the release is meant for, as a contract does.
+	// DeclaresTarget marks a need that says which versions the release is meant for, as a provider's contract does.
 	// When no version is left, the blame goes to the other needs.
 	DeclaresTarget bool
 	// WarnIfUnrequested marks a need that no author means to have. It is a warning even if no version was asked for.
@@ -66,9 +67,7 @@ type Pass struct {
 	Changes  diff.List     // from Previous to Set; empty without a previous release
 	Whole    bool          // the files are a release that is to be published or installed
 	Patch    bool          // the step from Previous is a patch release, or is unknown
-	// Asked holds, by client, the versions that the user or the policy file asked for.
-	// A version that was named by itself keeps its text.
-	Asked map[string][]matrix.Version
+	Asked    artifact.Asked
 
 	Findings  []Finding
 	Unchecked []Unchecked

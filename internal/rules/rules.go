@@ -4,7 +4,11 @@ package rules
 import (
 	"slices"
 
+	plain "github.com/compatctl/compatctl/internal/format/manifest"
+
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules/content"
 	"github.com/compatctl/compatctl/internal/rules/contract"
@@ -42,22 +46,21 @@ var Families = []Family{
 	{Title: "The provider contract", Rules: contract.Rules, Applies: hasProviders},
 	{Title: "Against the previous release", Rules: upgrade.Rules, Applies: hasFiles},
 	{Title: "Kubernetes versions", Rules: kubernetes.Rules, Applies: hasFiles},
-	{Title: "Go templates and kops addons", Rules: kops.Rules, Applies: hasGoTemplates},
-	{Title: "Helm charts", Rules: helm.Rules, Applies: hasCharts},
+	{Title: "Go templates and kops addons", Rules: kops.Rules, Applies: kops.Applies},
+	{Title: "Helm charts", Rules: helm.Rules, Applies: helm.Applies},
 	{Title: "Installs and upgrades", Rules: installing.Rules, Applies: isInstall, Circumstantial: true},
 	{Title: "Cluster networks", Rules: subnets.Rules, Applies: isNetwork},
 	{Title: "The policy file and the record", Rules: policy.Rules, Applies: hasFiles},
 }
 
-func isNetwork(s *artifact.Set) bool    { return s.Network != nil }
+// JudgedOnlyIfNamed holds the clients that no file calls for, so that rules speak of them only when they are named.
+var JudgedOnlyIfNamed = []string{plain.Kubectl}
+
+func isNetwork(s *artifact.Set) bool    { return netmodel.Of(s) != nil }
 func isInstall(s *artifact.Set) bool    { return s.Install != nil }
 func hasFiles(s *artifact.Set) bool     { return !isNetwork(s) }
 func hasExpanders(s *artifact.Set) bool { return hasFiles(s) && len(s.Expanders()) > 0 }
-func hasProviders(s *artifact.Set) bool { return len(s.Providers) > 0 }
-func hasCharts(s *artifact.Set) bool    { return len(s.Charts) > 0 }
-func hasGoTemplates(s *artifact.Set) bool {
-	return hasFiles(s) && s.Client(artifact.Kops) != nil || hasCharts(s)
-}
+func hasProviders(s *artifact.Set) bool { return len(capi.Providers(s)) > 0 }
 
 // FamilyOf returns the family of one of the rules that All returns.
 func FamilyOf(r *rule.Rule) Family {

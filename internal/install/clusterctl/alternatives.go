@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 )
 
 // Candidates returns, highest first, the final releases that might take the place of one in the plan:
@@ -15,7 +15,7 @@ func (p *Plan) Candidates(ctx context.Context, release *Release) ([]string, erro
 		return nil, err
 	}
 	if len(h.series) == 0 && release.metadata != nil {
-		h.series = artifact.SeriesIn(release.metadata.data)
+		h.series = capi.SeriesIn(release.metadata.data)
 	}
 	current := p.Install.Current(release.Label, release.Namespace)
 	return slices.DeleteFunc(finals(h.tags), func(tag string) bool {
@@ -23,7 +23,7 @@ func (p *Plan) Candidates(ctx context.Context, release *Release) ([]string, erro
 		if p.Install.Upgrade && current != nil && v.Compare(current.Version) <= 0 {
 			return true
 		}
-		withdrawn := slices.ContainsFunc(append([]*artifact.Record{release.Own}, release.Newest...), func(r *artifact.Record) bool {
+		withdrawn := slices.ContainsFunc(append([]*capi.Record{release.Own}, release.Newest...), func(r *capi.Record) bool {
 			return r != nil && r.Find(v) != nil && r.Find(v).Withdrawn != ""
 		})
 		contract := contractOf(h.series, tag)
@@ -33,10 +33,10 @@ func (p *Plan) Candidates(ctx context.Context, release *Release) ([]string, erro
 
 func (p *Plan) suits(release *Release, contract string) bool {
 	client, core := p.resolver.client, p.Install.CoreContract()
-	if release.Label == artifact.CoreLabel && p.Install.Upgrade {
+	if release.Label == capi.CoreLabel && p.Install.Upgrade {
 		return contract == client.contract()
 	}
-	return client.has("contract."+contract) && (release.Label == artifact.CoreLabel || core == "" || artifact.Admits(client.Data, client.Version, core, contract))
+	return client.has("contract."+contract) && (release.Label == capi.CoreLabel || core == "" || capi.Admits(client.Data, client.Version, core, contract))
 }
 
 // Only returns a plan for another release of one provider, alone, on a cluster with this plan's core provider.
@@ -44,12 +44,12 @@ func (p *Plan) Only(ctx context.Context, release *Release, tag string) (*Plan, e
 	r := p.resolver
 	trial, other := &Plan{Install: r.describe(), resolver: r}, release.provider
 	trial.Install.Contract, other.tag = "", tag
-	trial.Install.Installed = slices.DeleteFunc(trial.Install.Installed, func(i *artifact.Installed) bool { return i.Label != release.Label })
+	trial.Install.Installed = slices.DeleteFunc(trial.Install.Installed, func(i *capi.Installed) bool { return i.Label != release.Label })
 	if len(trial.Install.Installed) == 0 {
 		trial.Install.Installed = nil
 	}
-	if contract := p.Install.CoreContract(); release.Label != artifact.CoreLabel && contract != "" && !p.Install.Upgrade {
-		trial.Install.Installed = append(trial.Install.Installed, &artifact.Installed{Label: artifact.CoreLabel, Contract: contract})
+	if contract := p.Install.CoreContract(); release.Label != capi.CoreLabel && contract != "" && !p.Install.Upgrade {
+		trial.Install.Installed = append(trial.Install.Installed, &capi.Installed{Label: capi.CoreLabel, Contract: contract})
 	}
 	return trial, trial.gather([]provider{other}, func(other provider, n *notes) (*Release, error) {
 		found, err := r.fetch(ctx, release.repo, other, "pinned", n)

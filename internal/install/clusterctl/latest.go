@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 )
 
 // choice is what clusterctl makes of "latest". If it would stop, the obstacle says why, and tag is how far it got.
 type choice struct {
 	tag      string
-	obstacle *artifact.Obstacle
+	obstacle *capi.Obstacle
 }
 
 func (r *resolver) latest(ctx context.Context, repo *repository) (choice, error) {
@@ -40,7 +40,7 @@ func (r *resolver) latestAmong(ctx context.Context, repo *repository, tags []str
 	if err != nil || metadata == nil {
 		return newest, err
 	}
-	series, listed := r.ownSeries(artifact.SeriesIn(metadata.data))
+	series, listed := r.ownSeries(capi.SeriesIn(metadata.data))
 	if !listed || inSeries(newest.tag, series) {
 		return newest, nil
 	}
@@ -48,7 +48,7 @@ func (r *resolver) latestAmong(ctx context.Context, repo *repository, tags []str
 		tags = append(tags, fmt.Sprintf("v%d.%d.0", series.Major, series.Minor))
 	}
 	if tags = slices.DeleteFunc(tags, func(tag string) bool { return !inSeries(tag, series) }); len(tags) == 0 {
-		return choice{newest.tag, &artifact.Obstacle{Path: metadata.path, Certain: true, Cause: fmt.Sprintf(
+		return choice{newest.tag, &capi.Obstacle{Path: metadata.path, Certain: true, Cause: fmt.Sprintf(
 			"the newest release sends %s to the series %d.%d for the contract %s, and that series has no release", r.client, series.Major, series.Minor, series.Contract),
 		}}, nil
 	}
@@ -59,7 +59,7 @@ func (r *resolver) latestAmong(ctx context.Context, repo *repository, tags []str
 
 // obstacleToPin returns what stops clusterctl as it resolves "latest" for a provider that is pinned, or nil.
 // It lists the releases, which costs API quota, only if a look at the newest one gives cause.
-func (r *resolver) obstacleToPin(ctx context.Context, repo *repository, pinned string) (*artifact.Obstacle, error) {
+func (r *resolver) obstacleToPin(ctx context.Context, repo *repository, pinned string) (*capi.Obstacle, error) {
 	if !r.client.has("latest.follows-contract") {
 		return nil, nil
 	}
@@ -74,7 +74,7 @@ func (r *resolver) obstacleToPin(ctx context.Context, repo *repository, pinned s
 
 func finals(tags []string) []string { return slices.DeleteFunc(slices.Clone(tags), isPrerelease) }
 
-func inSeries(tag string, series artifact.Series) bool {
+func inSeries(tag string, series capi.Series) bool {
 	v := semantic(tag)
 	return v != nil && v.Major() == series.Major && v.Minor() == series.Minor
 }
@@ -83,7 +83,7 @@ func inSeries(tag string, series artifact.Series) bool {
 func (r *resolver) firstWithMetadata(ctx context.Context, repo *repository, tags []string) (choice, *file, error) {
 	fact, _ := r.client.Data.Fact(r.client.Version, "latest.candidates")
 	tries, _ := strconv.Atoi(fact)
-	lacking := &artifact.Obstacle{Path: filepath.Join(repo.folder(tags[0]), metadataName), Cause: "the release " + tags[0] + " has no metadata.yaml"}
+	lacking := &capi.Obstacle{Path: filepath.Join(repo.folder(tags[0]), metadataName), Cause: "the release " + tags[0] + " has no metadata.yaml"}
 	for i, tag := range tags[:min(len(tags), max(tries, 1))] {
 		metadata, err := repo.fetch(ctx, tag, metadataName)
 		if err != nil {
@@ -111,23 +111,23 @@ func (r *resolver) knowsSeries(repo *repository, tag string) bool {
 }
 
 // ownSeries returns the series that a metadata file gives for the client's contract.
-func (r *resolver) ownSeries(all []artifact.Series) (artifact.Series, bool) {
+func (r *resolver) ownSeries(all []capi.Series) (capi.Series, bool) {
 	contract := r.client.contract()
-	all = slices.DeleteFunc(all, func(s artifact.Series) bool { return s.Contract != contract })
+	all = slices.DeleteFunc(all, func(s capi.Series) bool { return s.Contract != contract })
 	switch {
 	case len(all) == 0:
-		return artifact.Series{}, false
+		return capi.Series{}, false
 	case !r.client.has("latest.newest-series"):
 		return all[0], true
 	}
-	return slices.MaxFunc(all, func(a, b artifact.Series) int {
+	return slices.MaxFunc(all, func(a, b capi.Series) int {
 		return cmp.Or(cmp.Compare(a.Major, b.Major), cmp.Compare(a.Minor, b.Minor))
 	}), true
 }
 
 // contractOf returns the contract that a list of series gives a tag, or "".
-func contractOf(series []artifact.Series, tag string) string {
-	if i := slices.IndexFunc(series, func(s artifact.Series) bool { return inSeries(tag, s) }); i >= 0 {
+func contractOf(series []capi.Series, tag string) string {
+	if i := slices.IndexFunc(series, func(s capi.Series) bool { return inSeries(tag, s) }); i >= 0 {
 		return series[i].Contract
 	}
 	return ""

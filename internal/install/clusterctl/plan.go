@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -27,7 +27,7 @@ type Request struct {
 
 // Plan is what a command would install.
 type Plan struct {
-	Install   *artifact.Install
+	Install   *capi.Install
 	Releases  []*Release // in the order of Install.Targets
 	Unchecked []result.Unchecked
 
@@ -46,7 +46,7 @@ type resolver struct {
 
 // notes is what the resolving of one provider has to say beside its release.
 type notes struct {
-	obstacles []artifact.Obstacle
+	obstacles []capi.Obstacle
 	unchecked []result.Unchecked
 }
 
@@ -101,15 +101,15 @@ func sortByKind(providers []provider) {
 	slices.SortStableFunc(providers, func(a, b provider) int { return slices.Index(kinds, a.kind) - slices.Index(kinds, b.kind) })
 }
 
-func (r *resolver) describe() *artifact.Install {
+func (r *resolver) describe() *capi.Install {
 	topology, _ := strconv.ParseBool(os.Getenv("CLUSTER_TOPOLOGY"))
-	install := &artifact.Install{
+	install := &capi.Install{
 		Clusterctl: r.client.Version, Upgrade: r.command.Upgrade, Topology: topology,
 		Contract: r.command.Flag("contract"), TargetNamespace: r.command.Flag("target-namespace"),
 		MigratesCRDs: r.command.Upgrade && (r.client.has("upgrade.migrates-crds") || r.command.Flag("enable-crd-storage-version-migration") == "true"),
 	}
 	for _, p := range r.installed {
-		install.Installed = append(install.Installed, &artifact.Installed{Label: p.label(), Namespace: p.namespace, Version: versionOf(p.tag)})
+		install.Installed = append(install.Installed, &capi.Installed{Label: p.label(), Namespace: p.namespace, Version: versionOf(p.tag)})
 	}
 	return install
 }
@@ -179,7 +179,7 @@ func (r *resolver) publishedContract(ctx context.Context, p provider) string {
 	if err != nil || metadata == nil {
 		return ""
 	}
-	return contractOf(artifact.SeriesIn(metadata.data), p.tag)
+	return contractOf(capi.SeriesIn(metadata.data), p.tag)
 }
 
 func (r *resolver) forInit(ctx context.Context, p provider, n *notes) (*Release, error) {
@@ -187,7 +187,7 @@ func (r *resolver) forInit(ctx context.Context, p provider, n *notes) (*Release,
 	if err != nil {
 		return nil, err
 	}
-	how, obstacle := "pinned", (*artifact.Obstacle)(nil)
+	how, obstacle := "pinned", (*capi.Obstacle)(nil)
 	switch {
 	case repo.defaultTag != latestTag && p.tag == "":
 		p.tag, how = repo.defaultTag, "pinned by its URL"

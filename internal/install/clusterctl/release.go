@@ -10,14 +10,14 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/releases"
 )
 
 // Release is a provider release of a plan, with the files that clusterctl would read.
 type Release struct {
-	*artifact.Target
+	*capi.Target
 
 	provider   provider
 	repo       *repository
@@ -28,7 +28,7 @@ type Release struct {
 
 // fetch reads the release that p names.
 func (r *resolver) fetch(ctx context.Context, repo *repository, p provider, how string, n *notes) (*Release, error) {
-	release := &Release{provider: p, repo: repo, how: []string{how}, Target: &artifact.Target{
+	release := &Release{provider: p, repo: repo, how: []string{how}, Target: &capi.Target{
 		Label: p.label(), Tag: p.tag, Version: versionOf(p.tag), Namespace: p.namespace,
 		Latest: how == latestTag, Prerelease: isPrerelease(p.tag), Digests: map[string]string{},
 	}}
@@ -67,7 +67,7 @@ func (r *Release) readRecords(ctx context.Context, n *notes) error {
 	tags, err := r.newestTags(ctx)
 	for _, tag := range tags {
 		var f *file
-		var newest *artifact.Record
+		var newest *capi.Record
 		if f, err = r.repo.file(ctx, tag, record.FileName); err == nil {
 			newest, err = parseRecord(f)
 		}
@@ -101,7 +101,7 @@ func (r *Release) newestTags(ctx context.Context) (tags []string, err error) {
 	return slices.DeleteFunc(slices.Compact(append(tags[:1], stable[:min(1, len(stable))]...)), func(tag string) bool { return tag == r.Tag }), nil
 }
 
-func parseRecord(f *file) (*artifact.Record, error) {
+func parseRecord(f *file) (*capi.Record, error) {
 	if f == nil {
 		return nil, nil
 	}
@@ -109,7 +109,7 @@ func parseRecord(f *file) (*artifact.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &artifact.Record{Record: parsed, Path: f.path}, nil
+	return &capi.Record{Record: parsed, Path: f.path}, nil
 }
 
 func (r *Release) folder() string {
@@ -120,28 +120,18 @@ func (r *Release) folder() string {
 }
 
 // Source returns the files for the engine, which knows a provider's files by their names and their common folder.
-// So they get those, until Identify puts things right.
+// So they get those, and the target says where they really lie.
 func (r *Release) Source() *releases.Release {
+	r.Folder = r.folder()
 	source := &releases.Release{Source: r.folder(), Version: r.Version}
 	if r.components != nil {
 		source.Files = append(source.Files, releases.NewFile(r.components.path, r.provider.kind.flag+"-components.yaml", r.components.data))
 	}
 	if r.metadata != nil {
+		r.MetadataPath = r.metadata.path
 		source.Files = append(source.Files, releases.NewFile(filepath.Join(r.folder(), metadataName), metadataName, r.metadata.data))
 	}
 	return source
-}
-
-// Identify ties the release to what was loaded from its Source.
-func (r *Release) Identify(set *artifact.Set) error {
-	metadataPath := ""
-	if r.metadata != nil {
-		metadataPath = r.metadata.path
-	}
-	if r.Provider = set.Identify(r.folder(), r.Label, metadataPath); r.Provider == nil {
-		return fmt.Errorf("%s: it holds no provider's files", r.folder())
-	}
-	return nil
 }
 
 // Holds reports whether a finding's path is one of the release's.
@@ -151,10 +141,10 @@ func (r *Release) Holds(path string) bool {
 			return true
 		}
 	}
-	return r.metadata != nil && path == r.metadata.path || slices.ContainsFunc(r.Newest, func(n *artifact.Record) bool { return n.Path == path })
+	return r.metadata != nil && path == r.metadata.path || slices.ContainsFunc(r.Newest, func(n *capi.Record) bool { return n.Path == path })
 }
 
-// Summary returns the release's line in a report. Identify comes first.
+// Summary returns the release's line in a report. Its Source must have been loaded.
 func (r *Release) Summary() result.Provider {
 	return result.Provider{Label: r.Label, Version: r.Tag, Contract: r.Provider.Contract.Name, Chosen: strings.Join(r.how, ", ")}
 }

@@ -8,14 +8,14 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 )
 
 // history is what an upgrade knows of a provider: its tags, and the metadata of the highest, which it uses for all.
 type history struct {
 	tags     []string // highest first
 	metadata *file    // nil if the highest release lacks it
-	series   []artifact.Series
+	series   []capi.Series
 }
 
 func (r *repository) history(ctx context.Context) (h history, err error) {
@@ -26,7 +26,7 @@ func (r *repository) history(ctx context.Context) (h history, err error) {
 		return h, fmt.Errorf("%s has no release that is named like v1.2.3", r)
 	}
 	if h.metadata, err = r.file(ctx, h.tags[0], metadataName); h.metadata != nil {
-		h.series = artifact.SeriesIn(h.metadata.data)
+		h.series = capi.SeriesIn(h.metadata.data)
 	}
 	return h, err
 }
@@ -51,7 +51,7 @@ func (r *resolver) planUpgrade(ctx context.Context, plan *Plan, named []provider
 }
 
 // forUpgrade returns nil for a provider that stays as it is. p has a tag if the command names it.
-func (r *resolver) forUpgrade(ctx context.Context, install *artifact.Install, p provider, n *notes) (*Release, error) {
+func (r *resolver) forUpgrade(ctx context.Context, install *capi.Install, p provider, n *notes) (*Release, error) {
 	repo, err := r.repository(p)
 	var h history
 	if err == nil {
@@ -89,28 +89,28 @@ func (r *resolver) forUpgrade(ctx context.Context, install *artifact.Install, p 
 }
 
 // highestFor returns the highest final release above the installed one that fits a contract, or "".
-func (r *resolver) highestFor(h history, contract string, current *artifact.Installed) string {
+func (r *resolver) highestFor(h history, contract string, current *capi.Installed) string {
 	for _, tag := range finals(h.tags) {
-		if versionOf(tag).Compare(current.Version) > 0 && artifact.Admits(r.client.Data, r.client.Version, contract, contractOf(h.series, tag)) {
+		if versionOf(tag).Compare(current.Version) > 0 && capi.Admits(r.client.Data, r.client.Version, contract, contractOf(h.series, tag)) {
 			return tag
 		}
 	}
 	return ""
 }
 
-func (r *resolver) obstacleToUpgrade(repo *repository, h history, current *artifact.Installed) *artifact.Obstacle {
+func (r *resolver) obstacleToUpgrade(repo *repository, h history, current *capi.Installed) *capi.Obstacle {
 	if h.metadata == nil {
 		if r.knowsSeries(repo, h.tags[0]) {
 			return nil
 		}
-		return &artifact.Obstacle{
+		return &capi.Obstacle{
 			Path: filepath.Join(repo.folder(h.tags[0]), metadataName), Certain: true,
 			Cause: fmt.Sprintf("an upgrade reads the metadata.yaml of the highest release, and %s has none", h.tags[0]),
 		}
 	}
 	for _, tag := range append([]string{current.Version.String()}, h.tags...) {
 		if versionOf(tag).Compare(current.Version) >= 0 && contractOf(h.series, tag) == "" {
-			return &artifact.Obstacle{
+			return &capi.Obstacle{
 				Path: h.metadata.path, Certain: true,
 				Cause: fmt.Sprintf("an upgrade needs the highest release's metadata to list every series from the installed one on, and it lacks that of %s", tag),
 			}

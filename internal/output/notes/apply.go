@@ -7,6 +7,8 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/diff"
+	"github.com/compatctl/compatctl/internal/format"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
@@ -34,7 +36,7 @@ func (w *writer) plainApply() []string {
 	var items []string
 	if len(templated) > 0 {
 		advice := "Expand the variables first."
-		if w.installed()[0].Role == artifact.Components {
+		if w.installed()[0].Role == capi.Components {
 			advice = "Use `clusterctl init`, or expand the variables first."
 		}
 		items = append(items, fmt.Sprintf("Plain `kubectl apply` does not work for %s: it leaves `${…}` as it is. %s", codes(templated), advice))
@@ -52,8 +54,8 @@ func (w *writer) plainApply() []string {
 func (w *writer) installed() []*artifact.File {
 	wanted := artifact.Manifest
 	switch {
-	case slices.ContainsFunc(w.set.Files, func(f *artifact.File) bool { return f.Role == artifact.Components }):
-		wanted = artifact.Components
+	case slices.ContainsFunc(w.set.Files, func(f *artifact.File) bool { return f.Role == capi.Components }):
+		wanted = capi.Components
 	case len(w.otherInstallers()) > 0:
 		return nil
 	}
@@ -62,11 +64,10 @@ func (w *writer) installed() []*artifact.File {
 
 func (w *writer) otherInstallers() []string {
 	var items []string
-	if len(w.set.Charts) > 0 {
-		items = append(items, "Plain `kubectl apply` does not work for a chart. Use `helm install`, or apply the output of `helm template`.")
-	}
-	if len(w.set.Channels) > 0 || slices.ContainsFunc(w.set.Files, func(f *artifact.File) bool { return f.GoTemplate != nil && f.IsApplied() }) {
-		items = append(items, "These addons are for kops, which picks a variant and fills in its templates. Plain `kubectl apply` does neither.")
+	for _, about := range format.Present(w.set) {
+		if about.WhyNotPlainApply != "" {
+			items = append(items, about.WhyNotPlainApply)
+		}
 	}
 	return items
 }

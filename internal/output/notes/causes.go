@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/output/markdown"
 	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
@@ -54,7 +54,7 @@ func (w *writer) explain(matches func(result.Finding) bool) []string {
 
 // retell gives one finding in full, from the components if it can, and counts those that say something else.
 func (w *writer) retell(group []result.Finding) string {
-	first := group[max(0, slices.IndexFunc(group, func(f result.Finding) bool { return w.files[f.File].Role == artifact.Components }))]
+	first := group[max(0, slices.IndexFunc(group, func(f result.Finding) bool { return w.files[f.File].Role == capi.Components }))]
 	text := prose(first.Message)
 	if first.Client != "" {
 		text = subject(first) + prose(strings.TrimPrefix(strings.TrimPrefix(first.Message, first.Client), " "+first.Affects))

@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format"
+	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/output/markdown"
 	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
@@ -34,9 +37,9 @@ func clientsOf(run *engine.Run, report *result.Report) []result.Client {
 
 func clientName(name string) string {
 	switch name {
-	case artifact.Kubernetes:
+	case kube.Client:
 		return "Kubernetes"
-	case artifact.Helm:
+	case helm.Client:
 		return "Helm"
 	}
 	return markdown.Text(name)
@@ -123,11 +126,13 @@ func (w *writer) clientTable() string {
 // caption returns the paragraph under the table.
 func (w *writer) caption() string {
 	text := "These ranges say which versions can read and accept the files, not which were tested."
-	if names := distinct(w.set.Providers, func(p *artifact.Provider) string { return p.Contract.Name }); len(names) > 0 {
+	if names := distinct(capi.Providers(w.set), func(p *capi.Provider) string { return p.Contract.Name }); len(names) > 0 {
 		text = "The Cluster API contract is " + codes(names) + ". " + text
 	}
-	if len(w.set.Charts) > 0 {
-		text += " Some values may need a newer Helm."
+	for _, about := range format.Present(w.set) {
+		if about.RangeCaveat != "" {
+			text += " " + about.RangeCaveat
+		}
 	}
 	return text + "\n"
 }
@@ -156,7 +161,7 @@ func (w *writer) limits() []string {
 // if that is above what the files need. Else it returns the zero Version.
 func (w *writer) kubernetesFloor(c result.Client) matrix.Version {
 	oldest, err := matrix.ParseVersion(c.Minimum)
-	i := slices.IndexFunc(w.clients, func(c result.Client) bool { return c.Name == artifact.Kubernetes })
+	i := slices.IndexFunc(w.clients, func(c result.Client) bool { return c.Name == kube.Client })
 	if err != nil || i < 0 {
 		return matrix.Version{}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -34,8 +35,8 @@ func judge(ctx context.Context, release *releases.Release, version matrix.Versio
 	}
 	report := run.Judge()
 	row := &record.Release{Version: set.Version, Withdrawn: policy.Withdrawn(set.Version)}
-	if len(set.Providers) > 0 {
-		row.Contract = set.Providers[0].Contract.Name
+	if len(capi.Providers(set)) > 0 {
+		row.Contract = capi.Providers(set)[0].Contract.Name
 	}
 	if row.Files, err = checksums(release, report); err != nil {
 		return nil, err
@@ -104,7 +105,7 @@ const mostBounds = 8
 // bounds returns the first finding of each cause that rules out a release next to the compatible ones,
 // or, if none is compatible, of each cause that rules out any.
 func bounds(client *matrix.Client, compatible matrix.Set, findings []result.Finding, release *releases.Release) []record.Bound {
-	border := borderOf(client, compatible)
+	border := engine.Border(client, compatible)
 	var found []record.Bound
 	seen := map[[2]string]bool{}
 	for _, f := range findings {
@@ -126,17 +127,6 @@ func bounds(client *matrix.Client, compatible matrix.Set, findings []result.Find
 		}
 	}
 	return found
-}
-
-func borderOf(client *matrix.Client, compatible matrix.Set) []matrix.Version {
-	var border []matrix.Version
-	known := client.Releases()
-	for i, v := range known {
-		if !compatible.Contains(v) && slices.ContainsFunc(known[max(0, i-1):min(len(known), i+2)], compatible.Contains) {
-			border = append(border, v)
-		}
-	}
-	return border
 }
 
 // relative returns a path without the place where the release lies.

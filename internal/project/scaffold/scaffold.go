@@ -15,6 +15,8 @@ import (
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/format"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
@@ -53,11 +55,15 @@ func Find(ctx context.Context, opener *releases.Opener, source string, version m
 }
 
 func usualPlaces() []string {
+	patterns := []string{"out", "_out", "dist", "_dist", "_artifacts", "release", "releases"}
+	for _, each := range format.All {
+		patterns = append(patterns, each.About().UsualPlaces...)
+	}
 	var places []string
-	for _, pattern := range []string{"out", "_out", "dist", "_dist", "_artifacts", "release", "releases", "Chart.yaml", "chart/Chart.yaml", "charts/*/Chart.yaml"} {
+	for _, pattern := range patterns {
 		matches, _ := filepath.Glob(filepath.FromSlash(pattern)) // the patterns are well-formed
 		for _, match := range matches {
-			if filepath.Base(match) == "Chart.yaml" {
+			if artifact.HasManifestExtension(match) {
 				match = filepath.Dir(match)
 			}
 			if info, err := os.Stat(match); err == nil && info.IsDir() {
@@ -92,8 +98,8 @@ func (p *Project) look(ctx context.Context, opener *releases.Opener, source stri
 	if err != nil {
 		return err
 	}
-	if !newest.Listed && len(run.Set.Charts) > 0 && len(run.Set.Providers) == 0 {
-		p.Repository = "" // the remote's tags are seldom the chart's versions
+	if about, _ := format.Main(run.Set); !newest.Listed && about.OwnVersion {
+		p.Repository = "" // the remote's tags are seldom its versions
 	}
 	p.Release = cmp.Or(run.Set.Version, newestSeries(run.Set))
 	if !p.Release.IsZero() {
@@ -106,7 +112,7 @@ func (p *Project) look(ctx context.Context, opener *releases.Opener, source stri
 // newestSeries returns the first release of the highest series in a provider's metadata, which is the one being built.
 func newestSeries(set *artifact.Set) matrix.Version {
 	var versions []matrix.Version
-	for _, provider := range set.Providers {
+	for _, provider := range capi.Providers(set) {
 		for _, series := range provider.Series {
 			if v, err := matrix.ParseVersion(fmt.Sprintf("v%d.%d.0", series.Major, series.Minor)); err == nil {
 				versions = append(versions, v)

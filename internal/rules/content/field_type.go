@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/kube/fieldtype"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
@@ -68,7 +70,7 @@ func judgeMismatch(set *artifact.Set, o *artifact.Object, m mismatch) (finding r
 		return finding, false
 	case strings.Contains(n.Value, "${") && d.Origins(n) == srcmap.Literal:
 		// The substitution rules report a placeholder that is left, except in an ordinary manifest for kubectl.
-		return finding, d.File.Template == nil && set.Client(artifact.Kubectl) != nil && !d.File.IsClusterAPI() ||
+		return finding, d.File.Template == nil && set.Client(manifest.Kubectl) != nil && !capi.IsClusterAPI(d.File) ||
 			d.File.Template != nil && len(d.File.Template.Errors) == 0
 	}
 	finding.Possible = m.unsure || d.File.Role == artifact.Manifest && d.Origins(n) == srcmap.Literal && foreignPlaceholder().MatchString(n.Value)

@@ -3,6 +3,7 @@ package contract
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -15,10 +16,10 @@ const (
 )
 
 // installed returns the objects of one kind that clusterctl installs for a provider.
-func installed(provider *artifact.Provider, kind string) []*artifact.Object {
+func installed(provider *capi.Provider, kind string) []*artifact.Object {
 	var objects []*artifact.Object
 	for _, f := range provider.Components {
-		if !f.IsBundle() {
+		if !capi.IsBundle(f) {
 			objects = append(objects, f.Objects(kind)...)
 		}
 	}

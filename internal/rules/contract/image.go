@@ -10,6 +10,7 @@ import (
 	"github.com/distribution/reference"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -25,11 +26,11 @@ var imageName = &rule.Rule{
 	Limitations: "Like clusterctl it reads only the Deployments and DaemonSets of the components. It does not ask whether the image exists.",
 	Evidence:    "https://github.com/k8s-proxmox/cluster-api-provider-proxmox/issues/44",
 	Check: func(p *rule.Pass) {
-		clusterctl := p.Set.Client(artifact.Clusterctl)
+		clusterctl := p.Set.Client(capi.Clusterctl)
 		if clusterctl == nil {
 			return
 		}
-		for _, provider := range p.Set.Providers {
+		for _, provider := range capi.Providers(p.Set) {
 			for _, o := range slices.Concat(installed(provider, "Deployment"), installed(provider, "DaemonSet")) {
 				pod := o.Node.Get("spec", "template", "spec")
 				for _, container := range slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items()) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -17,7 +18,7 @@ var labelMissing = &rule.Rule{
 	Limitations: "One labelled CRD is enough, since it cannot tell which kinds Cluster API refers to. The core provider, and a provider without CRDs, need no label.",
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api-provider-openstack/commit/1cd90cdcc257",
 	Check: func(p *rule.Pass) {
-		for _, provider := range p.Set.Providers {
+		for _, provider := range capi.Providers(p.Set) {
 			crds, label := installed(provider, "CustomResourceDefinition"), labelPrefix+provider.Contract.Name
 			excuses := func(crd *artifact.Object) bool {
 				return crd.Node.Text("metadata", "labels", label) != "" || isCore(crd)

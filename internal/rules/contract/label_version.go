@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/kube/crds"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
@@ -23,7 +24,7 @@ var labelVersion = &rule.Rule{
 		"It goes by a kind's name to tell whether Cluster API refers to it, and gives all other kinds one warning together.",
 	Evidence: labelSource,
 	Check: func(p *rule.Pass) {
-		for _, provider := range p.Set.Providers {
+		for _, provider := range capi.Providers(p.Set) {
 			if provider.Contract.Name != "" {
 				checkLabels(p, provider)
 			}
@@ -34,7 +35,7 @@ var labelVersion = &rule.Rule{
 // roles are how the kinds that Cluster API refers to are named, by convention.
 var roles = []string{"Cluster", "Machine", "MachinePool", "ControlPlane", "Config", "Template"}
 
-func checkLabels(p *rule.Pass, provider *artifact.Provider) {
+func checkLabels(p *rule.Pass, provider *capi.Provider) {
 	name := labelPrefix + provider.Contract.Name
 	var others []rule.Finding
 	for _, crd := range installed(provider, "CustomResourceDefinition") {

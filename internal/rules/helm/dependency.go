@@ -1,7 +1,7 @@
 package helm
 
 import (
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -23,23 +23,23 @@ func checkDependencies(p *pass) {
 			Detail: "It was not checked, and may need a newer Helm.", Fix: "run helm dependency build first",
 		})
 	}
-	if p.Previous == nil || p.top != p.Set.Charts[0] {
+	if p.Previous == nil || p.top != helm.Charts(p.Set)[0] {
 		return
 	}
-	for _, chart := range p.Previous.Charts {
+	for _, chart := range helm.Charts(p.Previous) {
 		for _, d := range missingDependencies(chart) {
 			p.NotChecked(d.Document.File.Path, "the dependency "+nameOf(d), "it is not in charts/, so the previous release's minimum may be too low")
 		}
 	}
 }
 
-func nameOf(d artifact.Dependency) string {
-	return d.Document.Show(artifact.ChartField(d.Node, "name"))
+func nameOf(d helm.Dependency) string {
+	return d.Document.Show(helm.ChartField(d.Node, "name"))
 }
 
 // missingDependencies returns each name once, however many aliases it has.
-func missingDependencies(top *artifact.Chart) []artifact.Dependency {
-	var missing []artifact.Dependency
+func missingDependencies(top *helm.Chart) []helm.Dependency {
+	var missing []helm.Dependency
 	for chart := range top.All() {
 		handled := map[string]bool{"": true}
 		for _, subchart := range chart.Subcharts {

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"text/template/parse"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -30,15 +31,15 @@ const chartIsMap = "chart.is-map"
 // listLimits says what a run that involves Helm has not judged.
 func listLimits(p *rule.Pass) {
 	switch {
-	case p.Set.Client(artifact.Helm) == nil:
-	case len(p.Set.Charts) == 0:
+	case p.Set.Client(helm.Client) == nil:
+	case len(helm.Charts(p.Set)) == 0:
 		p.NotChecked("", "anything for helm", "no Chart.yaml is among the files")
 	default:
 		p.NotChecked("", "failures that depend on values", "templates are parsed but not executed, so the Helm minimum is a lower bound")
-		if len(p.Asked[artifact.Kubernetes]) > 0 {
+		if len(p.Asked[kube.Client]) > 0 {
 			p.NotChecked("", "the objects that templates render", "pipe helm template into compatctl scan - to check them against Kubernetes")
 		}
-		if p.Previous != nil && len(p.Set.Charts) > 1 {
+		if p.Previous != nil && len(helm.Charts(p.Set)) > 1 {
 			p.NotChecked(p.Set.Source, "the minimum of each chart", "several charts are compared as one release; gate each by itself")
 		}
 	}
@@ -47,7 +48,7 @@ func listLimits(p *rule.Pass) {
 // failure is an action that only the versions with a capability can execute; none, if that is empty.
 type failure struct{ capability, message, fix string }
 
-func checkExecution(p *pass, t *artifact.ChartTemplate) {
+func checkExecution(p *pass, t *helm.ChartTemplate) {
 	report := func(at gotmpl.Span, f failure) {
 		finding := rule.Finding{At: t.At(at), Possible: true, Message: f.message, Detail: whenExecuted, Fix: f.fix}
 		if f.capability != "" {
@@ -77,7 +78,7 @@ func isInteger(e *gotmpl.Expr) bool {
 	return slices.Contains([]string{"int", "int64", "atoi", "len", "add", "add1", "sub", "mul", "div", "mod", "max", "min"}, e.Func)
 }
 
-func failureOf(chart *artifact.Chart, call *gotmpl.Expr) failure {
+func failureOf(chart *helm.Chart, call *gotmpl.Expr) failure {
 	if len(call.Args) == 0 {
 		return failure{}
 	}
@@ -100,7 +101,7 @@ func failureOf(chart *artifact.Chart, call *gotmpl.Expr) failure {
 	return failure{}
 }
 
-func comparisonWithNil(chart *artifact.Chart, a, b *gotmpl.Expr) failure {
+func comparisonWithNil(chart *helm.Chart, a, b *gotmpl.Expr) failure {
 	const fix = `write kindIs "invalid" VALUE`
 	if _, isNil := a.Literal.(*parse.NilNode); isNil {
 		a, b = b, a
@@ -115,7 +116,7 @@ func comparisonWithNil(chart *artifact.Chart, a, b *gotmpl.Expr) failure {
 }
 
 // defaultOf returns the chart's default for an expression that is a path below .Values, or nil.
-func defaultOf(chart *artifact.Chart, e *gotmpl.Expr) *yamldoc.Node {
+func defaultOf(chart *helm.Chart, e *gotmpl.Expr) *yamldoc.Node {
 	if len(e.Path) < 2 || e.Path[0] != "Values" {
 		return nil
 	}

@@ -1,7 +1,7 @@
 package helm
 
 import (
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
@@ -14,7 +14,7 @@ var function = &rule.Rule{
 	Fix:         "Write it with older functions, or raise the minimum in a minor release and say so in the notes.",
 	Limitations: "In a subchart that is switched off by default the finding is a warning. A dependency that is not in `charts/` is not checked.",
 	Evidence:    source + "pkg/engine/funcs.go",
-	Check: eachTemplate(func(p *pass, t *artifact.ChartTemplate) {
+	Check: eachTemplate(func(p *pass, t *helm.ChartTemplate) {
 		for _, need := range p.functionNeeds(t.Template) {
 			p.reportParseNeed(t, need)
 		}
@@ -43,7 +43,7 @@ func (p *pass) functionNeeds(t *gotmpl.Template) []parseNeed {
 	return needs
 }
 
-func (p *pass) reportParseNeed(t *artifact.ChartTemplate, need parseNeed) {
+func (p *pass) reportParseNeed(t *helm.ChartTemplate, need parseNeed) {
 	p.report(t.Chart, rule.Finding{
 		At: t.At(need.at), Need: p.needs(need.capability), Message: need.message,
 		Detail: parsedFirst + p.blameGo(need.capability), Fix: p.orUse(need.fix, need.capability),

@@ -1,7 +1,7 @@
 package helm
 
 import (
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
@@ -15,7 +15,7 @@ var grammar = &rule.Rule{
 	Limitations: "Versions are those of the official builds. A repackaged one may have another Go: `check` asks the installed one, " +
 		"and `--client helm@v3.16.4/go1.23.4` names one.",
 	Evidence: "https://go.dev/doc/go1.16",
-	Check: eachTemplate(func(p *pass, t *artifact.ChartTemplate) {
+	Check: eachTemplate(func(p *pass, t *helm.ChartTemplate) {
 		for _, need := range grammarNeeds(t.Template) {
 			p.reportParseNeed(t, need)
 		}

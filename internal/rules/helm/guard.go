@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/matrix"
@@ -27,7 +27,7 @@ var helmVersion = []string{"Capabilities", "HelmVersion", "Version"}
 
 // guard is a fail that depends on Helm's version.
 type guard struct {
-	template *artifact.ChartTemplate
+	template *helm.ChartTemplate
 	at       gotmpl.Span
 	passes   matrix.Set
 	certain  bool // a rendering with default values reaches it
@@ -66,7 +66,7 @@ func (g guard) isMinimum(helm *matrix.Client) bool {
 }
 
 // guards also returns the templates that compare Helm's version and can stop, but show no guard that can be followed.
-func (p *pass) guards() (guards []guard, unread []*artifact.ChartTemplate) {
+func (p *pass) guards() (guards []guard, unread []*helm.ChartTemplate) {
 	reached := sync.OnceValue(p.definesReached)
 	stops := func(call *gotmpl.Expr) bool { return call.Func == "fail" || call.Func == "required" }
 	for t := range p.top.AllTemplates() {
@@ -79,7 +79,7 @@ func (p *pass) guards() (guards []guard, unread []*artifact.ChartTemplate) {
 	return guards, unread
 }
 
-func (p *pass) guardsIn(t *artifact.ChartTemplate, reached func() map[string]*artifact.ChartTemplate) []guard {
+func (p *pass) guardsIn(t *helm.ChartTemplate, reached func() map[string]*helm.ChartTemplate) []guard {
 	var guards []guard
 	seen := map[*gotmpl.Scope]int{} // where in guards a scope is
 	for _, call := range t.Trace.Calls {
@@ -135,7 +135,7 @@ func (p *pass) versionTest(e *gotmpl.Expr, wanted bool, depth int) (test *gotmpl
 		}
 	case e.Func == "semverCompare" && len(e.Args) == 2 && isHelmVersion(e.Args[1]):
 		if c, err := parseConstraint(literalText(e.Args[0])); err == nil {
-			if holds = c.versions(p.Asked[artifact.Helm]); !wanted {
+			if holds = c.versions(p.Asked[helm.Client]); !wanted {
 				holds = holds.Complement()
 			}
 			return e, holds, true

@@ -3,7 +3,7 @@ package helm
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -21,7 +21,7 @@ var guardTooLow = &rule.Rule{
 
 func checkGuardsTooLow(p *pass) {
 	guards, _ := p.guards()
-	promised, parsers := map[*artifact.Chart]matrix.Set{}, map[*artifact.Chart]matrix.Set{}
+	promised, parsers := map[*helm.Chart]matrix.Set{}, map[*helm.Chart]matrix.Set{}
 	for _, g := range guards {
 		chart := g.template.Chart
 		if _, known := promised[chart]; !known {
@@ -45,7 +45,7 @@ func checkGuardsTooLow(p *pass) {
 }
 
 // versionsThatParse returns the official builds that can parse a chart and the subcharts that go with it.
-func (p *pass) versionsThatParse(chart *artifact.Chart) matrix.Set {
+func (p *pass) versionsThatParse(chart *helm.Chart) matrix.Set {
 	versions := p.helm.Known()
 	for t := range chart.AllTemplates() {
 		if t.Chart == chart || t.Chart.Off == "" {

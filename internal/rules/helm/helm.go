@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -29,21 +30,21 @@ type pass struct {
 	*rule.Pass
 
 	helm     *matrix.Client
-	top      *artifact.Chart
+	top      *helm.Chart
 	versions map[string]matrix.Set // by capability
 }
 
 // eachChart makes a check that runs for every top chart.
 func eachChart(check func(*pass)) func(*rule.Pass) {
 	return func(p *rule.Pass) {
-		for _, chart := range p.Set.Charts {
-			check(&pass{p, p.Set.Client(artifact.Helm), chart, map[string]matrix.Set{}})
+		for _, chart := range helm.Charts(p.Set) {
+			check(&pass{p, p.Set.Client(helm.Client), chart, map[string]matrix.Set{}})
 		}
 	}
 }
 
 // eachTemplate makes a check that runs for every template of every chart and subchart.
-func eachTemplate(check func(*pass, *artifact.ChartTemplate)) func(*rule.Pass) {
+func eachTemplate(check func(*pass, *helm.ChartTemplate)) func(*rule.Pass) {
 	return eachChart(func(p *pass) {
 		for t := range p.top.AllTemplates() {
 			check(p, t)
@@ -60,7 +61,7 @@ func (p *pass) with(capability string) matrix.Set {
 	}
 	works = p.helm.With(capability)
 	var lacking matrix.Set
-	for _, v := range p.Asked[artifact.Helm] {
+	for _, v := range p.Asked[helm.Client] {
 		fact, _ := p.helm.Fact(v, "go."+capability)
 		switch needed, err := matrix.ParseSet(fact); {
 		case err != nil || v.Go().IsZero():
@@ -76,7 +77,7 @@ func (p *pass) with(capability string) matrix.Set {
 
 // blameGo returns a sentence about the first named build whose Go lacks a capability, or "".
 func (p *pass) blameGo(capability string) string {
-	for _, v := range p.Asked[artifact.Helm] {
+	for _, v := range p.Asked[helm.Client] {
 		if needed, found := p.helm.Fact(v, "go."+capability); found && !v.Go().IsZero() && !p.with(capability).Contains(p.helm.JudgedAs(v)) {
 			return fmt.Sprintf(" It takes a Helm that was built with Go %s, and this one has %s.", needed, v.Go().Text())
 		}
@@ -89,7 +90,7 @@ func (p *pass) needs(capability string) *rule.Need {
 }
 
 // report adds a finding about a chart. In a subchart that may be left out, it is only possible.
-func (p *pass) report(chart *artifact.Chart, f rule.Finding) {
+func (p *pass) report(chart *helm.Chart, f rule.Finding) {
 	if chart.Off != "" {
 		f.Possible, f.Detail = true, strings.TrimSpace(strings.TrimPrefix(f.Detail, parsedFirst)+" "+chart.Off)
 	}
@@ -105,3 +106,6 @@ func (p *pass) orUse(fix, capability string) string {
 	}
 	return fmt.Sprintf("use Helm %s, or an earlier version of the chart", p.helm.With(capability).Finals())
 }
+
+// Applies reports whether a set has charts.
+func Applies(set *artifact.Set) bool { return len(helm.Charts(set)) > 0 }

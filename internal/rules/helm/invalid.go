@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -72,7 +73,7 @@ func (p *pass) isMapping(d *artifact.Document) bool {
 
 var aliasPattern = regexp.MustCompile(`^[\w-]*$`)
 
-func (p *pass) checkMetadata(chart *artifact.Chart) {
+func (p *pass) checkMetadata(chart *helm.Chart) {
 	d := chart.Metadata
 	for _, key := range []string{"name", "version"} {
 		if n := chart.Field(key); n.Text() == "" && (n == nil || n.Kind == yamldoc.Scalar) {
@@ -90,7 +91,7 @@ func (p *pass) checkMetadata(chart *artifact.Chart) {
 		if dependency.Node.Type() == yamldoc.Null {
 			p.refuse(dependency.At(), "the dependency is empty", "write its name, version and repository as keys")
 		}
-		if n := artifact.ChartField(dependency.Node, "alias"); !aliasPattern.MatchString(n.Text()) {
+		if n := helm.ChartField(dependency.Node, "alias"); !aliasPattern.MatchString(n.Text()) {
 			p.refuse(dependency.Document.At(n), "the alias has a character that Helm refuses", "use letters, digits, - and _")
 		}
 	}
@@ -113,7 +114,7 @@ func (p *pass) checkIgnoreFile() {
 	}
 }
 
-func (p *pass) checkSchema(chart *artifact.Chart) {
+func (p *pass) checkSchema(chart *helm.Chart) {
 	if chart.Schema == nil || chart.Schema.Source == "" || json.Valid([]byte(chart.Schema.Source)) {
 		return
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -33,11 +33,11 @@ func checkKubeSuffix(p *pass) {
 		Detail: "Helm reads a vendor's suffix as a pre-release, which a bound without -0 refuses.",
 	}
 	refused := false
-	for _, v := range p.Asked[artifact.Kubernetes] {
+	for _, v := range p.Asked[kube.Client] {
 		refused = p.reportRefusal(base, c, v) || refused
 	}
 	// An install has one cluster, and its version has been judged.
-	if refused || p.Set.Install != nil && len(p.Asked[artifact.Kubernetes]) > 0 {
+	if refused || p.Set.Install != nil && len(p.Asked[kube.Client]) > 0 {
 		return
 	}
 	samples := vendorBuilds(c)
@@ -58,7 +58,7 @@ func (p *pass) reportRefusal(f rule.Finding, c constraint, v matrix.Version) boo
 	case !c.accepts(v.String()) || !isSemver(v.Text()):
 		return false
 	case !c.accepts(v.Text()):
-		f.Need = &rule.Need{Client: p.Set.Client(artifact.Kubernetes), Works: matrix.Exactly(v).Complement()}
+		f.Need = &rule.Need{Client: p.Set.Client(kube.Client), Works: matrix.Exactly(v).Complement()}
 		f.Message = "is refused by kubeVersion when it calls itself " + v.Text()
 	case !c.acceptsTermByTerm(v.Text()):
 		f.Need, f.Message = p.needs(sharedSuffix), "refuses Kubernetes "+v.Text()+", as a bound of kubeVersion lacks -0"

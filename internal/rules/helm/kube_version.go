@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -28,7 +29,7 @@ func rangeText(n *yamldoc.Node) string {
 }
 
 func checkKubeVersion(p *pass) {
-	n, kubernetes := p.top.Field("kubeVersion"), p.Set.Client(artifact.Kubernetes)
+	n, kubernetes := p.top.Field("kubeVersion"), p.Set.Client(kube.Client)
 	if n.Text() == "" {
 		return
 	}
@@ -42,7 +43,7 @@ func checkKubeVersion(p *pass) {
 		p.Report(finding)
 		return
 	}
-	works := c.versions(p.Asked[artifact.Kubernetes])
+	works := c.versions(p.Asked[kube.Client])
 	switch {
 	case works.IsEmpty() && c.text == c.withoutSuffixes():
 		finding.Message = fmt.Sprintf("no version satisfies kubeVersion %q", shown)
@@ -58,7 +59,7 @@ func checkKubeVersion(p *pass) {
 			finding.Need.DeclaresTarget, finding.Need.WarnIfUnrequested = false, true
 		}
 		// The engine has no earlier range to compare with.
-		if p.Previous != nil && len(p.Previous.Charts) > 0 && p.Previous.Client(artifact.Kubernetes) == nil {
+		if p.Previous != nil && len(helm.Charts(p.Previous)) > 0 && p.Previous.Client(kube.Client) == nil {
 			finding.Need.DeclaresTarget, finding.Need.WarnIfUnrequested = false, true
 			finding.Detail += " The previous release had no kubeVersion."
 		}

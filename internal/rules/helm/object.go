@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/text/suggest"
@@ -77,7 +77,7 @@ func isAfterTestOfCapabilities(scope *gotmpl.Scope) bool {
 	return false
 }
 
-func (p *pass) reportObject(t *artifact.ChartTemplate, chain *gotmpl.Expr, capability string) {
+func (p *pass) reportObject(t *helm.ChartTemplate, chain *gotmpl.Expr, capability string) {
 	name := "." + strings.TrimPrefix(capability, objectPrefix)
 	data, _ := p.helm.Capability(capability)
 	finding := rule.Finding{
@@ -90,7 +90,7 @@ func (p *pass) reportObject(t *artifact.ChartTemplate, chain *gotmpl.Expr, capab
 	p.report(t.Chart, finding)
 }
 
-func (p *pass) checkChartField(t *artifact.ChartTemplate, chain *gotmpl.Expr, fields []string) {
+func (p *pass) checkChartField(t *helm.ChartTemplate, chain *gotmpl.Expr, fields []string) {
 	if len(chain.Path) < 2 || chain.Path[0] != "Chart" || !writes(chain, chain.Path[:2]) || slices.Contains(fields, chain.Path[1]) {
 		return
 	}

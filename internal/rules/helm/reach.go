@@ -4,13 +4,13 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
 // isEntered reports whether a rendering with default values gets from the start of a file or define into a scope.
 // The condition of granted, which may be nil, is taken to hold.
-func (p *pass) isEntered(t *artifact.ChartTemplate, scope, granted *gotmpl.Scope) bool {
+func (p *pass) isEntered(t *helm.ChartTemplate, scope, granted *gotmpl.Scope) bool {
 	defaultsCount := t.Chart == p.top && !p.top.Overridden && scope.Define == ""
 	for ; scope.Parent != nil; scope = scope.Parent {
 		if scope == granted {
@@ -32,9 +32,9 @@ func isBuildInfo(e *gotmpl.Expr) bool { return e.Is(helmVersion[:2]...) }
 
 // defines returns the template whose define counts, for each name. A chart overrides its subcharts,
 // and within a chart the file that is nearest the top, then first by name.
-func (p *pass) defines() map[string]*artifact.ChartTemplate {
-	owners := map[string]*artifact.ChartTemplate{}
-	depth := func(t *artifact.ChartTemplate) int { return strings.Count(t.File.Name, "/") }
+func (p *pass) defines() map[string]*helm.ChartTemplate {
+	owners := map[string]*helm.ChartTemplate{}
+	depth := func(t *helm.ChartTemplate) int { return strings.Count(t.File.Name, "/") }
 	for t := range p.top.AllTemplates() {
 		for _, tree := range t.Trees {
 			if tree == t.Root || t.Chart.Off != "" || parse.IsEmptyTree(tree.Root) {
@@ -49,7 +49,7 @@ func (p *pass) defines() map[string]*artifact.ChartTemplate {
 }
 
 // definesReached returns the defines that a rendering with default values is sure to include, each with its template.
-func (p *pass) definesReached() map[string]*artifact.ChartTemplate {
+func (p *pass) definesReached() map[string]*helm.ChartTemplate {
 	owners := p.defines()
 	includes := map[string][]string{} // by define; "" stands for the files that are rendered
 	for t := range p.top.AllTemplates() {
@@ -64,7 +64,7 @@ func (p *pass) definesReached() map[string]*artifact.ChartTemplate {
 			}
 		}
 	}
-	reached := map[string]*artifact.ChartTemplate{}
+	reached := map[string]*helm.ChartTemplate{}
 	for open := includes[""]; len(open) > 0; open = open[1:] {
 		if name := open[0]; reached[name] == nil {
 			reached[name], open = owners[name], append(open, includes[name]...)

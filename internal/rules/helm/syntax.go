@@ -1,7 +1,7 @@
 package helm
 
 import (
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -17,7 +17,7 @@ var syntax = &rule.Rule{
 	Check:       eachTemplate(checkSyntax),
 }
 
-func checkSyntax(p *pass, t *artifact.ChartTemplate) {
+func checkSyntax(p *pass, t *helm.ChartTemplate) {
 	if t.Error != nil {
 		p.report(t.Chart, rule.Finding{
 			At: t.At(t.Error.Span), Message: "the template does not parse: " + t.Error.Message,

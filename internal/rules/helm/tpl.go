@@ -3,7 +3,7 @@ package helm
 import (
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -35,7 +35,7 @@ func checkTpl(p *pass) {
 	}
 }
 
-func (p *pass) checkValue(chart *artifact.Chart, n *yamldoc.Node, seen map[*yamldoc.Node]bool) {
+func (p *pass) checkValue(chart *helm.Chart, n *yamldoc.Node, seen map[*yamldoc.Node]bool) {
 	if n == nil || seen[n] {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -16,7 +17,7 @@ var clusterContract = &rule.Rule{
 	Evidence:    source + "cluster/inventory.go",
 	Check: forClusterctl(func(p pass) {
 		// clusterctl goes by the version that the cluster stores, and else by the core provider's metadata.
-		stored, contract := p.CRDs[artifact.ClusterCRD].Storage, p.ClusterContract()
+		stored, contract := p.CRDs[capi.ClusterCRD].Storage, p.ClusterContract()
 		var need *rule.Need
 		verb := "add providers to"
 		switch {

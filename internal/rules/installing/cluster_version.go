@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -17,11 +18,11 @@ var clusterTooOld = &rule.Rule{
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/version/version.go",
 	Check: forClusterctl(func(p pass) {
 		minimum, condition := p.minimumServer()
-		if minimum.IsZero() || p.Set.Client(artifact.Kubernetes) == nil {
+		if minimum.IsZero() || p.Set.Client(kube.Client) == nil {
 			return
 		}
 		p.Report(rule.Finding{
-			At: artifact.AtPath(artifact.ClusterPath), Need: &rule.Need{Client: p.Set.Client(artifact.Kubernetes), Works: matrix.AtLeast(minimum)},
+			At: artifact.AtPath(artifact.ClusterPath), Need: &rule.Need{Client: p.Set.Client(kube.Client), Works: matrix.AtLeast(minimum)},
 			Message: fmt.Sprintf("is too old for clusterctl %s%s", p.Clusterctl.Text(), condition),
 			Detail:  `clusterctl stops with "unsupported management cluster server version".`,
 			Fix:     fmt.Sprintf("upgrade the management cluster to %s or later", minimum),
@@ -49,7 +50,7 @@ var clusterUntested = &rule.Rule{
 	Check: forClusterctl(func(p pass) {
 		text, _ := p.fact("kubernetes.documented")
 		documented, err := matrix.ParseSet(text)
-		servers := p.Asked[artifact.Kubernetes]
+		servers := p.Asked[kube.Client]
 		if len(servers) > 0 && (err != nil || p.clusterctl.JudgedAs(p.Clusterctl) != p.Clusterctl) {
 			p.NotChecked("", "the documented Kubernetes range", "the data has none for clusterctl "+p.Clusterctl.Text())
 			return

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -22,14 +23,14 @@ var ContractMismatch = &rule.Rule{
 func checkContracts(p pass) {
 	core := p.CoreContract()
 	if core == "" {
-		if len(p.Targets) > 0 && p.Target(artifact.CoreLabel) == nil {
+		if len(p.Targets) > 0 && p.Target(capi.CoreLabel) == nil {
 			p.NotChecked("", "the contracts against the core provider's", "that one's contract is unknown")
 		}
 		return
 	}
 	const detail = "clusterctl refuses the set, or installs providers that cannot work together."
 	admitted := func(contract string) bool {
-		return contract == "" || artifact.Admits(p.clusterctl, p.Clusterctl, core, contract)
+		return contract == "" || capi.Admits(p.clusterctl, p.Clusterctl, core, contract)
 	}
 	for _, target := range p.Targets {
 		if contract := target.Provider.Contract; !admitted(contract.Name) {

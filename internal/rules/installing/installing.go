@@ -3,6 +3,7 @@ package installing
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -23,7 +24,7 @@ const (
 // pass is a pass over what a clusterctl command would install.
 type pass struct {
 	*rule.Pass
-	*artifact.Install
+	*capi.Install
 
 	clusterctl *matrix.Client
 }
@@ -31,14 +32,14 @@ type pass struct {
 // forClusterctl makes a check that runs if a clusterctl command is being judged.
 func forClusterctl(check func(pass)) func(*rule.Pass) {
 	return func(p *rule.Pass) {
-		if install := p.Set.Install; install != nil && !install.Clusterctl.IsZero() {
-			check(pass{p, install, p.Set.Client(artifact.Clusterctl)})
+		if install := capi.InstallOf(p.Set); install != nil {
+			check(pass{p, install, p.Set.Client(capi.Clusterctl)})
 		}
 	}
 }
 
 // eachTarget makes a check that runs for every release that the command would install.
-func eachTarget(check func(pass, *artifact.Target)) func(*rule.Pass) {
+func eachTarget(check func(pass, *capi.Target)) func(*rule.Pass) {
 	return forClusterctl(func(p pass) {
 		for _, target := range p.Targets {
 			check(p, target)
@@ -47,8 +48,8 @@ func eachTarget(check func(pass, *artifact.Target)) func(*rule.Pass) {
 }
 
 // eachStep makes a check that runs for every installed provider that an upgrade would replace.
-func eachStep(check func(p pass, from *artifact.Installed, to *artifact.Target)) func(*rule.Pass) {
-	return eachTarget(func(p pass, target *artifact.Target) {
+func eachStep(check func(p pass, from *capi.Installed, to *capi.Target)) func(*rule.Pass) {
+	return eachTarget(func(p pass, target *capi.Target) {
 		if current := p.Current(target.Label, target.Namespace); p.Upgrade && current != nil {
 			check(p, current, target)
 		}
@@ -64,4 +65,4 @@ func (p pass) versionsWith(capability string) matrix.Set {
 	return p.clusterctl.With(capability).Intersect(p.clusterctl.Known()).Finals()
 }
 
-func at(target *artifact.Target) artifact.Location { return artifact.AtPath(target.Provider.Folder) }
+func at(target *capi.Target) artifact.Location { return artifact.AtPath(target.Provider.Folder) }

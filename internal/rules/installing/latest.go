@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -14,7 +15,7 @@ var latestPrerelease = &rule.Rule{
 	Fix:         "Pin the version, even if it is that pre-release.",
 	Limitations: "It goes by the tag, as clusterctl does, and not by GitHub's checkbox. " + onlyCheck,
 	Evidence:    source + "repository/repository_versions.go",
-	Check: eachTarget(func(p pass, target *artifact.Target) {
+	Check: eachTarget(func(p pass, target *capi.Target) {
 		if target.Latest && target.Prerelease {
 			p.Report(rule.Finding{
 				At: at(target), Possible: true, Message: fmt.Sprintf("the latest release of %s is the pre-release %s", target.Label, target.Tag),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -15,7 +16,7 @@ var providerConflict = &rule.Rule{
 	Fix:         "Use `clusterctl upgrade apply` for an installed provider, and `clusterctl init` for a new one.",
 	Limitations: "It needs the cluster. The first clients allowed several instances that watch different namespaces, and get a warning. " + onlyCheck,
 	Evidence:    source + "cluster/installer.go",
-	Check: eachTarget(func(p pass, target *artifact.Target) {
+	Check: eachTarget(func(p pass, target *capi.Target) {
 		current := p.Current(target.Label, target.Namespace)
 		finding := rule.Finding{At: artifact.AtPath(artifact.ClusterPath), Detail: "clusterctl stops before it changes a provider."}
 		switch {
@@ -40,7 +41,7 @@ var providerConflict = &rule.Rule{
 }
 
 // ownNamespace returns the namespace that the components bring, or "" unless there is exactly one.
-func ownNamespace(target *artifact.Target) string {
+func ownNamespace(target *capi.Target) string {
 	for _, f := range target.Provider.Components {
 		if namespaces := f.Objects("Namespace"); len(namespaces) == 1 {
 			return namespaces[0].Name

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
@@ -17,8 +18,8 @@ var withdrawn = &rule.Rule{
 	Fix:         "Pin another release.",
 	Limitations: "It reads the `compatibility.yaml` of the release itself and of the provider's newest one. " + onlyCheck,
 	Evidence:    recordSource,
-	Check: eachTarget(func(p pass, target *artifact.Target) {
-		for _, published := range append([]*artifact.Record{target.Own}, target.Newest...) {
+	Check: eachTarget(func(p pass, target *capi.Target) {
+		for _, published := range append([]*capi.Record{target.Own}, target.Newest...) {
 			if row := rowIn(published, target); row != nil && row.Withdrawn != "" {
 				p.Report(rule.Finding{
 					At: at(target), Message: fmt.Sprintf("%s %s was withdrawn: %s", target.Label, target.Tag, row.Withdrawn),
@@ -38,7 +39,7 @@ var recordExcludes = &rule.Rule{
 	Limitations: "It is only a warning if the record blames files that are not installed, such as cluster templates, " +
 		"or if the installed files are not the recorded ones. " + onlyCheck,
 	Evidence: recordSource,
-	Check: eachRecorded(func(p pass, target *artifact.Target, client *matrix.Client, entry *record.Client) {
+	Check: eachRecorded(func(p pass, target *capi.Target, client *matrix.Client, entry *record.Client) {
 		outside, found := firstOutside(p.Asked[client.Name()], client, entry.Compatible)
 		if !found {
 			return
@@ -71,7 +72,7 @@ var notPromised = &rule.Rule{
 	Fix:         "Use a version that is promised, or another release.",
 	Limitations: "It needs a published record with a promise. " + onlyCheck,
 	Evidence:    recordSource,
-	Check: eachRecorded(func(p pass, target *artifact.Target, client *matrix.Client, entry *record.Client) {
+	Check: eachRecorded(func(p pass, target *capi.Target, client *matrix.Client, entry *record.Client) {
 		asked := p.Asked[client.Name()]
 		_, excluded := firstOutside(asked, client, entry.Compatible)
 		if outside, found := firstOutside(asked, nil, entry.Promised); found && !excluded && !entry.Promised.IsEmpty() {
@@ -84,7 +85,7 @@ var notPromised = &rule.Rule{
 	}),
 }
 
-func rowIn(published *artifact.Record, target *artifact.Target) *record.Release {
+func rowIn(published *capi.Record, target *capi.Target) *record.Release {
 	if published == nil {
 		return nil
 	}
@@ -92,8 +93,8 @@ func rowIn(published *artifact.Record, target *artifact.Target) *record.Release 
 }
 
 // eachRecorded makes a check that runs for what a release's own record says of each client of this run.
-func eachRecorded(check func(pass, *artifact.Target, *matrix.Client, *record.Client)) func(*rule.Pass) {
-	return eachTarget(func(p pass, target *artifact.Target) {
+func eachRecorded(check func(pass, *capi.Target, *matrix.Client, *record.Client)) func(*rule.Pass) {
+	return eachTarget(func(p pass, target *capi.Target) {
 		for _, client := range p.Set.Clients {
 			if entry := rowIn(target.Own, target).Client(client.Name()); entry != nil {
 				check(p, target, client, entry)

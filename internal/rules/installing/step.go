@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -17,7 +17,7 @@ var downgrade = &rule.Rule{
 	Fix:         "Name a version above the installed one. A step back within a series is only a warning.",
 	Limitations: "It needs the cluster. " + onlyCheck,
 	Evidence:    book,
-	Check: eachStep(func(p pass, from *artifact.Installed, to *artifact.Target) {
+	Check: eachStep(func(p pass, from *capi.Installed, to *capi.Target) {
 		if to.Version.Compare(from.Version) < 0 {
 			p.Report(rule.Finding{
 				At: at(to), Possible: to.Version.SameSeries(from.Version),
@@ -29,7 +29,7 @@ var downgrade = &rule.Rule{
 }
 
 // The providers that Cluster API releases itself, for which alone it limits the step.
-var ownProviders = []string{artifact.CoreLabel, "bootstrap-kubeadm", "control-plane-kubeadm"}
+var ownProviders = []string{capi.CoreLabel, "bootstrap-kubeadm", "control-plane-kubeadm"}
 
 var skippedMinors = &rule.Rule{
 	ID:          "upgrade-skips-minors",
@@ -38,7 +38,7 @@ var skippedMinors = &rule.Rule{
 	Fix:         "Upgrade in several steps.",
 	Limitations: "It needs the cluster, and knows no limit for other providers. " + onlyCheck,
 	Evidence:    source + "cluster/upgrader.go",
-	Check: eachStep(func(p pass, from *artifact.Installed, to *artifact.Target) {
+	Check: eachStep(func(p pass, from *capi.Installed, to *capi.Target) {
 		text, _ := p.fact("upgrade.minors-documented")
 		most, err := strconv.ParseUint(text, 10, 64)
 		last := from.Version.Minor() + most

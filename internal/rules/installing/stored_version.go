@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/kube/crds"
 	"github.com/compatctl/compatctl/internal/rule"
 )
@@ -48,7 +49,8 @@ func checkStored(p *rule.Pass, crd *artifact.Object, live artifact.LiveCRD) {
 		if stored == live.Storage {
 			finding.Fix = "first install a release that has this version and stores a later one"
 		}
-		if !kept[stored] && (!p.Set.Install.MigratesCRDs || stored == live.Storage) {
+		migrates := capi.InstallOf(p.Set) != nil && capi.InstallOf(p.Set).MigratesCRDs
+		if !kept[stored] && (!migrates || stored == live.Storage) {
 			p.Report(finding)
 		}
 	}

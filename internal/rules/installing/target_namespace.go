@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -14,7 +15,7 @@ var targetNamespace = &rule.Rule{
 	Fix:         "Give `--target-namespace`, with a client that can add the Namespace, or add the object in the overrides folder.",
 	Limitations: "It passes over a file that does not parse. " + onlyCheck,
 	Evidence:    source + "repository/components.go",
-	Check: eachTarget(func(p pass, target *artifact.Target) {
+	Check: eachTarget(func(p pass, target *capi.Target) {
 		for _, f := range target.Provider.Components {
 			broken := slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return d.Fault != nil })
 			empty := !slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return !d.IsEmpty() })

@@ -2,6 +2,7 @@ package installing
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -14,7 +15,7 @@ var upgradeContract = &rule.Rule{
 	Evidence:    source + "cluster/upgrader.go",
 	Check: forClusterctl(func(p pass) {
 		contract, where := p.Contract, artifact.AtPath(artifact.CommandPath)
-		if core := p.Target(artifact.CoreLabel); contract == "" {
+		if core := p.Target(capi.CoreLabel); contract == "" {
 			if contract = p.CoreContract(); core != nil {
 				where = core.Provider.Contract.At
 			}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -17,13 +17,13 @@ var VariableUnset = &rule.Rule{
 	Fix:         "Export the variable, in upper case, or write it as a top-level key of clusterctl's config file. Empty counts as set.",
 	Limitations: "It does not know whether a value is right. " + onlyCheck,
 	Evidence:    source + "yamlprocessor/simple_processor.go",
-	Check: eachTarget(func(p pass, target *artifact.Target) {
+	Check: eachTarget(func(p pass, target *capi.Target) {
 		detail := `clusterctl stops with "value for variables […] is not set".`
 		if p.Upgrade && p.has("upgrade.scales-down-first") && !p.MigratesCRDs {
 			detail += " By then it has scaled the controllers to zero."
 		}
 		for _, f := range target.Provider.Components {
-			for _, v := range p.Set.Unset(f) {
+			for _, v := range capi.Unset(p.Set, f) {
 				message := fmt.Sprintf("%s needs a value for %s", target.Label, v.Name)
 				if upper := strings.ToUpper(v.Name); upper != v.Name {
 					message += ", which the environment must have as " + upper

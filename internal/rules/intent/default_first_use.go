@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
@@ -38,7 +39,7 @@ var firstUseOnly = &rule.Rule{
 
 // isAlwaysSet reports whether the client has a value of its own for a variable of a cluster template.
 func isAlwaysSet(p *rule.Pass, f *artifact.File, name string) bool {
-	return f.Role != artifact.Components &&
+	return f.Role != capi.Components &&
 		slices.ContainsFunc(p.Set.Expanders(), func(c *matrix.Client) bool { return !c.With("template.supplies." + name).IsEmpty() })
 }
 

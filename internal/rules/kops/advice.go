@@ -8,24 +8,24 @@ import (
 
 	"github.com/blang/semver/v4"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
 )
 
 // advise says why the rules leave a changed manifest alone, and what to write so that they all apply it.
-func advise(s step, rules []artifact.Reapply) (detail, fix string) {
+func advise(s step, rules []kops.Reapply) (detail, fix string) {
 	var reasons, changes []string
-	if i := slices.IndexFunc(rules, func(r artifact.Reapply) bool { return r.ByVersion }); i >= 0 {
+	if i := slices.IndexFunc(rules, func(r kops.Reapply) bool { return r.ByVersion }); i >= 0 {
 		reasons = append(reasons, versionReason(s, rules[i]))
 		changes = append(changes, fmt.Sprintf("version to %q", nextVersion(s)))
 	}
-	if i := slices.IndexFunc(rules, func(r artifact.Reapply) bool { return !r.ByVersion }); i >= 0 {
+	if i := slices.IndexFunc(rules, func(r kops.Reapply) bool { return !r.ByVersion }); i >= 0 {
 		reasons = append(reasons, "Newer kops ignores the version, and neither id nor manifestHash has changed.")
 		changes = append(changes, "manifestHash to "+nextHash(s.next))
 	}
 	return strings.Join(reasons, " "), "set " + strings.Join(changes, " and ")
 }
 
-func versionReason(s step, r artifact.Reapply) string {
+func versionReason(s step, r kops.Reapply) string {
 	to, err := r.ParseVersion(s.next.Version)
 	from, _ := r.ParseVersion(s.old.Version)
 	written := s.next.Node.Text("version")
@@ -65,7 +65,7 @@ func nextVersion(s step) string {
 }
 
 // nextHash proposes the file's own hash. kops only compares the text, so any new value does.
-func nextHash(a *artifact.Addon) string {
+func nextHash(a *kops.Addon) string {
 	if a.File != nil {
 		if hash := fmt.Sprintf("%x", sha256.Sum256([]byte(a.File.Source))); hash != a.Hash {
 			return hash

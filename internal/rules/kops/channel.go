@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -17,9 +19,9 @@ var channelInvalid = &rule.Rule{
 	Limitations: "It passes over keys that kops does not know.",
 	Evidence:    source + "channels/pkg/api/channel.go",
 	Check: func(p *rule.Pass) {
-		for _, c := range p.Set.Channels {
+		for _, c := range kops.Channels(p.Set) {
 			checkChannel(p, c)
-			if kubectl := p.Set.Client(artifact.Kubectl); kubectl != nil {
+			if kubectl := p.Set.Client(manifest.Kubectl); kubectl != nil {
 				p.Report(rule.Finding{
 					At: c.Document.At(c.Document.Root.Get("kind")), Need: &rule.Need{Client: kubectl}, Possible: !c.NamedAlone(),
 					Message: "cannot apply an Addons channel", Detail: "The file is a list for kops, and no API server has its kind.",
@@ -30,7 +32,7 @@ var channelInvalid = &rule.Rule{
 	},
 }
 
-func checkChannel(p *rule.Pass, c *artifact.Channel) {
+func checkChannel(p *rule.Pass, c *kops.Channel) {
 	d := c.Document
 	refuse := func(at artifact.Location, message string) {
 		p.Report(rule.Finding{At: at, Message: message, Detail: "kops applies none of the channel's addons.", Fix: "correct the channel"})

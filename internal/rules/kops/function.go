@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/text/suggest"
@@ -29,8 +29,8 @@ const (
 )
 
 func checkFunctions(p *rule.Pass) {
-	kops := p.Set.Client(artifact.Kops)
-	if kops == nil {
+	client := p.Set.Client(kops.Client)
+	if client == nil {
 		return
 	}
 	for f, t := range templates(p.Set) {
@@ -38,39 +38,39 @@ func checkFunctions(p *rule.Pass) {
 		if t.Toolbox {
 			prefix, context = toolboxFunctions, "kops toolbox template"
 			p.Report(rule.Finding{
-				At: f.At(0, 0), Need: rule.Needs(kops, "toolbox.template"),
+				At: f.At(0, 0), Need: rule.Needs(client, "toolbox.template"),
 				Message: "has no command kops toolbox template", Fix: "expand the file with a newer kops",
 			})
 		}
-		names := sync.OnceValue(func() []string { return functionNames(kops, prefix) })
+		names := sync.OnceValue(func() []string { return functionNames(client, prefix) })
 		for _, function := range t.Functions {
 			if gotmpl.IsBuiltin(function.Name) {
 				continue
 			}
 			p.Report(rule.Finding{
-				At: f.At(function.Start, function.End), Need: rule.Needs(kops, prefix+function.Name),
+				At: f.At(function.Start, function.End), Need: rule.Needs(client, prefix+function.Name),
 				Message: "has no function " + function.Name + " for " + context,
-				Detail:  "The template does not parse, whichever branch holds the call.", Fix: functionFix(kops, prefix, function.Name, names),
+				Detail:  "The template does not parse, whichever branch holds the call.", Fix: functionFix(client, prefix, function.Name, names),
 			})
 		}
 	}
 }
 
-func functionFix(kops *matrix.Client, prefix, name string, names func() []string) string {
+func functionFix(client *matrix.Client, prefix, name string, names func() []string) string {
 	switch {
-	case !kops.With(prefix + name).IsEmpty():
+	case !client.With(prefix + name).IsEmpty():
 		return "write it without " + name
-	case !kops.With(toolboxFunctions + name).IsEmpty():
+	case !client.With(toolboxFunctions + name).IsEmpty():
 		return "use Go's own functions, such as printf and or; only kops toolbox template has " + name
-	case !kops.With(addonFunctions + name).IsEmpty():
+	case !client.With(addonFunctions + name).IsEmpty():
 		return "pass the value in with --values; only addon templates have " + name
 	}
 	return "use a function that kops has" + suggest.Hint(name, names())
 }
 
-func functionNames(kops *matrix.Client, prefix string) []string {
+func functionNames(client *matrix.Client, prefix string) []string {
 	names := gotmpl.Builtins()
-	for _, capability := range kops.Capabilities(prefix) {
+	for _, capability := range client.Capabilities(prefix) {
 		names = append(names, strings.TrimPrefix(capability, prefix))
 	}
 	return names

@@ -1,7 +1,7 @@
 package kops
 
 import (
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
@@ -15,15 +15,15 @@ var templateGrammar = &rule.Rule{
 	Limitations: "It goes by the Go version in each release's `go.mod`. A kops that was built with a newer one takes more.",
 	Evidence:    "https://go.dev/doc/go1.18#text/template",
 	Check: func(p *rule.Pass) {
-		kops := p.Set.Client(artifact.Kops)
-		if kops == nil {
+		client := p.Set.Client(kops.Client)
+		if client == nil {
 			return
 		}
 		for f, t := range templates(p.Set) {
 			for _, use := range t.Features {
 				message, fix := describeFeature(use.Feature)
 				p.Report(rule.Finding{
-					At: f.At(use.Start, use.End), Need: rule.Needs(kops, "grammar."+string(use.Feature)), Possible: use.Feature == gotmpl.RangeInteger,
+					At: f.At(use.Start, use.End), Need: rule.Needs(client, "grammar."+string(use.Feature)), Possible: use.Feature == gotmpl.RangeInteger,
 					Message: message, Detail: "It was built with a Go that lacks this syntax.", Fix: fix,
 				})
 			}

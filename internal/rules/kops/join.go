@@ -4,6 +4,7 @@ import (
 	"text/template/parse"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -15,14 +16,14 @@ var templateJoin = &rule.Rule{
 	Limitations: "It needs the separator to be a literal string. The call may never be reached, so this is a warning.",
 	Evidence:    source + "upup/pkg/fi/cloudup/template_functions.go",
 	Check: func(p *rule.Pass) {
-		kops := p.Set.Client(artifact.Kops)
+		client := p.Set.Client(kops.Client)
 		for f, t := range templates(p.Set) {
-			if kops == nil || t.Toolbox {
+			if client == nil || t.Toolbox {
 				continue
 			}
 			t.Walk(func(node parse.Node) bool {
 				if call, is := node.(*parse.CommandNode); is && isJoin(call) {
-					reportJoin(p, f, call, rule.Needs(kops, "addon.join-separator-first"))
+					reportJoin(p, f, call, rule.Needs(client, "addon.join-separator-first"))
 				}
 				return true
 			})

@@ -5,6 +5,9 @@ import (
 	"iter"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/format/kops"
+	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -20,12 +23,17 @@ const (
 )
 
 // templates yields the files that kops expands.
-func templates(set *artifact.Set) iter.Seq2[*artifact.File, *artifact.GoTemplate] {
-	return func(yield func(*artifact.File, *artifact.GoTemplate) bool) {
-		for _, f := range set.Files {
-			if f.GoTemplate != nil && !yield(f, f.GoTemplate) {
+func templates(set *artifact.Set) iter.Seq2[*artifact.File, *kops.Template] {
+	return func(yield func(*artifact.File, *kops.Template) bool) {
+		for _, t := range kops.Templates(set) {
+			if !yield(t.File, t) {
 				return
 			}
 		}
 	}
+}
+
+// Applies reports whether a set has Go templates or addons, or is judged for kops.
+func Applies(set *artifact.Set) bool {
+	return netmodel.Of(set) == nil && set.Client(kops.Client) != nil || len(helm.Charts(set)) > 0
 }

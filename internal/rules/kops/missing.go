@@ -3,6 +3,7 @@ package kops
 import (
 	"fmt"
 
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -15,7 +16,7 @@ var manifestMissing = &rule.Rule{
 	Limitations: "A manifest at a URL, or outside the files that were given, is listed as not checked.",
 	Evidence:    source + "channels/pkg/channels/addon.go",
 	Check: func(p *rule.Pass) {
-		for _, a := range p.Set.Addons() {
+		for _, a := range kops.Addons(p.Set) {
 			finding := rule.Finding{At: a.At("manifest"), Possible: !p.Whole, Detail: "kops cannot apply the addon."}
 			switch {
 			case a.File != nil || a.Node.Kind != yamldoc.Mapping:

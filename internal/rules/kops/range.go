@@ -3,7 +3,7 @@ package kops
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -17,7 +17,7 @@ var addonRange = &rule.Rule{
 	Limitations: "The entry's manifest is not judged against any Kubernetes version.",
 	Evidence:    selection,
 	Check: func(p *rule.Pass) {
-		for _, a := range p.Set.Addons() {
+		for _, a := range kops.Addons(p.Set) {
 			text := a.Channel.Document.Show(a.Node.Get("kubernetesVersion"))
 			finding := rule.Finding{At: a.At("kubernetesVersion"), Possible: !p.Whole, Detail: "kops skips the entry on every cluster."}
 			switch {
@@ -33,7 +33,7 @@ var addonRange = &rule.Rule{
 	},
 }
 
-func rangeFix(a *artifact.Addon) string {
+func rangeFix(a *kops.Addon) string {
 	if meant, err := matrix.ParseSet(a.Node.Text("kubernetesVersion")); err == nil && !meant.IsEmpty() {
 		if meant.Equal(matrix.All()) {
 			return "remove the key, since an entry without it is for every version"

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -24,16 +25,16 @@ var notReapplied = &rule.Rule{
 }
 
 // step is a variant, and the one that a cluster has from the previous release.
-type step struct{ next, old *artifact.Addon }
+type step struct{ next, old *kops.Addon }
 
 func checkReapplied(p *rule.Pass) {
-	if len(p.Set.Channels) == 0 {
+	if len(kops.Channels(p.Set)) == 0 {
 		return
 	}
-	kops := p.Set.Client(artifact.Kops)
+	client := p.Set.Client(kops.Client)
 	var steps []step
-	stuck := map[step][]artifact.Reapply{}
-	for _, r := range artifact.ReapplyRules(kops) {
+	stuck := map[step][]kops.Reapply{}
+	for _, r := range kops.ReapplyRules(client) {
 		for _, overlap := range overlaps(p, r) {
 			s := overlap.step
 			if r.Replaces(s.next, s.old) || !changed(p, s) {
@@ -59,15 +60,15 @@ type overlap struct {
 
 // overlaps pairs the variants that are picked for the same cluster before and after. An addon is looked for
 // in the channel of the same name, and else in any, since a cluster knows it by its own name.
-func overlaps(p *rule.Pass, r artifact.Reapply) []overlap {
-	before := map[[2]string][]artifact.Choice{}
-	for _, c := range p.Previous.Channels {
+func overlaps(p *rule.Pass, r kops.Reapply) []overlap {
+	before := map[[2]string][]kops.Choice{}
+	for _, c := range kops.Channels(p.Previous) {
 		for key, choices := range r.Choose(c) {
 			before[[2]string{c.File.Name, key}], before[[2]string{"", key}] = choices, choices
 		}
 	}
 	var all []overlap
-	for _, c := range p.Set.Channels {
+	for _, c := range kops.Channels(p.Set) {
 		for key, choices := range r.Choose(c) {
 			earlier, found := before[[2]string{c.File.Name, key}]
 			if !found {
@@ -87,7 +88,7 @@ func overlaps(p *rule.Pass, r artifact.Reapply) []overlap {
 
 func changed(p *rule.Pass, s step) bool {
 	if s.next.File != nil && s.old.File != nil {
-		return s.next.File.Fingerprint() != s.old.File.Fingerprint()
+		return s.next.Fingerprint() != s.old.Fingerprint()
 	}
 	if s.next.File != nil {
 		p.NotChecked(s.next.File.Path, "whether the manifest changed", "the previous release does not hold its own")
@@ -97,12 +98,12 @@ func changed(p *rule.Pass, s step) bool {
 }
 
 // narrow leaves the versions of kops that may meet such a cluster.
-func narrow(p *rule.Pass, r artifact.Reapply, kubernetes matrix.Set) artifact.Reapply {
-	asked := p.Asked[artifact.Kubernetes]
+func narrow(p *rule.Pass, r kops.Reapply, kubernetes matrix.Set) kops.Reapply {
+	asked := p.Asked[kube.Client]
 	if len(asked) > 0 && !slices.ContainsFunc(asked, kubernetes.Contains) {
-		return artifact.Reapply{}
+		return kops.Reapply{}
 	}
-	for _, w := range windows(p.Set.Client(artifact.Kops)) {
+	for _, w := range windows(p.Set.Client(kops.Client)) {
 		if w.kubernetes.Intersect(kubernetes).IsEmpty() {
 			r.Versions = r.Versions.Minus(w.kops)
 		}
@@ -111,33 +112,33 @@ func narrow(p *rule.Pass, r artifact.Reapply, kubernetes matrix.Set) artifact.Re
 }
 
 // reliedOn reports whether the old entry was written for a rule: one that reads all its keys.
-func (s step) reliedOn(r artifact.Reapply) bool {
+func (s step) reliedOn(r kops.Reapply) bool {
 	_, err := r.ParseVersion(s.old.Version)
 	return (r.ByHash || s.old.Hash == "") && (r.ByID || s.old.ID == "") && (!r.ByVersion || err == nil)
 }
 
-func reportStuck(p *rule.Pass, s step, rules []artifact.Reapply) {
-	kops := p.Set.Client(artifact.Kops)
+func reportStuck(p *rule.Pass, s step, rules []kops.Reapply) {
+	client := p.Set.Client(kops.Client)
 	var affected matrix.Set
 	for _, r := range rules {
 		affected = affected.Union(r.Versions)
 	}
 	// What is newer than the data is judged as the newest, whose window may have left it out.
-	if !affected.Contains(kops.Newest()) {
-		affected = affected.Minus(matrix.AtLeast(kops.Newest()))
+	if !affected.Contains(client.Newest()) {
+		affected = affected.Minus(matrix.AtLeast(client.Newest()))
 	}
-	detail, fix := advise(s, relevant(rules, p.Asked[artifact.Kops]))
+	detail, fix := advise(s, relevant(rules, p.Asked[kops.Client]))
 	p.Report(rule.Finding{
-		At: s.next.At("version", "manifestHash", "id"), Need: &rule.Need{Client: kops, Works: affected.Complement()},
-		Possible: len(p.Asked[artifact.Kops]) == 0 && !slices.ContainsFunc(rules, s.reliedOn),
+		At: s.next.At("version", "manifestHash", "id"), Need: &rule.Need{Client: client, Works: affected.Complement()},
+		Possible: len(p.Asked[kops.Client]) == 0 && !slices.ContainsFunc(rules, s.reliedOn),
 		Message:  fmt.Sprintf("does not apply the changed %s to a cluster that has %s", s.next.Manifest, s.next.Name),
 		Detail:   detail, Fix: fix,
 	})
 }
 
 // relevant keeps the rules of the versions that were asked for, if there are any.
-func relevant(rules []artifact.Reapply, asked []matrix.Version) []artifact.Reapply {
-	kept := slices.DeleteFunc(slices.Clone(rules), func(r artifact.Reapply) bool { return !slices.ContainsFunc(asked, r.Versions.Contains) })
+func relevant(rules []kops.Reapply, asked []matrix.Version) []kops.Reapply {
+	kept := slices.DeleteFunc(slices.Clone(rules), func(r kops.Reapply) bool { return !slices.ContainsFunc(asked, r.Versions.Contains) })
 	if len(kept) == 0 {
 		return rules
 	}

@@ -2,6 +2,7 @@ package kops
 
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -28,10 +29,10 @@ var templateSyntax = &rule.Rule{
 
 // listGaps says what the renderings of a valid template leave out.
 func listGaps(p *rule.Pass, f *artifact.File) {
-	if f.GoTemplate.Renderings.Incomplete {
+	if kops.TemplateOf(f).Renderings.Incomplete {
 		p.NotChecked(f.Path, "some branches", "the template has too many that exclude each other")
 	}
-	if len(f.GoTemplate.Unreadable) > 0 {
+	if len(kops.TemplateOf(f).Unreadable) > 0 {
 		p.NotChecked(f.Path, "some documents", "their structure depends on lines that an action prints")
 	}
 }

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -23,10 +24,10 @@ var uncovered = &rule.Rule{
 func checkCoverage(p *rule.Pass) {
 	var before map[string]matrix.Set
 	if p.Previous != nil {
-		before = artifact.Coverage(p.Previous.Addons())
+		before = kops.Coverage(kops.Addons(p.Previous))
 	}
-	for _, c := range p.Set.Channels {
-		covered := artifact.Coverage(c.Addons)
+	for _, c := range kops.Channels(p.Set) {
+		covered := kops.Coverage(c.Addons)
 		for _, a := range c.Addons {
 			if versions := covered[a.Key()]; !versions.IsEmpty() {
 				reportUncovered(p, a, versions, before[a.Key()])
@@ -36,14 +37,14 @@ func checkCoverage(p *rule.Pass) {
 	}
 }
 
-func reportUncovered(p *rule.Pass, a *artifact.Addon, covered, before matrix.Set) {
-	asked := p.Asked[artifact.Kubernetes]
+func reportUncovered(p *rule.Pass, a *kops.Addon, covered, before matrix.Set) {
+	asked := p.Asked[kube.Client]
 	left := slices.DeleteFunc(slices.Clone(asked), covered.Contains)
 	finding := rule.Finding{
 		At: a.At("kubernetesVersion"), Possible: true,
 		Detail: "kops applies nothing for the addon there, and reports success.", Fix: "widen a kubernetesVersion, or add a variant",
 	}
-	switch lost := before.Minus(covered).Intersect(p.Set.Client(artifact.Kubernetes).Known()).Finals(); {
+	switch lost := before.Minus(covered).Intersect(p.Set.Client(kube.Client).Known()).Finals(); {
 	case len(left) > 0:
 		finding.Message = fmt.Sprintf("no variant of %s covers Kubernetes %s: they cover %s", a.Name, list(left), covered.Finals())
 	case len(asked) == 0 && !lost.IsEmpty():

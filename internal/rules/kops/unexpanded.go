@@ -1,7 +1,7 @@
 package kops
 
 import (
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
@@ -13,7 +13,7 @@ var templateUnexpanded = &rule.Rule{
 	Limitations: "It runs only when `kubectl` is named, and only on files that are taken as Go templates.",
 	Evidence:    source + "pkg/templates/templates.go",
 	Check: func(p *rule.Pass) {
-		kubectl := p.Set.Client(artifact.Kubectl)
+		kubectl := p.Set.Client(manifest.Kubectl)
 		if kubectl == nil {
 			return
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
@@ -24,9 +26,9 @@ var window = &rule.Rule{
 // kubernetesWindow is the range of Kubernetes versions for which some versions of kops build a cluster.
 type kubernetesWindow struct{ kops, kubernetes matrix.Set }
 
-func windows(kops *matrix.Client) []kubernetesWindow {
+func windows(client *matrix.Client) []kubernetesWindow {
 	var all []kubernetesWindow
-	for _, fact := range kops.Facts("kubernetes.window") {
+	for _, fact := range client.Facts("kubernetes.window") {
 		if versions, err := matrix.ParseSet(fact.Value); err == nil {
 			all = append(all, kubernetesWindow{fact.Versions, versions})
 		}
@@ -50,11 +52,11 @@ func takenByAny(all []kubernetesWindow, kops []matrix.Version) matrix.Set {
 // checkWindow wants a partner for each version of either client. It cannot want every pair to fit,
 // since no two wide ranges do.
 func checkWindow(p *rule.Pass) {
-	kops, asked := p.Set.Client(artifact.Kops), p.Asked[artifact.Kops]
-	if len(asked) == 0 || len(p.Asked[artifact.Kubernetes]) == 0 {
+	client, asked := p.Set.Client(kops.Client), p.Asked[kops.Client]
+	if len(asked) == 0 || len(p.Asked[kube.Client]) == 0 {
 		return
 	}
-	servers, all := p.Asked[artifact.Kubernetes], windows(kops)
+	servers, all := p.Asked[kube.Client], windows(client)
 	taken := takenByAny(all, asked)
 	for _, w := range all {
 		refused := slices.DeleteFunc(slices.Clone(servers), w.kubernetes.Contains)
@@ -63,13 +65,13 @@ func checkWindow(p *rule.Pass) {
 		}
 		if len(refused) > 0 && slices.ContainsFunc(asked, w.kops.Contains) {
 			p.Report(rule.Finding{
-				At: artifact.AtPath(p.Set.Source), Need: &rule.Need{Client: kops, Works: w.kops.Complement()},
+				At: artifact.AtPath(p.Set.Source), Need: &rule.Need{Client: client, Works: w.kops.Complement()},
 				Message: fmt.Sprintf("refuses Kubernetes %s: it takes %s", list(refused), w.kubernetes.Finals()),
 				Detail:  "kops update cluster stops before it applies anything.", Fix: "ask for versions of kops and Kubernetes that belong together",
 			})
 		}
 	}
-	if i := slices.IndexFunc(asked, func(v matrix.Version) bool { return kops.JudgedAs(v) != v }); i >= 0 {
+	if i := slices.IndexFunc(asked, func(v matrix.Version) bool { return client.JudgedAs(v) != v }); i >= 0 {
 		p.NotChecked(p.Set.Source, "the Kubernetes window of kops "+asked[i].String(), "that kops is newer than the data")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -18,7 +19,7 @@ var Rules = []*rule.Rule{notServed, unknownAPI, droppedField, ignoredAnnotation,
 // withServer makes a check that runs if there are objects for a server to take.
 func withServer(check func(*rule.Pass, *matrix.Client)) func(*rule.Pass) {
 	return func(p *rule.Pass) {
-		if server := p.Set.Client(artifact.Kubernetes); server != nil {
+		if server := p.Set.Client(kube.Client); server != nil {
 			check(p, server)
 		}
 	}

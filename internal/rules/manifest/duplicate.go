@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -23,7 +24,7 @@ func checkDuplicates(p *rule.Pass) {
 	for d := range p.Set.Documents() {
 		reportRepeats(p, d, reportJoined(p, d))
 	}
-	for _, provider := range p.Set.Providers {
+	for _, provider := range capi.Providers(p.Set) {
 		if provider.Metadata != nil {
 			reportRepeats(p, provider.MetadataDocument(), nil)
 		}

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
@@ -82,8 +84,7 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 
 // mayBeExpanded reports whether a broken document is a sound template, of a file whose client is not known.
 func mayBeExpanded(set *artifact.Set, d *artifact.Document) bool {
-	f := d.File
-	taken := f.Verbatim || f.GoTemplate != nil || len(f.Addons) > 0 || set.Client(artifact.Kubectl) != nil || set.Client(artifact.Kops) != nil
+	taken := d.File.Verbatim || d.File.Installer == kops.Client || set.Client(manifest.Kubectl) != nil || set.Client(kops.Client) != nil
 	return !taken && strings.Contains(d.Text, "${") && d.ParsesWith(subst.Current, set.Values)
 }
 

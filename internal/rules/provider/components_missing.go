@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -21,7 +22,7 @@ var componentsMissing = &rule.Rule{
 	Check:       eachProvider(checkComponents),
 }
 
-func checkComponents(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {
+func checkComponents(p *rule.Pass, provider *capi.Provider, _ *matrix.Client) {
 	for _, f := range provider.Components {
 		if !slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return !d.IsEmpty() }) {
 			p.Report(rule.Finding{
@@ -38,20 +39,20 @@ func checkComponents(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client
 		Detail: "clusterctl init cannot download it, and fails.", Fix: "add the components file to the release",
 	}
 	gone := goneSincePrevious(p, provider)
-	if len(gone) == 0 && !slices.ContainsFunc(provider.Components, func(f *artifact.File) bool { return !f.IsBundle() }) {
+	if len(gone) == 0 && !slices.ContainsFunc(provider.Components, func(f *artifact.File) bool { return !capi.IsBundle(f) }) {
 		p.Report(finding)
 	}
 	for _, f := range gone {
 		name := path.Base(f.Name)
 		finding.At, finding.Message = artifact.AtPath(filepath.Join(provider.Folder, name)), "the release lacks "+name+", which the previous one had"
 		// Only a configured URL leads to a file with a longer name, so dropping one may be meant.
-		finding.Possible = len(provider.Components) > 0 && (f.IsBundle() || !strings.HasSuffix(name, "-components.yaml") || !p.Patch && len(gone) < len(f.Provider.Components))
+		finding.Possible = len(provider.Components) > 0 && (capi.IsBundle(f) || !strings.HasSuffix(name, "-components.yaml") || !p.Patch && len(gone) < len(capi.ProviderOf(f).Components))
 		p.Report(finding)
 	}
 }
 
-func goneSincePrevious(p *rule.Pass, provider *artifact.Provider) []*artifact.File {
-	before := p.Previous.Counterpart(p.Set, provider)
+func goneSincePrevious(p *rule.Pass, provider *capi.Provider) []*artifact.File {
+	before := capi.Counterpart(p.Previous, p.Set, provider)
 	if before == nil {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -20,7 +20,7 @@ var contract = &rule.Rule{
 	Check:       eachProvider(checkContract),
 }
 
-func checkContract(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
+func checkContract(p *rule.Pass, provider *capi.Provider, clusterctl *matrix.Client) {
 	declared := provider.Contract
 	switch {
 	case declared.Name != "":

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/kube/plural"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
@@ -22,7 +23,7 @@ var crdName = &rule.Rule{
 	Fix:         "Rename the CRD. If Cluster API never refers to the kind, add the annotation `" + skipNameCheck + "`.",
 	Limitations: "It uses one version of the pluralising library, and clients may differ on rare words.",
 	Evidence:    source + "cluster/installer.go",
-	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
+	Check: eachProvider(func(p *rule.Pass, provider *capi.Provider, clusterctl *matrix.Client) {
 		for _, f := range provider.Components {
 			for _, crd := range f.Objects("CustomResourceDefinition") {
 				checkCRDName(p, crd, clusterctl)

@@ -3,7 +3,7 @@ package provider
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
@@ -26,19 +26,19 @@ var metadataInvalid = &rule.Rule{
 	Check:       eachProvider(checkMetadata),
 }
 
-func checkMetadata(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {
+func checkMetadata(p *rule.Pass, provider *capi.Provider, _ *matrix.Client) {
 	for _, finding := range metadataFaults(provider) {
 		finding.Detail = "clusterctl cannot use the file, so no install of this release works."
 		p.Report(finding)
 	}
 	for _, f := range p.Set.Files {
-		if f.Provider == provider && f.Role == artifact.Metadata && f != provider.Metadata {
+		if capi.ProviderOf(f) == provider && f.Role == capi.Metadata && f != provider.Metadata {
 			p.NotChecked(f.Path, "the metadata", "a folder has one metadata file, and that is "+provider.Metadata.Name)
 		}
 	}
 }
 
-func metadataFaults(provider *artifact.Provider) []rule.Finding {
+func metadataFaults(provider *capi.Provider) []rule.Finding {
 	if provider.Metadata == nil {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -16,7 +17,7 @@ var metadataMissing = &rule.Rule{
 	Fix:         "Attach a `metadata.yaml`, under exactly that name, that lists this release's series.",
 	Limitations: "`scan` does not run it, and lists the contract as not checked instead.",
 	Evidence:    metadataSource,
-	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
+	Check: eachProvider(func(p *rule.Pass, provider *capi.Provider, clusterctl *matrix.Client) {
 		if !mustBeWhole(p, provider, "a metadata.yaml") {
 			return
 		}

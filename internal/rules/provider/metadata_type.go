@@ -3,7 +3,7 @@ package provider
 import (
 	"cmp"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -15,7 +15,7 @@ var metadataType = &rule.Rule{
 	Fix:         "Add `apiVersion: clusterctl.cluster.x-k8s.io/v1alpha3` and `kind: Metadata`.",
 	Limitations: "A wrong value is reported by `metadata-invalid`.",
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/12712",
-	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
+	Check: eachProvider(func(p *rule.Pass, provider *capi.Provider, clusterctl *matrix.Client) {
 		if provider.Metadata == nil || provider.MetadataDocument().Root == nil {
 			return
 		}

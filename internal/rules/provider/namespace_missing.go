@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -16,7 +17,7 @@ var noNamespace = &rule.Rule{
 	Fix:         "Add the Namespace object to the components.",
 	Limitations: "It does not know whether users pass the flag, so it is a warning. `scan` does not run it.",
 	Evidence:    source + "repository/components.go",
-	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
+	Check: eachProvider(func(p *rule.Pass, provider *capi.Provider, clusterctl *matrix.Client) {
 		for _, f := range provider.Components {
 			broken := slices.ContainsFunc(f.Documents, func(d *artifact.Document) bool { return d.Fault != nil })
 			if p.Whole && p.Set.Install == nil && !broken && len(f.Objects("Namespace")) == 0 && len(f.Objects("Deployment")) > 0 {

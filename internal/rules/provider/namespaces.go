@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -15,7 +16,7 @@ var twoNamespaces = &rule.Rule{
 	Fix:         "Put all of the provider's objects in one namespace.",
 	Limitations: "A file that joins several providers for kubectl is checked for each provider label on its own.",
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/2425",
-	Check: eachProvider(func(p *rule.Pass, provider *artifact.Provider, clusterctl *matrix.Client) {
+	Check: eachProvider(func(p *rule.Pass, provider *capi.Provider, clusterctl *matrix.Client) {
 		for _, f := range provider.Components {
 			checkNamespaces(p, f, clusterctl)
 		}
@@ -23,13 +24,13 @@ var twoNamespaces = &rule.Rule{
 }
 
 func checkNamespaces(p *rule.Pass, f *artifact.File, clusterctl *matrix.Client) {
-	namespaces, bundle := f.Objects("Namespace"), f.IsBundle()
+	namespaces, bundle := f.Objects("Namespace"), capi.IsBundle(f)
 	uncountedBy := func(o *artifact.Object) matrix.Set { return clusterctl.With("namespace.uncounted." + o.Name) }
 	// The one that every version counts is the target namespace.
 	target := map[string]*artifact.Object{}
 	group := func(o *artifact.Object) string {
 		if bundle {
-			return o.ProviderLabel()
+			return capi.LabelOf(o)
 		}
 		return ""
 	}

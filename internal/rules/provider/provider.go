@@ -2,7 +2,7 @@
 package provider
 
 import (
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -19,10 +19,10 @@ const (
 )
 
 // eachProvider makes a check that runs for every provider, if clusterctl has a part in the run.
-func eachProvider(check func(*rule.Pass, *artifact.Provider, *matrix.Client)) func(*rule.Pass) {
+func eachProvider(check func(*rule.Pass, *capi.Provider, *matrix.Client)) func(*rule.Pass) {
 	return func(p *rule.Pass) {
-		if clusterctl := p.Set.Client(artifact.Clusterctl); clusterctl != nil {
-			for _, provider := range p.Set.Providers {
+		if clusterctl := p.Set.Client(capi.Clusterctl); clusterctl != nil {
+			for _, provider := range capi.Providers(p.Set) {
 				check(p, provider, clusterctl)
 			}
 		}
@@ -31,7 +31,7 @@ func eachProvider(check func(*rule.Pass, *artifact.Provider, *matrix.Client)) fu
 
 // mustBeWhole reports whether a provider's folder has to hold what every release has.
 // A folder of templates beside or below the real one does not.
-func mustBeWhole(p *rule.Pass, provider *artifact.Provider, what string) bool {
+func mustBeWhole(p *rule.Pass, provider *capi.Provider, what string) bool {
 	if !p.Whole {
 		return false
 	}
@@ -39,7 +39,7 @@ func mustBeWhole(p *rule.Pass, provider *artifact.Provider, what string) bool {
 		p.NotChecked(provider.Folder, "that the release has "+what, "only one file was given, and not its folder")
 		return false
 	}
-	for _, other := range p.Set.Providers {
+	for _, other := range capi.Providers(p.Set) {
 		if other.Metadata != nil || len(other.Components) > 0 {
 			return provider.Metadata != nil || len(provider.Components) > 0
 		}

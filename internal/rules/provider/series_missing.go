@@ -3,7 +3,7 @@ package provider
 import (
 	"fmt"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -18,7 +18,7 @@ var seriesMissing = &rule.Rule{
 	Check:       eachProvider(checkSeries),
 }
 
-func checkSeries(p *rule.Pass, provider *artifact.Provider, _ *matrix.Client) {
+func checkSeries(p *rule.Pass, provider *capi.Provider, _ *matrix.Client) {
 	if provider.Metadata == nil || len(metadataFaults(provider)) > 0 {
 		return
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 
-	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/text/phrase"
@@ -27,13 +27,13 @@ const (
 // pass is a rule's pass in a preflight.
 type pass struct {
 	*rule.Pass
-	*artifact.Network
+	*netmodel.Network
 }
 
 func inPreflight(check func(pass)) func(*rule.Pass) {
 	return func(p *rule.Pass) {
-		if p.Set.Network != nil {
-			check(pass{p, p.Set.Network})
+		if network := netmodel.Of(p.Set); network != nil {
+			check(pass{p, network})
 		}
 	}
 }
@@ -47,12 +47,12 @@ func eachVPC(check func(pass, *netmodel.VPC)) func(*rule.Pass) {
 }
 
 // kops returns the versions of kops that have a capability.
-func (p pass) kops(capability string) matrix.Set { return p.Set.Client(artifact.Kops).With(capability) }
+func (p pass) kops(capability string) matrix.Set { return p.Set.Client(kops.Client).With(capability) }
 
 // reportKops reports what some versions of kops do. The message is a predicate.
 func (p pass) reportKops(versions matrix.Set, f rule.Finding) {
 	if !versions.IsEmpty() {
-		f.Need = &rule.Need{Client: p.Set.Client(artifact.Kops), Works: versions.Complement()}
+		f.Need = &rule.Need{Client: p.Set.Client(kops.Client), Works: versions.Complement()}
 		p.Report(f)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
@@ -22,7 +24,7 @@ var neverExpanded = &rule.Rule{
 }
 
 func checkNeverExpanded(p *rule.Pass) {
-	kubectl := p.Set.Client(artifact.Kubectl)
+	kubectl := p.Set.Client(manifest.Kubectl)
 	// A project's own tool may have begun to expand only in some version.
 	latecomers := slices.DeleteFunc(p.Set.Expanders(), func(c *matrix.Client) bool {
 		return c.Known().Minus(c.With(artifact.SubstVariables)).Finals().IsEmpty()
@@ -66,9 +68,9 @@ func reportRaw(p *rule.Pass, client *matrix.Client, f *artifact.File, placeholde
 	case place.IsInert(), place.ShellOwns(placeholder.Name):
 		return
 	case f.Role != artifact.Manifest, f.Template != nil && artifact.Expands(client):
-	case !isField(place), len(place.Path) > 0 && (place.Path[0] == "data" || place.Path[0] == "stringData") && !f.IsClusterAPI():
+	case !isField(place), len(place.Path) > 0 && (place.Path[0] == "data" || place.Path[0] == "stringData") && !capi.IsClusterAPI(f):
 		return
-	case f.IsClusterAPI(), place.Under("image"), place.Under("metadata", "name"), place.Under("metadata", "namespace"):
+	case capi.IsClusterAPI(f), place.Under("image"), place.Under("metadata", "name"), place.Under("metadata", "namespace"):
 	case place.InArgument():
 		possible = true
 	default:

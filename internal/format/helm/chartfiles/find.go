@@ -12,12 +12,15 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
+// Open opens a folder that a source leads to.
+type Open func(ctx context.Context, folder string) (*releases.Release, error)
+
 // Find divides a source into its charts, each of which is yet to be loaded, and the rest.
-func Find(source *releases.Release) ([]*Tree, *releases.Release, error) {
+func Find(ctx context.Context, open Open, source *releases.Release) ([]*Tree, *releases.Release, error) {
 	rest := *source
 	rest.Files, rest.Skipped = nil, nil
 	if folder := Enclosing(source); folder != "" {
-		whole, err := openPart(folder)
+		whole, err := open(ctx, folder)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -31,7 +34,7 @@ func Find(source *releases.Release) ([]*Tree, *releases.Release, error) {
 	}
 	trees, loose := divide(source.Files, shared)
 	for _, skipped := range source.Skipped {
-		grafted, err := graft(trees, skipped.Path)
+		grafted, err := graft(ctx, open, trees, skipped.Path)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -120,13 +123,9 @@ func Enclosing(source *releases.Release) string {
 	return ""
 }
 
-func openPart(folder string) (*releases.Release, error) {
-	return new(releases.Opener).Open(context.Background(), folder)
-}
-
 // graft adds to a chart a folder that the listing passed over and Helm does not: a hidden one among
 // the templates, or one that a second link leads to.
-func graft(trees []*Tree, folder string) (bool, error) {
+func graft(ctx context.Context, open Open, trees []*Tree, folder string) (bool, error) {
 	for _, tree := range trees {
 		name, err := filepath.Rel(tree.Path, folder)
 		if name = filepath.ToSlash(name); err != nil || !isLoadedFolder(name) {
@@ -135,7 +134,7 @@ func graft(trees []*Tree, folder string) (bool, error) {
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 			return false, nil //nolint:nilerr // it is not on disk, and stays listed as skipped
 		}
-		part, err := openPart(folder)
+		part, err := open(ctx, folder)
 		if err != nil {
 			return false, err
 		}
@@ -147,7 +146,7 @@ func graft(trees []*Tree, folder string) (bool, error) {
 			tree.Files = append(tree.Files, f)
 		}
 		for _, skipped := range part.Skipped {
-			if _, err := graft([]*Tree{tree}, skipped.Path); err != nil {
+			if _, err := graft(ctx, open, []*Tree{tree}, skipped.Path); err != nil {
 				return false, err
 			}
 		}

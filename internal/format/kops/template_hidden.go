@@ -1,9 +1,10 @@
-package artifact
+package kops
 
 import (
 	"slices"
 	"sort"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
@@ -13,25 +14,32 @@ type hiddenRange struct {
 	renderings gotmpl.Subset
 }
 
-// Hidden returns the renderings in which the source at an offset lies in a document that is not YAML,
-// so that no rule could look at it.
-func (t *GoTemplate) Hidden(offset int) gotmpl.Subset {
-	if i := sort.Search(len(t.hidden), func(i int) bool { return t.hidden[i].start > offset }); i > 0 {
-		return t.hidden[i-1].renderings
+// Hidden implements artifact.Branches.
+func (t *Template) Hidden(offset int) []*artifact.Variant {
+	i := sort.Search(len(t.hidden), func(i int) bool { return t.hidden[i].start > offset })
+	if i == 0 {
+		return nil
 	}
-	return gotmpl.Subset{}
+	var variants []*artifact.Variant
+	for _, v := range t.File.Unit.Variants {
+		if t.hidden[i-1].renderings.Has(v.Number) {
+			variants = append(variants, v)
+		}
+	}
+	return variants
 }
 
-func hiddenRanges(documents []*Document) []hiddenRange {
+func (t *Template) hiddenRanges() []hiddenRange {
 	spans := map[[2]int]gotmpl.Subset{}
 	var bounds []int
-	for _, d := range documents {
+	for _, d := range t.File.Documents {
 		if d.Fault == nil {
 			continue
 		}
+		renderings := t.renderingsOf(d.Variants)
 		for _, s := range d.Mapped.Spans {
 			span := [2]int{s.SourceStart, s.SourceEnd}
-			spans[span] = spans[span].Union(d.Renderings)
+			spans[span] = spans[span].Union(renderings)
 		}
 	}
 	for span := range spans {

@@ -1,48 +1,51 @@
-package artifact
+package kops
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
 
-// shape returns what the action behind a stand-in may print. A nil template stands for ${…}.
-func (t *GoTemplate) shape(s srcmap.Span) gotmpl.Shape {
-	if t == nil {
-		return gotmpl.WordOrNothing
+func (t *Template) standInSearch() artifact.StandInSearch {
+	return artifact.StandInSearch{
+		Choices: t.actionChoices, ByColumn: true,
+		IsBlock: func(_ *artifact.Document, s srcmap.Span) bool { return t.shape(s) == gotmpl.Block },
 	}
-	return t.Renderings.Shapes[s.SourceStart]
 }
+
+// shape returns what the action behind a stand-in may print.
+func (t *Template) shape(s srcmap.Span) gotmpl.Shape { return t.Renderings.Shapes[s.SourceStart] }
 
 // standsForLines reports whether a stand-in may be whole lines of YAML: its action is known to print a block,
 // or has a line or a list item to itself.
-func (d *Document) standsForLines(s srcmap.Span) bool {
+func (t *Template) standsForLines(d *artifact.Document, s srcmap.Span) bool {
 	if s.Origin != srcmap.StandIn {
 		return false
 	}
 	start, _ := srcmap.LineAround(d.Text, s.Start, 512)
 	_, end := srcmap.LineAround(d.Text, s.End, 512)
 	after := strings.TrimSpace(d.Text[s.End:end])
-	shape := d.File.GoTemplate.shape(s)
+	shape := t.shape(s)
 	return shape == gotmpl.Block || shape != gotmpl.Word && strings.Trim(d.Text[start:s.Start], " \t-") == "" && (after == "" || after[0] == '#')
 }
 
 // actionChoices returns sets of actions to try as nothing, likeliest first: all that stand for lines,
 // and each of the last few before the fault that may be empty.
-func (d *Document) actionChoices() []map[int]bool {
+func (t *Template) actionChoices(d *artifact.Document) []map[int]bool {
 	lines := map[int]bool{}
 	var choices []map[int]bool
 	_, faultLineEnd := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
 	for i, s := range slices.Backward(d.Mapped.Spans) {
-		if s.Origin != srcmap.StandIn || s.Start == s.End || d.File.GoTemplate.shape(s) == gotmpl.Word {
+		if s.Origin != srcmap.StandIn || s.Start == s.End || t.shape(s) == gotmpl.Word {
 			continue
 		}
-		if d.standsForLines(s) {
+		if t.standsForLines(d, s) {
 			lines[i] = true
 		}
-		if s.Start <= faultLineEnd && len(choices) < standInsTried {
+		if s.Start <= faultLineEnd && len(choices) < artifact.StandInsTried {
 			choices = append(choices, map[int]bool{i: true})
 		}
 	}
@@ -54,7 +57,7 @@ func (d *Document) actionChoices() []map[int]bool {
 
 // linesMayMend reports whether lines that an action prints may mend the fault: they are on its line,
 // or directly before a fault of indentation.
-func (d *Document) linesMayMend() bool {
+func (t *Template) linesMayMend(d *artifact.Document) bool {
 	start, end := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
 	ofIndentation := d.StartsLine(d.Fault.Offset) || strings.HasPrefix(d.Text[d.Fault.Offset:], ":")
 	for ofIndentation && start > 0 {
@@ -64,21 +67,17 @@ func (d *Document) linesMayMend() bool {
 			break
 		}
 	}
-	return slices.ContainsFunc(d.Mapped.Touching(start, end), d.standsForLines)
+	return slices.ContainsFunc(d.Mapped.Touching(start, end), func(s srcmap.Span) bool { return t.standsForLines(d, s) })
 }
 
-// dropUnreadable sets aside the documents of a template whose fault may be a stand-in's.
-func (f *File) dropUnreadable() {
-	t := f.GoTemplate
-	if t == nil {
-		return
-	}
-	f.Documents = slices.DeleteFunc(f.Documents, func(d *Document) bool {
-		unreadable := d.Fault != nil && d.linesMayMend()
-		if unreadable {
+// dropUnreadable sets aside the documents whose fault may be a stand-in's.
+func (t *Template) dropUnreadable() {
+	t.File.Documents = slices.DeleteFunc(t.File.Documents, func(d *artifact.Document) bool {
+		d.Unreadable = d.Fault != nil && t.linesMayMend(d)
+		if d.Unreadable {
 			t.Unreadable = append(t.Unreadable, d)
 		}
-		return unreadable
+		return d.Unreadable
 	})
-	t.hidden = hiddenRanges(f.Documents)
+	t.hidden = t.hiddenRanges()
 }

@@ -1,4 +1,4 @@
-package artifact
+package helm
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
@@ -19,13 +20,14 @@ import (
 
 // chartReader parses one chart with its subcharts, and lists each file in the set as checked or skipped.
 type chartReader struct {
-	set     *Set
+	load    *artifact.Load
+	unit    *artifact.Unit
 	parsing errgroup.Group
 	top     string // the path of the top chart
 }
 
-func newChartReader(set *Set) *chartReader {
-	r := &chartReader{set: set}
+func newChartReader(load *artifact.Load, unit *artifact.Unit) *chartReader {
+	r := &chartReader{load: load, unit: unit}
 	r.parsing.SetLimit(runtime.GOMAXPROCS(0))
 	return r
 }
@@ -41,7 +43,7 @@ func (r *chartReader) readTop(tree *chartfiles.Tree) (*Chart, error) {
 
 func (r *chartReader) read(tree *chartfiles.Tree) (chart *Chart, err error) {
 	chart = &Chart{Path: tree.Path, Strays: tree.Strays, Sizes: tree.Sizes, Ignore: tree.Ignore}
-	r.set.Skipped = append(r.set.Skipped, tree.Skipped...)
+	r.load.Set.Skipped = append(r.load.Set.Skipped, tree.Skipped...)
 	if tree.IgnoreFile != nil {
 		if chart.IgnoreFile, err = r.text(*tree.IgnoreFile); err != nil {
 			return nil, err
@@ -76,13 +78,13 @@ func (r *chartReader) readFile(chart *Chart, f releases.File) (err error) {
 	case f.Name == "values.schema.json":
 		chart.Schema, err = r.text(f)
 	case isTemplate && !partial && chart.Field("type").Text() == "library":
-		r.set.skip(f.Path, "Helm parses only the _ files of a library chart")
+		r.load.Skip(f.Path, "Helm parses only the _ files of a library chart")
 	case isTemplate:
 		return r.template(chart, f, partial)
-	case strings.HasPrefix(f.Name, "crds/") && hasManifestExtension(f.Name) && !strings.HasPrefix(path.Base(f.Name), "._"):
+	case strings.HasPrefix(f.Name, "crds/") && artifact.HasManifestExtension(f.Name) && !strings.HasPrefix(path.Base(f.Name), "._"):
 		return r.crd(chart, f)
 	default:
-		r.set.skip(f.Path, "Helm does not parse it")
+		r.load.Skip(f.Path, "Helm does not parse it")
 	}
 	return err
 }
@@ -96,34 +98,34 @@ func (r *chartReader) name(f releases.File) string {
 }
 
 // text reads a file and lists it as checked. Helm parses a binary file like any other.
-func (r *chartReader) text(file releases.File) (*File, error) {
+func (r *chartReader) text(file releases.File) (*artifact.File, error) {
 	data, err := file.Read()
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Path: file.Path, Name: r.name(file), Role: Other}
+	f := &artifact.File{Path: file.Path, Name: r.name(file), Role: artifact.Other, Installer: Client}
 	if f.Source, f.Encoding = yamldoc.DecodeText(data); f.Encoding == yamldoc.Binary {
 		f.Source = strings.ToValidUTF8(string(data), "\ufffd")
 	}
-	r.set.Files = append(r.set.Files, f)
+	r.load.Add(r.unit, f)
 	return f, nil
 }
 
-func (r *chartReader) document(file releases.File) (*Document, error) {
+func (r *chartReader) document(file releases.File) (*artifact.Document, error) {
 	f, err := r.text(file)
 	if err != nil {
 		return nil, err
 	}
-	return f.documentAt(0, len(f.Source))
+	return documentAt(f, 0, len(f.Source))
 }
 
 // documentAt parses the first document in a range of the source.
-func (f *File) documentAt(start, end int) (*Document, error) {
+func documentAt(f *artifact.File, start, end int) (*artifact.Document, error) {
 	parsed, err := yamldoc.Parse(f.Source[start:end])
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Path, err)
 	}
-	return &Document{Document: parsed, File: f, Mapped: srcmap.Verbatim(f.Source).Slice(start, end)}, nil
+	return &artifact.Document{Document: parsed, File: f, Mapped: srcmap.Verbatim(f.Source).Slice(start, end)}, nil
 }
 
 func (r *chartReader) values(chart *Chart, file releases.File) error {
@@ -132,13 +134,13 @@ func (r *chartReader) values(chart *Chart, file releases.File) error {
 		return err
 	}
 	r.parsing.Go(func() error {
-		first, err := f.documentAt(0, len(f.Source))
-		if chart.Values = []*Document{first}; err != nil || first.Root == nil {
+		first, err := documentAt(f, 0, len(f.Source))
+		if chart.Values = []*artifact.Document{first}; err != nil || first.Root == nil {
 			return err
 		}
 		for _, chunk := range yamldoc.Split(f.Source) {
 			if chunk.Start > first.Root.Offset {
-				later, err := f.documentAt(chunk.Start, chunk.End)
+				later, err := documentAt(f, chunk.Start, chunk.End)
 				if err != nil {
 					return err
 				}
@@ -168,11 +170,14 @@ func (r *chartReader) template(chart *Chart, file releases.File, partial bool) e
 }
 
 func (r *chartReader) crd(chart *Chart, file releases.File) error {
-	f, err := Read(file)
+	f, err := artifact.Read(file)
 	if err != nil {
 		return err
 	}
-	f.Name, f.Role, f.Verbatim = r.name(file), Manifest, true
-	chart.CRDs, r.set.Files = append(chart.CRDs, f), append(r.set.Files, f)
+	f.Name = r.name(file)
+	f.Installer = Client
+	f.Verbatim = true
+	chart.CRDs = append(chart.CRDs, f)
+	r.load.Add(r.unit, f)
 	return nil
 }

@@ -1,4 +1,4 @@
-package artifact
+package kops
 
 import (
 	"fmt"
@@ -7,20 +7,20 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// worlds are the Kubernetes releases, each of which is one bit to the renderer. Through them, a branch that
+// versionMask gives each Kubernetes release one bit, which is how the renderer knows it. So a branch that
 // tests the cluster's version is rendered and judged only for the versions that take it.
-type worlds []matrix.Version
+type versionMask []matrix.Version
 
-const worldBits = 64
+const maskBits = 64
 
 // tester returns tested with a memory, since each rendering asks the same.
-func (w worlds) tester() func(string, []string) (uint64, bool) {
+func (m versionMask) tester() func(string, []string) (uint64, bool) {
 	answers := map[string]uint64{}
 	return func(function string, arguments []string) (uint64, bool) {
 		key := function + " " + strings.Join(arguments, " ")
 		bits, tests := answers[key]
 		if !tests {
-			if bits, tests = w.tested(function, arguments); tests {
+			if bits, tests = m.tested(function, arguments); tests {
 				answers[key] = bits
 			}
 		}
@@ -29,14 +29,14 @@ func (w worlds) tester() func(string, []string) (uint64, bool) {
 }
 
 // tested returns the releases for which one of kops' version tests is true.
-func (w worlds) tested(function string, arguments []string) (bits uint64, tests bool) {
+func (m versionMask) tested(function string, arguments []string) (bits uint64, tests bool) {
 	operator, tests := map[string]string{"IsKubernetesGTE": ">=", "IsKubernetesLT": "<"}[function]
 	tests = tests || function == "semverCompare" && arguments[len(arguments)-1] == ".KubernetesVersion"
-	if !tests || len(w) > worldBits {
+	if !tests || len(m) > maskBits {
 		return 0, false
 	}
 	versions, err := matrix.ParseSet(operator + arguments[0])
-	for i, v := range w {
+	for i, v := range m {
 		switch both := versions.Intersect(series(v)).Finals(); {
 		case both.Equal(series(v).Finals()):
 			bits |= 1 << i
@@ -44,18 +44,18 @@ func (w worlds) tested(function string, arguments []string) (bits uint64, tests 
 			return 0, false // it divides a series
 		}
 	}
-	if bits>>(len(w)-1) == 1 {
-		bits |= ^uint64(0) << len(w) // the spare bits are later releases
+	if bits>>(len(m)-1) == 1 {
+		bits |= ^uint64(0) << len(m) // the spare bits are later releases
 	}
 	return bits, err == nil
 }
 
 // versions undoes tested.
-func (w worlds) versions(bits uint64) matrix.Set {
+func (m versionMask) versions(bits uint64) matrix.Set {
 	versions := matrix.All()
-	for i, v := range w[:min(len(w), worldBits)] {
+	for i, v := range m[:min(len(m), maskBits)] {
 		if bits>>i&1 == 0 {
-			if versions = versions.Minus(series(v)); i == len(w)-1 {
+			if versions = versions.Minus(series(v)); i == len(m)-1 {
 				versions = versions.Minus(matrix.AtLeast(v))
 			}
 		}

@@ -1,8 +1,7 @@
-package artifact
+package kops
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/blang/semver/v4"
@@ -20,18 +19,6 @@ func Coverage(addons []*Addon) map[string]matrix.Set {
 	covered := map[string]matrix.Set{}
 	for _, a := range addons {
 		covered[a.Key()] = covered[a.Key()].Union(a.Kubernetes)
-	}
-	return covered
-}
-
-// Covered returns the Kubernetes versions for which the set has anything: all, unless channels list every manifest.
-func (s *Set) Covered() matrix.Set {
-	var covered matrix.Set
-	for _, a := range s.Addons() {
-		covered = covered.Union(a.Kubernetes)
-	}
-	if covered.IsEmpty() || slices.ContainsFunc(s.Files, func(f *File) bool { return f.IsApplied() && len(f.Addons) == 0 }) {
-		return matrix.All()
 	}
 	return covered
 }

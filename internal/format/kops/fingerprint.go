@@ -1,22 +1,29 @@
-package artifact
+package kops
 
 import (
 	"crypto/sha256"
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
 // Fingerprint is the same for two manifests that differ only in comments, layout, and the order of keys and documents.
 // A template's actions must keep their order, and each rendering its content: that ties text to its condition.
-func (f *File) Fingerprint() string {
-	if f.fingerprint != "" {
-		return f.fingerprint
+// The addon must have a File.
+func (a *Addon) Fingerprint() string {
+	known := a.Channel.fingerprints
+	if known[a.File] == "" {
+		known[a.File] = fingerprint(a.File)
 	}
+	return known[a.File]
+}
+
+func fingerprint(f *artifact.File) string {
 	var parts []string
 	streams := f.Streams()
-	switch t := f.GoTemplate; {
+	switch t := TemplateOf(f); {
 	case t == nil:
 	case t.Error != nil || t.Renderings.Incomplete:
 		parts, streams = []string{f.Source}, nil
@@ -31,11 +38,10 @@ func (f *File) Fingerprint() string {
 	for _, stream := range streams {
 		parts = append(parts, digestStream(stream))
 	}
-	f.fingerprint = digest(parts...)
-	return f.fingerprint
+	return digest(parts...)
 }
 
-func digestStream(documents []*Document) string {
+func digestStream(documents []*artifact.Document) string {
 	var parts []string
 	for _, d := range documents {
 		if d.Fault != nil {

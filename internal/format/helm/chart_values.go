@@ -1,4 +1,4 @@
-package artifact
+package helm
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -19,19 +20,14 @@ type UserValues struct {
 	SkipsCRDs  bool // the command may not apply crds/
 }
 
-// Configure works out which subcharts Helm leaves out under these values.
-func (c *Chart) Configure(user UserValues) {
+// configure works out which subcharts Helm leaves out under these values.
+func (c *Chart) configure(user UserValues) {
 	for chart := range c.All() {
 		chart.Off = "The subchart " + chart.Name() + " lies in one that is switched off."
 	}
 	c.Overridden = user.Incomplete || len(user.Layers) > 0
 	s := switcher{user: user}
 	s.switchOn([]instance{{chart: c}})
-	for chart := range c.All() {
-		for _, f := range chart.CRDs {
-			f.Optional = chart.Off != "" || user.SkipsCRDs
-		}
-	}
 }
 
 // DefaultValue returns the chart's own default at a path below .Values, or nil.
@@ -119,11 +115,11 @@ func (s *switcher) whyOff(line []instance, d Dependency) string {
 	for i, path := range switches {
 		switch on, isBoolean := s.value(line, path).Bool(); {
 		case s.user.Incomplete, isBoolean && !on && i < conditions:
-			return shorten(strings.Join(path, "."))
+			return artifact.Shorten(strings.Join(path, "."))
 		case on:
 			return ""
 		case isBoolean:
-			why = shorten(strings.Join(path, "."))
+			why = artifact.Shorten(strings.Join(path, "."))
 		}
 	}
 	return why

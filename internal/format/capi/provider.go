@@ -1,4 +1,4 @@
-package artifact
+package capi
 
 import (
 	"cmp"
@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
 )
 
 // Provider is the files of one Cluster API provider release, which share a folder.
@@ -18,9 +18,9 @@ type Provider struct {
 	Label      string         // such as infrastructure-aws
 	Version    matrix.Version // zero if unknown
 	Whole      bool           // the folder was given, so a file that is not here is missing
-	Components []*File
-	Templates  []*File
-	Metadata   *File
+	Components []*artifact.File
+	Templates  []*artifact.File
+	Metadata   *artifact.File
 	Series     []Series // the well-formed entries of Metadata
 	Contract   Contract
 }
@@ -29,52 +29,27 @@ type Provider struct {
 type Series struct {
 	Major, Minor uint64
 	Contract     string
-	At           Location // of the contract
+	At           artifact.Location // of the contract
 }
 
 // Contract is the Cluster API contract of a release. Name is empty if it cannot be told.
 type Contract struct {
 	Name string
-	At   Location
+	At   artifact.Location
 	// BuiltIn holds the clusterctl versions that know the contract by themselves, if there is no metadata.
 	BuiltIn matrix.Set
 }
 
-func (s *Set) providerIn(folder string) *Provider {
-	for _, provider := range slices.Backward(s.Providers) {
-		if provider.Folder == folder {
-			return provider
-		}
-	}
-	return nil
-}
-
-func (s *Set) providerOf(f *File, source *releases.Release, version matrix.Version) *Provider {
-	folder := filepath.Dir(f.Path)
-	provider := s.providerIn(folder)
-	if provider == nil {
-		provider = &Provider{Folder: folder, Version: cmp.Or(version, source.Version)}
-		if version.IsZero() && filepath.Dir(f.Name) != "." {
-			provider.Version = cmp.Or(sourcename.FolderVersion(folder), source.Version)
-		}
-		s.Providers = append(s.Providers, provider)
-	}
-	provider.Whole = provider.Whole || !source.Single
-	return provider
-}
-
-func (p *Provider) add(f *File) {
-	f.Provider = p
+func (p *Provider) add(f *artifact.File) {
 	switch f.Role {
 	case Components:
 		p.Components = append(p.Components, f)
 	case ClusterTemplate:
 		p.Templates = append(p.Templates, f)
 	case Metadata:
-		if p.Metadata == nil || stem(f.Name) == "metadata" && filepath.Base(p.Metadata.Name) != "metadata.yaml" {
+		if p.Metadata == nil || f.Stem() == "metadata" && filepath.Base(p.Metadata.Name) != "metadata.yaml" {
 			p.Metadata = f
 		}
-	case Manifest, Other:
 	}
 }
 
@@ -91,26 +66,25 @@ func (p *Provider) describe(clusterctl *matrix.Client) {
 		return
 	}
 	if known, found := clusterctl.Capability(fmt.Sprintf("builtin.%s.%d.%d", p.Label, p.Version.Major(), p.Version.Minor())); found {
-		p.Contract = Contract{known.Note, AtPath(p.Folder), known.Versions}
+		p.Contract = Contract{known.Note, artifact.AtPath(p.Folder), known.Versions}
 	}
 }
 
-// Identify returns the provider that was loaded from a folder, and tells it what only clusterctl's configuration
-// knows: its label, and where its metadata really lies. It returns nil if the folder gave no provider.
-func (s *Set) Identify(folder, label, metadataPath string) *Provider {
-	p := s.providerIn(folder)
-	if p == nil {
+// audience returns the versions of clusterctl that were made for the release's contract, or nil. clusterctl may be nil.
+func (p *Provider) audience(clusterctl *matrix.Client) *artifact.Audience {
+	contract := p.Contract
+	if clusterctl == nil || contract.Name == "" {
 		return nil
 	}
-	if p.Metadata != nil {
-		p.Metadata.Path = metadataPath
-		for _, d := range p.Metadata.Documents {
-			d.SeparatorAt.Path = metadataPath
-		}
+	madeFor := clusterctl.With("native." + contract.Name).Intersect(clusterctl.Known())
+	if !contract.BuiltIn.IsEmpty() {
+		madeFor = madeFor.Intersect(contract.BuiltIn)
 	}
-	p.Label, p.Series, p.Contract = label, nil, Contract{}
-	p.describe(s.Client(Clusterctl))
-	return p
+	madeFor = madeFor.Finals()
+	return &artifact.Audience{
+		Client: Clusterctl, Versions: madeFor, Source: "the contract " + contract.Name,
+		Reason: fmt.Sprintf("The release's contract is %s, so %s %s will install it.", contract.Name, Clusterctl, madeFor),
+	}
 }
 
 // SeriesIn returns the well-formed entries of a metadata file, without their locations.
@@ -122,13 +96,13 @@ func SeriesIn(data []byte) []Series {
 			return nil
 		}
 		if d.Root != nil {
-			return seriesOf(d.Root, func(*yamldoc.Node) Location { return Location{} })
+			return seriesOf(d.Root, func(*yamldoc.Node) artifact.Location { return artifact.Location{} })
 		}
 	}
 	return nil
 }
 
-func seriesOf(root *yamldoc.Node, at func(*yamldoc.Node) Location) []Series {
+func seriesOf(root *yamldoc.Node, at func(*yamldoc.Node) artifact.Location) []Series {
 	var series []Series
 	for _, entry := range root.Get("releaseSeries").Items() {
 		major, majorOK := seriesNumber(entry.Get("major"))
@@ -143,7 +117,7 @@ func seriesOf(root *yamldoc.Node, at func(*yamldoc.Node) Location) []Series {
 // findLabel reads the label from the components, and else takes the name of the folder above the version.
 func (p *Provider) findLabel() string {
 	for _, f := range p.Components {
-		if labels := f.ProviderLabels(); len(labels) == 1 {
+		if labels := ProviderLabels(f); len(labels) == 1 {
 			return labels[0]
 		}
 	}
@@ -158,11 +132,11 @@ func (p *Provider) findLabel() string {
 }
 
 // ProviderLabels returns the distinct provider labels of the file's objects.
-func (f *File) ProviderLabels() []string {
+func ProviderLabels(f *artifact.File) []string {
 	var labels []string
 	for _, d := range f.Documents {
 		for _, o := range d.Objects {
-			if label := o.ProviderLabel(); label != "" {
+			if label := LabelOf(o); label != "" {
 				labels = append(labels, label)
 			}
 		}
@@ -171,19 +145,19 @@ func (f *File) ProviderLabels() []string {
 	return slices.Compact(labels)
 }
 
-// ProviderLabel returns the object's provider label, or "".
-func (o *Object) ProviderLabel() string { return o.Show("metadata", "labels", ProviderLabel) }
+// LabelOf returns the object's provider label, or "".
+func LabelOf(o *artifact.Object) string { return o.Show("metadata", "labels", ProviderLabel) }
 
 // IsBundle reports whether the file joins several providers for kubectl, as cluster-api-components.yaml does.
 // clusterctl never installs such a file as one provider.
-func (f *File) IsBundle() bool {
-	return !standardComponents.MatchString(stem(f.Name)) && len(f.ProviderLabels()) > 1
+func IsBundle(f *artifact.File) bool {
+	return !standardComponents.MatchString(f.Stem()) && len(ProviderLabels(f)) > 1
 }
 
 // MetadataDocument returns the document that clusterctl reads from the metadata file: the first with content.
-func (p *Provider) MetadataDocument() *Document {
+func (p *Provider) MetadataDocument() *artifact.Document {
 	documents := p.Metadata.Documents
-	return documents[max(0, slices.IndexFunc(documents, func(d *Document) bool { return !d.IsEmpty() }))]
+	return documents[max(0, slices.IndexFunc(documents, func(d *artifact.Document) bool { return !d.IsEmpty() }))]
 }
 
 func (p *Provider) readSeries() {
@@ -218,16 +192,14 @@ func (p *Provider) SeriesOf(v matrix.Version) (Series, bool) {
 	return Series{}, false
 }
 
-// Counterpart returns the provider in s that stands for one of another set: the only one, else the one
-// with the same label. It returns nil if there is none, or s is nil.
-func (s *Set) Counterpart(other *Set, provider *Provider) *Provider {
-	if s == nil {
-		return nil
+// Counterpart returns the provider of the previous set that stands for one of the current: the only one, else
+// the one with the same label. It returns nil if there is none, or previous is nil.
+func Counterpart(previous, current *artifact.Set, provider *Provider) *Provider {
+	candidates := Providers(previous)
+	if len(candidates) == 1 && len(Providers(current)) == 1 {
+		return candidates[0]
 	}
-	if len(s.Providers) == 1 && len(other.Providers) == 1 {
-		return s.Providers[0]
-	}
-	for _, candidate := range s.Providers {
+	for _, candidate := range candidates {
 		if candidate.Label == provider.Label {
 			return candidate
 		}

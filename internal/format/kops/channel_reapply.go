@@ -1,10 +1,11 @@
-package artifact
+package kops
 
 import (
 	"slices"
 
 	"github.com/blang/semver/v4"
 
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -85,28 +86,33 @@ func (r Reapply) Choose(c *Channel) map[string][]Choice {
 	return chosen
 }
 
-// Scopes returns, for each file that a channel lists, the Kubernetes versions to which some of the given
-// versions of kops apply it. No versions stand for all.
-func (s *Set) Scopes(kops []matrix.Version) map[*File]matrix.Set {
-	if len(s.Channels) == 0 {
-		return nil
-	}
-	scopes := map[*File]matrix.Set{}
-	for _, a := range s.Addons() {
-		scopes[a.File] = matrix.Set{}
-	}
-	for _, r := range ReapplyRules(s.Client(Kops)) {
-		if len(kops) > 0 && !slices.ContainsFunc(kops, r.Versions.Contains) {
-			continue
-		}
-		for _, c := range s.Channels {
-			for _, choices := range r.Choose(c) {
-				for _, choice := range choices {
-					scopes[choice.Addon.File] = scopes[choice.Addon.File].Union(choice.Kubernetes)
-				}
+// addVariants makes a variant of each manifest that the channel lists. It is applied to the Kubernetes versions
+// for which some version of kops picks it: one that was asked for, or else any.
+func (c *Channel) addVariants(kops *matrix.Client) {
+	rules := ReapplyRules(kops)
+	picked := make([]map[*artifact.File]matrix.Set, len(rules))
+	for i, r := range rules {
+		picked[i] = map[*artifact.File]matrix.Set{}
+		for _, choices := range r.Choose(c) {
+			for _, choice := range choices {
+				picked[i][choice.Addon.File] = picked[i][choice.Addon.File].Union(choice.Kubernetes)
 			}
 		}
 	}
-	delete(scopes, nil)
-	return scopes
+	added := map[*artifact.File]bool{}
+	for _, a := range c.Addons {
+		if a.File == nil || added[a.File] || !a.File.IsApplied() {
+			continue
+		}
+		added[a.File] = true
+		appliedTo := func(asked artifact.Asked) (versions matrix.Set) {
+			for i, r := range rules {
+				if len(asked[Client]) == 0 || slices.ContainsFunc(asked[Client], r.Versions.Contains) {
+					versions = versions.Union(picked[i][a.File])
+				}
+			}
+			return versions
+		}
+		c.File.Unit.AddVariant(&artifact.Variant{Label: a.File.Name, AppliedTo: appliedTo}, a.File)
+	}
 }

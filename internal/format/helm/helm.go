@@ -1,0 +1,143 @@
+// Package helm is the format of Helm charts.
+package helm
+
+import (
+	"context"
+	"slices"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
+	"github.com/compatctl/compatctl/internal/format/manifest"
+	"github.com/compatctl/compatctl/internal/kube"
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+// Client is Helm's name in the matrix.
+const Client = "helm"
+
+// Format claims each chart, with its subcharts, as a unit whose model is a *Chart. Its setting is a UserValues.
+type Format struct{}
+
+// About implements artifact.Format.
+func (Format) About() artifact.About {
+	return artifact.About{
+		Name: "chart", Installer: Client, Precedence: 1, OwnVersion: true,
+		UsualPlaces:      []string{"Chart.yaml", "chart/Chart.yaml", "charts/*/Chart.yaml"},
+		WhyNotPlainApply: "Plain `kubectl apply` does not work for a chart. Use `helm install`, or apply the output of `helm template`.",
+		RangeCaveat:      "Some values may need a newer Helm.",
+	}
+}
+
+// Charts returns the charts of a set that are nobody's subchart.
+func Charts(set *artifact.Set) []*Chart { return artifact.Models[*Chart](set) }
+
+// Claim implements artifact.Format.
+func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit, error) {
+	load.Prefetch(kube.Client)
+	c := claim{load: load}
+	for i, source := range load.Rest {
+		// With --client kubectl, a template that is named by itself is applied directly, so Helm is not involved.
+		if load.IsNamedByUser(manifest.Kubectl) && !load.IsNamed(Client) && chartfiles.Enclosing(source) != "" {
+			continue
+		}
+		found, rest, err := chartfiles.Find(ctx, load.Open, source)
+		if err != nil {
+			return nil, err
+		}
+		load.Rest[i] = rest
+		for _, tree := range found {
+			if err := c.add(load.Sources[i], tree); err != nil {
+				return nil, err
+			}
+		}
+		c.nameRelease(i == 0 && namesRelease(found, rest))
+	}
+	return c.units, nil
+}
+
+// claim collects the charts of one load.
+type claim struct {
+	load  *artifact.Load
+	units []*artifact.Unit
+}
+
+func (c *claim) add(source *releases.Release, tree *chartfiles.Tree) error {
+	if i := slices.IndexFunc(c.units, func(u *artifact.Unit) bool { return u.Path == tree.Path }); i >= 0 {
+		c.units[i].Sources = append(c.units[i].Sources, source)
+		return nil
+	}
+	unit := &artifact.Unit{Path: tree.Path, Sources: []*releases.Release{source}, Clients: []string{Client}}
+	chart, err := newChartReader(c.load, unit).readTop(tree)
+	if err != nil {
+		return err
+	}
+	unit.Model, unit.Name, unit.Version = chart, chart.Name(), chart.Version()
+	if chart.Field("kubeVersion").Text() != "" || slices.ContainsFunc(unit.Files, (*artifact.File).IsApplied) {
+		unit.Clients = append(unit.Clients, kube.Client)
+	}
+	c.units = append(c.units, unit)
+	return nil
+}
+
+// nameRelease gives the set the version of its first chart if that is the release, and takes it back if others follow.
+func (c *claim) nameRelease(isRelease bool) {
+	set := c.load.Set
+	switch {
+	case !c.load.Version.IsZero():
+	case isRelease && !c.units[0].Version.IsZero():
+		set.Version = c.units[0].Version
+	case len(c.units) > 1 && set.Version == c.units[0].Version:
+		set.Version = matrix.Version{}
+	}
+}
+
+// namesRelease reports whether a chart's version is that of its source. A chart that is attached
+// to a release of something else does not overrule the tag.
+func namesRelease(found []*chartfiles.Tree, rest *releases.Release) bool {
+	isManifest := func(f releases.File) bool { return artifact.HasManifestExtension(f.Name) }
+	return len(found) == 1 && (rest.Version.IsZero() || !slices.ContainsFunc(rest.Files, isManifest))
+}
+
+// ChartVersion returns the version of a source that is one chart, and else the zero Version.
+// It leaves all errors to Claim.
+func ChartVersion(ctx context.Context, opener *releases.Opener, source *releases.Release) matrix.Version {
+	found, rest, err := chartfiles.Find(ctx, opener.Open, source)
+	if err != nil || !namesRelease(found, rest) {
+		return matrix.Version{}
+	}
+	f, err := artifact.Read(found[0].Metadata())
+	if err != nil {
+		return matrix.Version{}
+	}
+	metadata, err := documentAt(f, 0, len(f.Source))
+	if err != nil {
+		return matrix.Version{}
+	}
+	return (&Chart{Metadata: metadata}).Version()
+}
+
+// Expand implements artifact.Format. The variants hold the files in crds/.
+func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact.Unit) error {
+	user := artifact.Setting[UserValues](load.Set)
+	for _, u := range units {
+		top := u.Model.(*Chart)
+		top.configure(user)
+		var applied, switchedOff []*artifact.File
+		for chart := range top.All() {
+			if chart.Off != "" || user.SkipsCRDs {
+				switchedOff = append(switchedOff, chart.CRDs...)
+			} else {
+				applied = append(applied, chart.CRDs...)
+			}
+		}
+		if err := manifest.Parse(ctx, load, slices.Concat(applied, switchedOff)); err != nil {
+			return err
+		}
+		u.AddVariant(&artifact.Variant{}, applied...)
+		if len(switchedOff) > 0 {
+			u.AddVariant(&artifact.Variant{Use: artifact.Conditional}, switchedOff...)
+		}
+	}
+	return nil
+}
