@@ -8,7 +8,7 @@ import (
 	"github.com/compatctl/compatctl/internal/limits"
 )
 
-// converter turns yaml.v3's tree into ours. It bounds the size and depth that aliases stand for,
+// converter turns yaml.v3's tree into ours. It limits the size and depth of the tree with its aliases expanded,
 // so that any later walk of the tree is safe.
 type converter struct {
 	doc      *Document
@@ -35,17 +35,21 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 		return c.resolve(from.Alias, depth)
 	}
 	countBefore, deepestBefore := c.count, c.deepest
-	c.count, c.deepest = c.count+1, depth
+	c.count++
+	c.deepest = depth
 	n := c.newNode(from)
 	for i, child := range from.Content {
-		var err error
-		if n.children[i], err = c.convert(child, depth+1); err != nil {
+		converted, err := c.convert(child, depth+1)
+		if err != nil {
 			return nil, err
 		}
-		if written := n.children[i]; child.Kind != yaml.AliasNode {
-			if written.parent = n; n.Kind == Mapping {
-				written.key = n.children[i-i%2]
-			}
+		n.children[i] = converted
+		if child.Kind == yaml.AliasNode {
+			continue // the node keeps the parent under which it is written
+		}
+		converted.parent = n
+		if n.Kind == Mapping {
+			converted.key = n.children[i-i%2]
 		}
 	}
 	switch {
@@ -66,7 +70,9 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 
 func (c *converter) resolve(anchor *yaml.Node, depth int) (*Node, error) {
 	target, finished := c.anchors[anchor]
-	c.count, c.aliased, c.deepest = c.count+target.size, c.aliased+target.size, max(c.deepest, depth+target.height)
+	c.count += target.size
+	c.aliased += target.size
+	c.deepest = max(c.deepest, depth+target.height)
 	switch {
 	case !finished:
 		return nil, limits.ErrAliasCycle
@@ -85,7 +91,8 @@ func (c *converter) newNode(from *yaml.Node) *Node {
 	}
 	n := &c.spare[0]
 	c.spare = c.spare[1:]
-	n.Offset, n.Value = c.lines.offset(from.Line-1, from.Column-1), from.Value
+	n.Offset = c.lines.offset(from.Line-1, from.Column-1)
+	n.Value = from.Value
 	if from.Style&yaml.TaggedStyle != 0 {
 		n.Tag = from.Tag
 	}
@@ -145,14 +152,15 @@ func (c *converter) checkKeys(mapping *Node) {
 
 func isMergeKey(key *Node) bool { return key.Value == "<<" && key.Style == Plain }
 
-// merge replaces each << entry by the entries that it brings and the mapping does not have itself.
+// merge replaces each << entry by the merged entries whose keys the mapping does not already have.
 func (c *converter) merge(mapping *Node) {
 	var entries, sources []*Node
 	has := map[string]bool{}
 	for key, value := range mapping.Entries() {
 		switch {
 		case !isMergeKey(key):
-			entries, has[key.Value] = append(entries, key, value), true
+			entries = append(entries, key, value)
+			has[key.Value] = true
 		case value.Kind == Sequence:
 			sources = append(sources, value.children...)
 		default:
@@ -165,7 +173,8 @@ func (c *converter) merge(mapping *Node) {
 		}
 		for key, value := range source.Entries() {
 			if !has[key.Value] {
-				entries, has[key.Value] = append(entries, key, value), true
+				entries = append(entries, key, value)
+				has[key.Value] = true
 			}
 		}
 	}

@@ -26,7 +26,8 @@ func DecodeText(data []byte) (string, Encoding) {
 		if err != nil {
 			return "", Binary
 		}
-		data, encoding = decoded, UTF16
+		data = decoded
+		encoding = UTF16
 	}
 	if looksBinary(data[:min(len(data), 4096)]) {
 		return "", Binary
@@ -47,7 +48,7 @@ func byteOrder(data []byte) (order unicode.Endianness, isWide bool) {
 	return unicode.LittleEndian, false
 }
 
-// looksBinary lets a stray byte pass, so that it is reported at its line.
+// looksBinary reports whether over a tenth of the sample is not text. A few bad bytes are reported later, at their lines.
 func looksBinary(sample []byte) bool {
 	odd := 0
 	for _, r := range string(sample) {

@@ -13,7 +13,7 @@ type Fault struct {
 	Message string
 }
 
-// BadMerge is the Message of the one fault that lies in what a value is, and not in how it is written.
+// BadMerge is the Message of the only fault that is about a value's type and not about syntax.
 const BadMerge = "the merge key << needs a mapping or a list of mappings"
 
 // failure is what yaml.v3 knew when it gave up.
@@ -61,14 +61,15 @@ const (
 	hiddenSeparator = "a second document starts at a --- that clients do not see; lines must end in LF or CRLF"
 )
 
-var plainWords = map[string]string{
+// clearerMessages replaces the messages of yaml.v3 that do not say what to change.
+var clearerMessages = map[string]string{
 	"did not find expected key":                              "the indentation does not match, or text follows a closed quote or bracket",
 	"did not find expected <document start>":                 "text follows the end of the document; it is indented less than the first line, or a --- is missing",
 	"did not find expected '-' indicator":                    "this is indented like a list item and has no dash, or text follows a closed quote",
-	"mapping values are not allowed in this context":         `a ": " stands inside a value; check the indentation, or quote the value`,
-	"block sequence entries are not allowed in this context": `a "- " stands where no list can start`,
+	"mapping values are not allowed in this context":         `a ": " is inside a value; check the indentation, or quote the value`,
+	"block sequence entries are not allowed in this context": `a list ("- ") cannot start here`,
 	"found character that cannot start any token":            "a tab, @, % or backtick cannot start a key or a value",
-	"found unknown escape character":                         "a backslash in double quotes starts no known escape",
+	"found unknown escape character":                         "a backslash in double quotes is not followed by a known escape",
 	"did not find expected node content":                     "a value is missing, or starts with punctuation and needs quotes",
 	"did not find expected ',' or ']'":                       "a comma or ] is missing",
 	"did not find expected ',' or '}'":                       "a comma or } is missing",

@@ -13,7 +13,7 @@ type lineTable struct {
 	text   string
 	starts []int
 	wide   []bool // by line: it has a character of several bytes
-	// The last answer, from which the next one on the same line goes on.
+	// The last result of offset. A later column of the same line is counted from here.
 	line, column, at int
 }
 
@@ -23,17 +23,22 @@ func newLineTable(text string) *lineTable {
 	at := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
 	for line := range strings.SplitAfterSeq(text[at:], "\n") {
 		wide := !isASCII(line)
-		t.starts, t.wide = append(t.starts, at), append(t.wide, wide)
+		t.addLine(at, wide)
 		if body := strings.TrimSuffix(line, "\r\n"); wide || strings.IndexByte(body, '\r') >= 0 {
 			for i, r := range body {
 				if r == '\r' || isUnicodeBreak(r) {
-					t.starts, t.wide = append(t.starts, at+i+utf8.RuneLen(r)), append(t.wide, wide)
+					t.addLine(at+i+utf8.RuneLen(r), wide)
 				}
 			}
 		}
 		at += len(line)
 	}
 	return t
+}
+
+func (t *lineTable) addLine(start int, wide bool) {
+	t.starts = append(t.starts, start)
+	t.wide = append(t.wide, wide)
 }
 
 // isASCII looks at eight bytes at a time: every byte of every file passes through it.
@@ -59,7 +64,8 @@ func (t *lineTable) offset(line, column int) int {
 		return min(t.starts[line]+column, len(t.text))
 	}
 	if line != t.line || column < t.column {
-		t.line, t.column, t.at = line, 0, t.starts[line]
+		t.line, t.column = line, 0
+		t.at = t.starts[line]
 	}
 	for ; t.column < column && t.at < len(t.text); t.column++ {
 		_, width := utf8.DecodeRuneInString(t.text[t.at:])

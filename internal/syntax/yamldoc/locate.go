@@ -26,11 +26,13 @@ func (d *Document) Locate(offset int) Place {
 	if i := sort.Search(len(d.scalars), func(i int) bool { return d.scalars[i].Offset > offset }) - 1; i >= 0 && d.Root != nil {
 		n := d.scalars[i]
 		if n != d.lastLocated { // finding the end of a long scalar means reading all of it
-			d.lastLocated, d.lastEnd = n, d.End(n)
+			d.lastLocated = n
+			d.lastEnd = d.End(n)
 		}
 		place.Path = n.path()
 		if isKey := n.key == n; offset < d.lastEnd || offset == d.lastEnd && !isKey {
-			place.Scalar, place.InKey = n, isKey
+			place.Scalar = n
+			place.InKey = isKey
 			return place
 		}
 		gapStart = d.lastEnd

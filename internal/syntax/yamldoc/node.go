@@ -38,7 +38,8 @@ type Node struct {
 	Value  string // a scalar's text
 
 	children []*Node // a sequence's items; a mapping's keys and values in turn
-	// Where the node is written, whatever aliases lead to it. A key is its own key, and an item has none.
+	// The collection in which the node is written, whatever aliases refer to it, and the key of its entry.
+	// For a key, key is the node itself. For a sequence's item it is nil.
 	parent, key *Node
 }
 
@@ -65,7 +66,8 @@ func (n *Node) Get(keys ...string) *Node {
 
 // Text returns the scalar under keys, or "" if it is absent, null or not a scalar.
 func (n *Node) Text(keys ...string) string {
-	if n = n.Get(keys...); n == nil || n.isNull() {
+	n = n.Get(keys...)
+	if n == nil || n.isNull() {
 		return ""
 	}
 	return n.Value

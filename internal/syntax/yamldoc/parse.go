@@ -65,7 +65,7 @@ func decode(text string) (*yaml.Node, *failure) {
 	case err != nil:
 		return nil, failureOf(decoder, err)
 	}
-	// Clients read one document from each chunk and drop the rest in silence, so the rest of this chunk is a fault.
+	// Clients read one document from each chunk and silently drop the rest, so more content in this chunk is a fault.
 	var rest yaml.Node
 	switch err := decoder.Decode(&rest); {
 	case errors.Is(err, io.EOF), err == nil && rest.Content[0].Tag == "!!null", len(Split(text)) > 1:
@@ -78,8 +78,8 @@ func decode(text string) (*yaml.Node, *failure) {
 
 var jsonEscape = regexp.MustCompile(`\\(u[dD][89a-fA-F]..|.)`)
 
-// withYAMLEscapes swaps the two escapes that JSON has and yaml.v3 lacks for others of the same length:
-// \/ for \a, which JSON cannot hold and the converter turns back, and a surrogate for U+FFFD.
+// withYAMLEscapes replaces the two JSON escapes that yaml.v3 rejects by escapes of the same length, so offsets stay right.
+// \/ becomes \a, which JSON does not have, so the converter can turn it back. A surrogate becomes U+FFFD.
 func withYAMLEscapes(text string) (readable string, changed bool) {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") || !strings.Contains(text, `\`) || !json.Valid([]byte(text)) {
 		return text, false

@@ -32,7 +32,7 @@ func closingQuote(text string, opening int) int {
 	return len(text)
 }
 
-// OffsetIn returns where the byte at index in a scalar's Value stands in the document.
+// OffsetIn returns where the byte at index in a scalar's Value is written in the document.
 // For white space it returns the offset after the last visible character before it.
 //
 // Indentation and folding change only white space, so the two texts are matched by their visible characters.

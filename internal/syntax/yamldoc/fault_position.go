@@ -10,8 +10,8 @@ import (
 
 const (
 	noColon = "this is indented like a key and has no colon, or no space after it"
-	// quotesTraced bounds the search for the first open quote, each step of which parses the text.
-	quotesTraced = 16
+	// maxQuoteSteps limits the search for the first unclosed quote. Each step parses the text again.
+	maxQuoteSteps = 16
 )
 
 var (
@@ -19,13 +19,13 @@ var (
 	noBreakSpace = regexp.MustCompile(`^[ -]*([^\s:]+:)?\x{a0}`)
 )
 
-// fault picks the place that a person would have to change, which may lie well before the parser's stop.
+// fault returns the place that the author has to change, which may be well before the place where the parser stopped.
 func (f *failure) fault(text string) *Fault {
 	if f.byteOffset >= 0 {
 		return &Fault{min(f.byteOffset, len(text)), f.problem}
 	}
 	at, context := f.offsets(text)
-	fault := &Fault{min(at, len(strings.TrimRight(text, blanks))), cmp.Or(plainWords[f.problem], f.problem)}
+	fault := &Fault{min(at, len(strings.TrimRight(text, blanks))), cmp.Or(clearerMessages[f.problem], f.problem)}
 	switch {
 	case f.problem == endInQuotes:
 		return openQuote(text, context)
@@ -35,20 +35,20 @@ func (f *failure) fault(text string) *Fault {
 		fault = &Fault{context, noColon}
 	default:
 		stop := lineAt(text, at)
-		fault = cmp.Or(leftOpen(text, stop, f.problem), misplacedBefore(text, stop), fault)
+		fault = cmp.Or(unclosedBefore(text, stop, f.problem), badFirstLine(text, stop), fault)
 	}
-	return cmp.Or(unseenCause(text, lineAt(text, fault.Offset)), fault)
+	return cmp.Or(invisibleCause(text, lineAt(text, fault.Offset)), fault)
 }
 
-// unseenCause explains a fault on a line that looks right.
-func unseenCause(text string, at line) *Fault {
+// invisibleCause explains a fault on a line that looks correct in an editor.
+func invisibleCause(text string, at line) *Fault {
 	for _, l := range []line{at, at.previous(text)} {
 		if found := noBreakSpace.FindStringIndex(l.text); found != nil {
 			return &Fault{l.start + found[1] - len("\u00a0"), "this is a no-break space (U+00A0), and YAML needs a plain one"}
 		}
 	}
 	if strings.HasPrefix(at.text, "%YAML") || strings.HasPrefix(at.text, "%TAG") {
-		return &Fault{at.start, "clients cut the file at ---, which parts this directive from its document"}
+		return &Fault{at.start, "clients split the file at ---, which separates this directive from its document"}
 	}
 	return nil
 }
@@ -58,9 +58,9 @@ func (f *failure) offsets(text string) (at, context int) {
 	return lines.offset(f.at.line, f.at.column), lines.offset(f.context.line, f.context.column)
 }
 
-// leftOpen finds a quote or bracket that has swallowed the lines up to the one where the parser stopped.
-func leftOpen(text string, stop line, problem string) *Fault {
-	open, opening := openAt(text, stop.start)
+// unclosedBefore finds a quote or bracket that is still open at the line where the parser stopped.
+func unclosedBefore(text string, stop line, problem string) *Fault {
+	open, opening := problemIfCutAt(text, stop.start)
 	switch {
 	case open == endInQuotes && (!strings.Contains(problem, "escape") || stop.indent() <= lineAt(text, opening).indent()):
 		return openQuote(text, opening)
@@ -70,9 +70,10 @@ func leftOpen(text string, stop line, problem string) *Fault {
 	return nil
 }
 
-// openAt returns the problem that the text would have if it ended at the start of a line, and where its cause begins.
-func openAt(text string, lineStart int) (problem string, opening int) {
-	head := text[:lineStart] + " x" // after a comma, a word is needed for the bracket to be missed
+// problemIfCutAt parses the text up to the start of a line. It returns the parser's problem, if any, and the offset
+// of the quote or bracket that causes it.
+func problemIfCutAt(text string, lineStart int) (problem string, opening int) {
+	head := text[:lineStart] + " x" // after a comma, the parser reports a missing bracket only if a value follows
 	if _, f := decode(head); f != nil {
 		_, opening = f.offsets(head)
 		return f.problem, min(opening, lineStart)
@@ -80,14 +81,15 @@ func openAt(text string, lineStart int) (problem string, opening int) {
 	return "", 0
 }
 
-// openQuote goes back to the first quote of a chain: after one that is never closed, each later pair is read inside out.
+// openQuote finds the first quote that is not closed. After it the parser takes each opening quote for a closing one
+// and the other way round, so it complains about the last quote of the text.
 func openQuote(text string, opening int) *Fault {
-	for range quotesTraced {
+	for range maxQuoteSteps {
 		start := lineAt(text, opening).start
 		if !strings.ContainsAny(text[start:opening], `"'`) {
 			break // nothing on this line closes an earlier quote
 		}
-		problem, earlier := openAt(text, start)
+		problem, earlier := problemIfCutAt(text, start)
 		if problem != endInQuotes {
 			break
 		}
@@ -105,15 +107,16 @@ func neverClosed(flow string) bool {
 	return strings.Count(flow, "{") > strings.Count(flow, "}")
 }
 
-// misplacedBefore blames the first line of a block. Nothing can contradict that line, so the parser accepts it
-// whatever it is, and stops at the second.
-func misplacedBefore(text string, stop line) *Fault {
+// badFirstLine reports the first line of a block if that line is the mistake. The first line sets the block's
+// indentation, so the parser always accepts it and fails only at the second line.
+func badFirstLine(text string, stop line) *Fault {
 	first := stop.previous(text)
 	parent := first.previous(text)
 	if !strings.HasSuffix(strings.TrimSpace(parent.text), ":") || parent.indent() >= stop.indent() || !keyLine.MatchString(stop.text) {
 		return nil
 	}
-	switch at := first.start + first.indent(); {
+	at := first.start + first.indent()
+	switch {
 	case first.indent() == stop.indent() && !keyLine.MatchString(first.text) && !strings.ContainsAny(text[at:at+1], "-[{|>"):
 		return &Fault{at, noColon}
 	case first.indent() > stop.indent() && stop.hasSibling(text):
@@ -144,14 +147,15 @@ func (l line) hasContent() bool {
 func (l line) previous(text string) line {
 	for l.start > 0 {
 		start := strings.LastIndexByte(text[:l.start-1], '\n') + 1
-		if l = (line{start, text[start : l.start-1]}); l.hasContent() {
+		l = line{start, text[start : l.start-1]}
+		if l.hasContent() {
 			return l
 		}
 	}
 	return line{}
 }
 
-// hasSibling reports whether the block goes on at the indentation of l.
+// hasSibling reports whether a later line of the same block has the indentation of l.
 func (l line) hasSibling(text string) bool {
 	for next := range strings.Lines(text[l.start+len(l.text):]) {
 		if later := (line{text: next}); later.hasContent() && later.indent() <= l.indent() {
