@@ -104,7 +104,8 @@ func (r *chartReader) text(file releases.File) (*artifact.File, error) {
 		return nil, err
 	}
 	f := &artifact.File{Path: file.Path, Name: r.name(file), Role: artifact.Other, Installer: Client}
-	if f.Source, f.Encoding = yamldoc.DecodeText(data); f.Encoding == yamldoc.Binary {
+	f.Source, f.Encoding = yamldoc.DecodeText(data)
+	if f.Encoding == yamldoc.Binary {
 		f.Source = strings.ToValidUTF8(string(data), "\ufffd")
 	}
 	r.load.Add(r.unit, f)
@@ -135,7 +136,8 @@ func (r *chartReader) values(chart *Chart, file releases.File) error {
 	}
 	r.parsing.Go(func() error {
 		first, err := documentAt(f, 0, len(f.Source))
-		if chart.Values = []*artifact.Document{first}; err != nil || first.Root == nil {
+		chart.Values = []*artifact.Document{first}
+		if err != nil || first.Root == nil {
 			return err
 		}
 		for _, chunk := range yamldoc.Split(f.Source) {

@@ -80,7 +80,7 @@ type switcher struct {
 	uses   map[*Chart]map[string]*Chart
 }
 
-// switchOn marks the last chart of a line of descent as used, and goes on to its subcharts.
+// switchOn marks the last chart of a path from the top chart as used, and goes on to its subcharts.
 func (s *switcher) switchOn(line []instance) {
 	chart := line[len(line)-1].chart
 	chart.Off = ""

@@ -29,7 +29,7 @@ func (Format) About() artifact.About {
 	}
 }
 
-// Charts returns the charts of a set that are nobody's subchart.
+// Charts returns the top-level charts of a set.
 func Charts(set *artifact.Set) []*Chart { return artifact.Models[*Chart](set) }
 
 // Claim implements artifact.Format.
@@ -80,7 +80,7 @@ func (c *claim) add(source *releases.Release, tree *chartfiles.Tree) error {
 	return nil
 }
 
-// nameRelease gives the set the version of its first chart if that is the release, and takes it back if others follow.
+// nameRelease sets the version of the set to that of its only chart. It clears the version again when a second chart is found.
 func (c *claim) nameRelease(isRelease bool) {
 	set := c.load.Set
 	switch {
@@ -92,8 +92,8 @@ func (c *claim) nameRelease(isRelease bool) {
 	}
 }
 
-// namesRelease reports whether a chart's version is that of its source. A chart that is attached
-// to a release of something else does not overrule the tag.
+// namesRelease reports whether the source is just one chart, whose version is then that of the release.
+// If the chart is only one asset of a tagged release, the tag counts.
 func namesRelease(found []*chartfiles.Tree, rest *releases.Release) bool {
 	isManifest := func(f releases.File) bool { return artifact.HasManifestExtension(f.Name) }
 	return len(found) == 1 && (rest.Version.IsZero() || !slices.ContainsFunc(rest.Files, isManifest))

@@ -77,7 +77,7 @@ func (t *Template) render(ctx context.Context, load *artifact.Load) (err error) 
 	}
 	t.Toolbox = t.isForToolbox()
 	t.releases = load.Set.Client(kube.Client).Releases()
-	if t.Renderings, err = t.Render(gotmpl.Options{StandIn: subst.StandIn, Worlds: t.releases.tester()}); err != nil {
+	if t.Renderings, err = t.Render(gotmpl.Options{StandIn: subst.StandIn, VersionTest: t.releases.tester()}); err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
 	t.addVariants()
@@ -90,7 +90,7 @@ func (t *Template) render(ctx context.Context, load *artifact.Load) (err error) 
 
 func (t *Template) addVariants() {
 	f := t.File
-	guarded := t.releases.versions(t.Renderings.Worlds)
+	guarded := t.releases.versions(t.Renderings.VersionMask)
 	appliedTo := func(artifact.Asked) matrix.Set { return guarded }
 	distinct := map[[2]string]*artifact.Document{}
 	for _, text := range t.Renderings.Texts {
@@ -133,7 +133,7 @@ func (t *Template) isForToolbox() bool {
 // Condition implements artifact.Branches.
 func (t *Template) Condition(variants []*artifact.Variant, near int) (string, matrix.Set) {
 	cause := t.Renderings.Cause(t.renderingsOf(variants), near)
-	return cause.Condition, t.releases.versions(cause.Worlds)
+	return cause.Condition, t.releases.versions(cause.VersionMask)
 }
 
 // renderingsOf passes over the variants of the channels that list the template.

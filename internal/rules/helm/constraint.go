@@ -35,7 +35,7 @@ var (
 	bound       = regexp.MustCompile(`(\d{1,8})(?:\.(\d{1,8}))?(?:\.(\d{1,8}))?`)
 )
 
-// acceptsTermByTerm judges as an older Helm does, for which each bound needs a suffix of its own.
+// acceptsTermByTerm judges as an older Helm does: a version with a suffix passes only if every bound has a suffix.
 func (c constraint) acceptsTermByTerm(version string) bool {
 	refuses := func(text string) bool {
 		single, err := parseConstraint(text)
@@ -52,7 +52,7 @@ func (c constraint) acceptsTermByTerm(version string) bool {
 	return false
 }
 
-// edges returns, in order, every final release at which the answer can change.
+// edges returns, in order, every final release at which the constraint can turn from false to true or back.
 func (c constraint) edges() []matrix.Version {
 	edges := []matrix.Version{release(0, 0, 0)}
 	for _, parts := range bound.FindAllStringSubmatch(c.text, -1) {

@@ -47,7 +47,8 @@ func missingDependencies(top *helm.Chart) []helm.Dependency {
 		}
 		for _, d := range chart.Dependencies() {
 			if !handled[d.Name] {
-				handled[d.Name], missing = true, append(missing, d)
+				handled[d.Name] = true
+				missing = append(missing, d)
 			}
 		}
 	}

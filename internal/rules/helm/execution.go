@@ -14,7 +14,7 @@ import (
 var execution = &rule.Rule{
 	ID:      "helm-execution",
 	Summary: "An action that parses, but that some versions of Helm cannot execute",
-	Breaks: "`range` over an integer, `eq` with `nil`, `tpl` with a context of its own making and `(a) and (b)` work in some versions only. " +
+	Breaks: "`range` over an integer, `eq` with `nil`, `tpl` with a hand-made context and `(a) and (b)` work in some versions only. " +
 		"`dig` on `.Values` itself works in none. They fail where the line is executed, so the finding is a warning.",
 	Fix: "Each finding names the form that every version takes.",
 	Limitations: "Templates are not executed. What fails only for some values, such as `and .a .a.b` or `eq` with a missing value, " +
@@ -123,7 +123,7 @@ func defaultOf(chart *helm.Chart, e *gotmpl.Expr) *yamldoc.Node {
 	return chart.DefaultValue(e.Path[1:]...)
 }
 
-// lacksTemplate reports whether a context is a literal, a value, or a dict whose keys are all in sight.
+// lacksTemplate reports whether a context is a literal, a value, or a dict whose keys are all literals.
 func lacksTemplate(context *gotmpl.Expr) bool {
 	if context.Func != "dict" {
 		return context.Literal != nil || len(context.Path) > 0 && context.Path[0] == "Values" && context.Scope.Define == ""

@@ -11,7 +11,7 @@ import (
 var unknownFunction = &rule.Rule{
 	ID:      "helm-function-unknown",
 	Summary: "A template function that no Helm has",
-	Breaks: "Every Helm refuses the whole chart. The usual causes are a slip of the pen, a missing dot before `Values`, " +
+	Breaks: "Every Helm refuses the whole chart. The usual causes are a typo, a missing dot before `Values`, " +
 		"and braces that are meant for another program, such as Prometheus.",
 	Fix:         "Correct the name. Braces for another program go inside a string.",
 	Limitations: "A function that is newer than the data counts as unknown. Add it under `clients` in `compatctl.yaml` as the capability `func.NAME`.",

@@ -25,7 +25,7 @@ const (
 	whenExecuted = "It fails only where this line is executed."
 )
 
-// pass is a rule's pass over one chart that is nobody's subchart.
+// pass is a rule's pass over one top-level chart.
 type pass struct {
 	*rule.Pass
 
@@ -52,8 +52,8 @@ func eachTemplate(check func(*pass, *helm.ChartTemplate)) func(*rule.Pass) {
 	})
 }
 
-// with returns the versions that have a capability. Where it comes from Go, and a build
-// was named together with its Go, that build speaks for its version.
+// with returns the versions that have a capability. Some capabilities depend on the Go that built Helm:
+// if the user named a build together with its Go version, that overrides the data for that Helm version.
 func (p *pass) with(capability string) matrix.Set {
 	works, known := p.versions[capability]
 	if known {
@@ -99,7 +99,7 @@ func (p *pass) report(chart *helm.Chart, f rule.Finding) {
 	}
 }
 
-// orUse puts the way out that is open to whoever installs the chart in place of a fix for its author.
+// orUse returns the fix for the chart's author, or, when a command line is checked, one that the installer can apply.
 func (p *pass) orUse(fix, capability string) string {
 	if p.Set.Install == nil {
 		return fix

@@ -41,7 +41,8 @@ func checkKubeSuffix(p *pass) {
 		return
 	}
 	samples := vendorBuilds(c)
-	switch base.Possible = true; {
+	base.Possible = true
+	switch {
 	case slices.ContainsFunc(samples, func(v string) bool { return !c.accepts(v) }):
 		base.Message = fmt.Sprintf("kubeVersion %q refuses EKS and GKE clusters", p.top.Metadata.Show(n))
 	case slices.ContainsFunc(samples, func(v string) bool { return !c.acceptsTermByTerm(v) }):

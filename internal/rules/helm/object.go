@@ -43,7 +43,7 @@ func checkObjects(p *pass) {
 	}
 }
 
-// builtinAt returns where in a path a built-in object's path starts, or -1. It may start late, since a
+// builtinAt returns the index at which a built-in object's path starts within a path, or -1. That need not be 0, since a
 // define is often given the root under a key: .context.Capabilities. Nothing below .Values is built in.
 func builtinAt(path, builtin []string) int {
 	for i := 0; i+len(builtin) <= len(path) && path[i] != "Values"; i++ {
@@ -54,7 +54,7 @@ func builtinAt(path, builtin []string) int {
 	return -1
 }
 
-// writes reports whether a chain itself holds the last name of a built-in object, and does not just follow from one that does.
+// writes reports whether the last name of a built-in object is written in the chain itself, and not in a variable or dot that it starts from.
 func writes(chain *gotmpl.Expr, builtin []string) bool {
 	at := builtinAt(chain.Path, builtin)
 	return at >= 0 && at+len(builtin) > len(chain.Path)-chain.Written

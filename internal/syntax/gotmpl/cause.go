@@ -39,8 +39,8 @@ func (s Subset) Count() int {
 
 // Cause says what a subset of the renderings has in common.
 type Cause struct {
-	Condition string // such as ".A is true"; empty if no single branch explains the subset
-	Worlds    uint64 // in which the condition can hold
+	Condition   string // such as ".A is true"; empty if no single branch explains the subset
+	VersionMask uint64 // the versions in which the condition can hold
 }
 
 // Cause returns the narrowest arm that all of a subset take. Among equals it picks the last that starts
@@ -52,10 +52,10 @@ func (r *Renderings) Cause(subset Subset, near int) Cause {
 		r.causes[subset] = arms
 	}
 	if len(arms) == 0 {
-		return Cause{Worlds: allWorlds}
+		return Cause{VersionMask: allVersions}
 	}
 	a := arms[max(sort.Search(len(arms), func(i int) bool { return int(arms[i].branch.Pos) > near })-1, 0)]
-	return Cause{a.describe(), a.worlds}
+	return Cause{a.describe(), a.versionMask}
 }
 
 func (r *Renderings) narrowest(subset Subset) []*arm {

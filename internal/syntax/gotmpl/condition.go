@@ -3,10 +3,10 @@ package gotmpl
 type operator uint8
 
 const (
-	opTrue   operator = iota
-	opTruthy          // the value is not empty
-	opEquals          // the value is one constant, and so no other
-	opWorlds          // see Options.Worlds
+	opTrue    operator = iota
+	opTruthy           // the value is not empty
+	opEquals           // the value is one constant, and so no other
+	opVersion          // see Options.VersionTest
 	opNot
 	opAnd
 	opOr
@@ -17,7 +17,7 @@ type condition struct {
 	operator    operator
 	value       symbol
 	constant    symbol
-	worlds      uint64
+	versionMask uint64
 	left, right *condition
 	size        int
 }
@@ -37,19 +37,19 @@ func known(truth bool) *condition {
 	return negate(always)
 }
 
-const allWorlds = ^uint64(0)
+const allVersions = ^uint64(0)
 
-// possibleIn returns the worlds in which the condition can come out as wanted.
+// possibleIn returns the versions in which the condition can come out as wanted.
 func (c *condition) possibleIn(want bool) uint64 {
 	switch {
-	case c.operator == opWorlds && want:
-		return c.worlds
-	case c.operator == opWorlds:
-		return ^c.worlds
+	case c.operator == opVersion && want:
+		return c.versionMask
+	case c.operator == opVersion:
+		return ^c.versionMask
 	case c.operator == opNot:
 		return c.left.possibleIn(!want)
 	case c.right == nil:
-		return allWorlds
+		return allVersions
 	case (c.operator == opAnd) == want:
 		return c.left.possibleIn(want) & c.right.possibleIn(want)
 	}
@@ -65,17 +65,17 @@ type goal struct {
 
 // assumptions is what one rendering takes the unknown values to be.
 type assumptions struct {
-	truths map[symbol]bool
-	equals map[symbol]bool // values that have been given a constant
-	worlds uint64
-	steps  int
+	truths      map[symbol]bool
+	equals      map[symbol]bool // values that have been given a constant
+	versionMask uint64
+	steps       int
 }
 
 // searchSteps bounds the backtracking for one goal.
 const searchSteps = 5000
 
 func newAssumptions() *assumptions {
-	return &assumptions{truths: map[symbol]bool{}, equals: map[symbol]bool{}, worlds: allWorlds}
+	return &assumptions{truths: map[symbol]bool{}, equals: map[symbol]bool{}, versionMask: allVersions}
 }
 
 // reach adds what a goal needs. If that contradicts what is there, it changes nothing and returns false.
@@ -90,7 +90,8 @@ func (a *assumptions) reachFrom(g *goal) bool {
 
 // assume tries each way to give c the wanted outcome, and keeps the first with which rest succeeds.
 func (a *assumptions) assume(c *condition, want bool, rest func() bool) bool {
-	if a.steps--; a.steps < 0 {
+	a.steps--
+	if a.steps < 0 {
 		return false
 	}
 	switch c.operator {
@@ -100,12 +101,13 @@ func (a *assumptions) assume(c *condition, want bool, rest func() bool) bool {
 		return set(a.truths, c.value, want, rest)
 	case opEquals:
 		return a.assumeEquals(c, want, rest)
-	case opWorlds:
-		before := a.worlds
-		if a.worlds &= c.possibleIn(want); a.worlds != 0 && rest() {
+	case opVersion:
+		before := a.versionMask
+		a.versionMask &= c.possibleIn(want)
+		if a.versionMask != 0 && rest() {
 			return true
 		}
-		a.worlds = before
+		a.versionMask = before
 		return false
 	case opNot:
 		return a.assume(c.left, !want, rest)
@@ -131,7 +133,8 @@ func set(facts map[symbol]bool, s symbol, want bool, rest func() bool) bool {
 	if have, decided := facts[s]; decided {
 		return have == want && rest()
 	}
-	if facts[s] = want; rest() {
+	facts[s] = want
+	if rest() {
 		return true
 	}
 	delete(facts, s)

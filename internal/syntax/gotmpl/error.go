@@ -34,7 +34,8 @@ func (t *Template) lineSpan(line int) Span {
 	var s Span
 	for text := range strings.Lines(t.Source) {
 		s = Span{s.End, s.End + len(text)}
-		if line--; line <= 0 {
+		line--
+		if line <= 0 {
 			break
 		}
 	}
@@ -50,15 +51,16 @@ func (t *Template) culprit(line Span, message string) Span {
 		if a.Start >= line.End {
 			break
 		}
-		if culprit = a.Span; a.End > line.Start && quoted != "" && strings.Contains(t.Source[a.Start:a.End], quoted) {
+		culprit = a.Span
+		if a.End > line.Start && quoted != "" && strings.Contains(t.Source[a.Start:a.End], quoted) {
 			break
 		}
 	}
 	return culprit
 }
 
-// unclosed returns the block that lacks its end. By count that is an outer one, since each end closes the
-// innermost; but an end that is indented as the block around its own shows where the count went wrong.
+// unclosed returns the block that lacks its end. Counting alone would blame an outer block, since each end closes
+// the innermost. So an end that is indented like the enclosing block marks the inner block as the one left open.
 func (t *Template) unclosed() (Action, bool) {
 	var open, suspects []Action
 	for _, a := range t.Actions {

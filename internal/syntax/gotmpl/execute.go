@@ -33,18 +33,18 @@ const (
 type execution struct {
 	*renderer
 
-	assumed   *assumptions
-	number    int // of the rendering
-	out       srcmap.Builder
-	midLine   bool
-	work      int // bytes written and nodes visited
-	variables map[string][]value
-	declared  []string
-	path      *goal
-	worlds    uint64 // in which path can be taken
-	passes    symbol // of the loops that are running
-	repeating bool   // one of them is in its second pass
-	calling   []string
+	assumed     *assumptions
+	number      int // of the rendering
+	out         srcmap.Builder
+	midLine     bool
+	work        int // bytes written and nodes visited
+	variables   map[string][]value
+	declared    []string
+	path        *goal
+	versionMask uint64 // the versions in which path can be taken
+	passes      symbol // of the loops that are running
+	repeating   bool   // one of them is in its second pass
+	calling     []string
 }
 
 func (e *execution) variable(name string) value {
@@ -59,7 +59,8 @@ func (e *execution) bind(name string, v value, assign bool) {
 		values[len(values)-1] = v
 		return
 	}
-	e.variables[name], e.declared = append(e.variables[name], v), append(e.declared, name)
+	e.variables[name] = append(e.variables[name], v)
+	e.declared = append(e.declared, name)
 }
 
 // forget ends the scope of all but the first count variables.
@@ -75,7 +76,8 @@ func (e *execution) list(list *parse.ListNode, dot value) flow {
 		return finished
 	}
 	for _, node := range list.Nodes {
-		if e.work += nodeWork; e.work > renderingWork {
+		e.work += nodeWork
+		if e.work > renderingWork {
 			return broken
 		}
 		if left := e.node(node, dot); left != finished {
@@ -107,8 +109,10 @@ func (e *execution) node(node parse.Node, dot value) flow {
 }
 
 func (e *execution) write(text string, s srcmap.Span) {
-	if e.out.Write(text, s); text != "" {
-		e.work, e.midLine = e.work+len(text), text[len(text)-1] != '\n'
+	e.out.Write(text, s)
+	if text != "" {
+		e.work += len(text)
+		e.midLine = text[len(text)-1] != '\n'
 	}
 }
 
@@ -126,7 +130,8 @@ func (e *execution) print(node parse.Node, v value) {
 	if v.pass > 0 {
 		v.symbol = v.symbol.with(e.passes)
 	}
-	span.Origin, e.result.Shapes[action.Start] = srcmap.StandIn, v.shape
+	span.Origin = srcmap.StandIn
+	e.result.Shapes[action.Start] = v.shape
 	e.write(e.options.StandIn+strconv.FormatUint(uint64(v.symbol>>40), 32), span)
 }
 
@@ -158,8 +163,8 @@ func (e *execution) branch(b *parse.BranchNode, dot value) flow {
 	if !taken {
 		e.assumed.reach(&goal{condition: v.truth})
 	}
-	outer, worlds := e.path, e.worlds
-	defer func() { e.path, e.worlds = outer, worlds }()
+	outer, versionMask := e.path, e.versionMask
+	defer func() { e.path, e.versionMask = outer, versionMask }()
 	e.note(b, v.truth, taken)
 	switch {
 	case !taken:
@@ -177,13 +182,14 @@ func (e *execution) branch(b *parse.BranchNode, dot value) flow {
 func (e *execution) note(b *parse.BranchNode, truth *condition, taken bool) {
 	if e.guards[b] {
 		e.given = append(e.given, &goal{condition: truth, want: true})
-		e.result.Worlds &= truth.possibleIn(true)
+		e.result.VersionMask &= truth.possibleIn(true)
 		return
 	}
 	e.armOf(b, &goal{truth, !taken, e.path})
-	e.path, e.worlds = &goal{truth, taken, e.path}, e.worlds&truth.possibleIn(taken)
+	e.path = &goal{truth, taken, e.path}
+	e.versionMask &= truth.possibleIn(taken)
 	a := e.armOf(b, e.path)
-	a.worlds |= e.worlds
+	a.versionMask |= e.versionMask
 	a.taken = a.taken.With(e.number)
 }
 
@@ -193,12 +199,15 @@ func (e *execution) loop(b *parse.BranchNode, over value) {
 	defer func() { e.passes, e.repeating = passes, repeating }()
 	for pass := 1; pass == 1 || pass == 2 && !repeating; pass++ {
 		item, index := unknown(over.symbol.named("[]")), unknown(over.symbol.named("#"))
-		item.pass, index.pass, index.counts, index.truth = pass, pass, true, known(pass > 1)
+		item.pass, index.pass = pass, pass
+		index.counts = true
+		index.truth = known(pass > 1)
 		declared := b.Pipe.Decl
 		for i, v := range []value{index, item}[2-len(declared):] {
 			e.bind(declared[i].Ident[0], v, true)
 		}
-		e.passes, e.repeating = passes.named(strings.Repeat("+", pass)), repeating || pass == 2
+		e.passes = passes.named(strings.Repeat("+", pass))
+		e.repeating = repeating || pass == 2
 		if e.list(b.List, item) == broken {
 			return
 		}

@@ -23,17 +23,17 @@ const errTooLarge = limits.Error("the template renders to more than the limit fo
 // Options say how to render.
 type Options struct {
 	StandIn string // the start of each word that stands for an action
-	// Worlds recognises a call that tests something known to the caller, such as a version. It returns one bit
-	// for each of up to 64 worlds in which the call is true. There is at least one argument, and each is
+	// VersionTest recognises a call that tests a version. The caller numbers up to 64 versions, and the mask has
+	// one bit set for each version in which the call is true. There is at least one argument, and each is
 	// a constant's text, the last ".Name" of a field, or empty.
-	Worlds func(function string, arguments []string) (worlds uint64, tests bool)
+	VersionTest func(function string, arguments []string) (versionMask uint64, isTest bool)
 }
 
 // Renderings are the texts that a template can give. In the first, conditions hold wherever they can.
 type Renderings struct {
-	Texts  []srcmap.Text
-	Shapes map[int]Shape // by the start of the action behind a stand-in
-	Worlds uint64        // in which the outer guards can hold
+	Texts       []srcmap.Text
+	Shapes      map[int]Shape // by the start of the action behind a stand-in
+	VersionMask uint64        // the versions in which the outer guards can hold
 	// Covering is how many of the first Texts take every arm between them. The count of the rest depends on the file's size.
 	Covering int
 	// Incomplete is set if the bounds on work left some arm of a branch out.
@@ -45,11 +45,11 @@ type Renderings struct {
 
 // arm is one side of an if, with or range. A missing else is an arm too.
 type arm struct {
-	branch *parse.BranchNode
-	goal   *goal
-	taken  Subset
-	worlds uint64
-	tried  bool
+	branch      *parse.BranchNode
+	goal        *goal
+	taken       Subset
+	versionMask uint64
+	tried       bool
 }
 
 type armKey struct {
@@ -72,8 +72,8 @@ type renderer struct {
 // It first reaches as many arms at once as it can, so that the count of renderings follows the depth of the
 // template. Then, while that is cheap, it changes one condition at a time. The template must have no Error.
 func (t *Template) Render(options Options) (*Renderings, error) {
-	if options.Worlds == nil {
-		options.Worlds = func(string, []string) (uint64, bool) { return 0, false }
+	if options.VersionTest == nil {
+		options.VersionTest = func(string, []string) (uint64, bool) { return 0, false }
 	}
 	r := &renderer{template: t, options: options, defined: map[string]*parse.Tree{}, guards: t.guards()}
 	for _, tree := range t.Trees[1:] {
@@ -81,7 +81,8 @@ func (t *Template) Render(options Options) (*Renderings, error) {
 	}
 	// The first run only finds the guards' conditions, which an earlier branch may test too.
 	for range 1 + min(len(r.guards), 1) {
-		r.byKey, r.result = map[armKey]*arm{}, &Renderings{Shapes: map[int]Shape{}, Worlds: allWorlds, causes: map[Subset][]*arm{}}
+		r.byKey = map[armKey]*arm{}
+		r.result = &Renderings{Shapes: map[int]Shape{}, VersionMask: allVersions, causes: map[Subset][]*arm{}}
 		if err := r.run(r.assume()); err != nil {
 			return nil, err
 		}
@@ -104,14 +105,16 @@ func (r *renderer) assume() *assumptions {
 func (r *renderer) run(assumed *assumptions) error {
 	root := unknown(rootSymbol)
 	e := &execution{
-		renderer: r, assumed: assumed, number: len(r.result.Texts), worlds: allWorlds,
+		renderer: r, assumed: assumed, number: len(r.result.Texts), versionMask: allVersions,
 		variables: map[string][]value{"$": {root}},
 	}
 	r.given = nil
-	if e.list(r.template.Root.Root, root); e.work > renderingWork {
+	e.list(r.template.Root.Root, root)
+	if e.work > renderingWork {
 		return errTooLarge
 	}
-	r.result.Texts, r.spent = append(r.result.Texts, e.out.Text()), r.spent+e.work
+	r.result.Texts = append(r.result.Texts, e.out.Text())
+	r.spent += e.work
 	return nil
 }
 
@@ -126,16 +129,19 @@ func (r *renderer) armOf(b *parse.BranchNode, g *goal) *arm {
 
 func (r *renderer) cover() error {
 	for {
-		assumed, aims := r.assume(), false
+		assumed := r.assume()
+		hasGoal := false // the assumptions lead to an arm that no rendering has taken
 		for _, a := range r.result.arms {
 			if a.taken.Count() > 0 || a.tried {
 				continue
 			}
 			// An arm that cannot be reached before anything else is assumed can never be.
 			reached := assumed.reach(a.goal)
-			a.tried, aims = reached || !aims, aims || reached
+			a.tried = reached || !hasGoal
+			hasGoal = hasGoal || reached
 		}
-		if r.result.Incomplete = aims && r.exhausted(coveringWork); !aims || r.result.Incomplete {
+		r.result.Incomplete = hasGoal && r.exhausted(coveringWork)
+		if !hasGoal || r.result.Incomplete {
 			return nil
 		}
 		if err := r.run(assumed); err != nil {
@@ -148,7 +154,8 @@ func (r *renderer) exhausted(work int) bool {
 	return r.spent > work || len(r.result.Texts) >= mostRenderings
 }
 
-// changeOneAtATime finds what needs one condition without another, and tells causes from coincidences.
+// changeOneAtATime renders once for each arm with only that arm's conditions changed. That finds faults which need
+// one condition without another, and shows which condition causes a fault.
 func (r *renderer) changeOneAtATime() error {
 	seen := map[symbol]bool{}
 	for _, a := range slices.Clone(r.result.arms) {
@@ -166,7 +173,7 @@ func (r *renderer) changeOneAtATime() error {
 }
 
 func (a *assumptions) digest() symbol {
-	sum := symbol(a.worlds)
+	sum := symbol(a.versionMask)
 	for s, truth := range a.truths {
 		if truth {
 			s = s.named("true")

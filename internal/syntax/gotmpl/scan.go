@@ -56,7 +56,8 @@ func (s *scanner) scan() error {
 		if err != nil {
 			return err
 		}
-		if s.actions = append(s.actions, action); !closed {
+		s.actions = append(s.actions, action)
+		if !closed {
 			return nil
 		}
 		if err := s.nest(action); err != nil {
@@ -143,17 +144,20 @@ func (s *scanner) closing(from int, comment bool) (at int, lineBreak bool, err e
 		case '\r', '\n':
 			lineBreak = true
 		case ':':
-			if s.declared++; s.declared > variableLimit {
+			s.declared++
+			if s.declared > variableLimit {
 				return -1, false, errVariables
 			}
 		case '(':
-			if parentheses++; parentheses > limits.Nesting {
+			parentheses++
+			if parentheses > limits.Nesting {
 				return -1, false, limits.ErrNesting
 			}
 		case ')':
 			parentheses--
 		case '"', '\'', '`':
-			if i = s.closingQuote(i); i < 0 {
+			i = s.closingQuote(i)
+			if i < 0 {
 				return -1, false, nil
 			}
 		}

@@ -113,7 +113,8 @@ func (r *tracer) branch(keyword string, b *parse.BranchNode) {
 	r.scope = &Scope{Span: r.template.ActionAt(int(b.Pos)).Body, Parent: outer, Define: outer.Define, Keyword: keyword, Subject: subject}
 	r.trace.Scopes = append(r.trace.Scopes, r.scope)
 	r.list(b.List)
-	if r.dot = dot; b.ElseList != nil {
+	r.dot = dot
+	if b.ElseList != nil {
 		r.scope = &Scope{Parent: outer, Define: outer.Define, Keyword: keyword, Subject: subject, Else: true}
 		r.list(b.ElseList)
 	}
@@ -131,7 +132,8 @@ func (r *tracer) bind(pipe *parse.PipeNode, value *Expr) {
 			r.variables[name] = nil
 		} else {
 			r.shadowed = append(r.shadowed, binding{name, r.variables[name]})
-			r.variables[name], value.Bound = value, true
+			r.variables[name] = value
+			value.Bound = true
 		}
 	}
 }
@@ -157,7 +159,8 @@ func (r *tracer) command(command *parse.CommandNode, piped *Expr) *Expr {
 		}
 		args = append(args, r.operand(arg))
 	}
-	if r.scope = outer; piped != nil {
+	r.scope = outer
+	if piped != nil {
 		args = append(args, piped)
 	}
 	if isCall {

@@ -49,7 +49,8 @@ func (v value) field(names []string) value {
 	for _, name := range names {
 		pass := v.pass
 		v = unknown(v.symbol.named(name))
-		v.pass, v.text = pass, "."+name
+		v.pass = pass
+		v.text = "." + name
 	}
 	return v
 }
@@ -115,7 +116,8 @@ func result(function symbol, arguments []value) value {
 	}
 	v := unknown(function)
 	for _, argument := range arguments {
-		v.pass, v.counts = max(v.pass, argument.pass), v.counts || argument.counts
+		v.pass = max(v.pass, argument.pass)
+		v.counts = v.counts || argument.counts
 		if argument.shape == Block {
 			v.shape = Block
 		}
@@ -174,8 +176,8 @@ func (e *execution) truthOf(name string, arguments []value) *condition {
 	for _, argument := range arguments {
 		texts = append(texts, argument.text)
 	}
-	if worlds, tests := e.options.Worlds(name, texts); tests {
-		return &condition{operator: opWorlds, worlds: worlds}
+	if versionMask, isTest := e.options.VersionTest(name, texts); isTest {
+		return &condition{operator: opVersion, versionMask: versionMask}
 	}
 	return nil
 }

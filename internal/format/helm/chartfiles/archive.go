@@ -55,7 +55,9 @@ type budget struct {
 }
 
 func (b *budget) spend(path string, entries int, size int64) error {
-	switch b.entries, b.bytes = b.entries+entries, b.bytes+size; {
+	b.entries += entries
+	b.bytes += size
+	switch {
 	case b.entries > limits.ArchiveEntries:
 		return fmt.Errorf("%s: with the rest of its chart it %w", path, limits.ErrArchiveEntries)
 	case b.bytes > limits.ArchiveBytes:
@@ -107,7 +109,8 @@ func (b *budget) unpack(path string, data []byte) (*Tree, error) {
 	}
 	tree := &Tree{Path: path, packaged: true, budget: b}
 	for _, f := range archive.Files {
-		if _, f.Name, _ = strings.Cut(f.Name, "/"); f.Name == Metadata {
+		_, f.Name, _ = strings.Cut(f.Name, "/")
+		if f.Name == Metadata {
 			tree.Path = filepath.Dir(f.Path)
 		}
 		tree.Files = append(tree.Files, f)

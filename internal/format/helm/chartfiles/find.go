@@ -114,7 +114,8 @@ func Enclosing(source *releases.Release) string {
 		return filepath.Dir(source.Source)
 	}
 	for folder := source.Source; absolute != filepath.Dir(absolute); absolute = filepath.Dir(absolute) {
-		if folder = filepath.Join(folder, ".."); filepath.Base(absolute) == "templates" {
+		folder = filepath.Join(folder, "..")
+		if filepath.Base(absolute) == "templates" {
 			if _, err := os.Stat(filepath.Join(folder, Metadata)); err == nil {
 				return folder
 			}
@@ -123,12 +124,13 @@ func Enclosing(source *releases.Release) string {
 	return ""
 }
 
-// graft adds to a chart a folder that the listing passed over and Helm does not: a hidden one among
-// the templates, or one that a second link leads to.
+// graft adds to a chart a folder that the source's listing skipped but Helm loads: a hidden folder among
+// the templates, or one that a second symbolic link leads to.
 func graft(ctx context.Context, open Open, trees []*Tree, folder string) (bool, error) {
 	for _, tree := range trees {
 		name, err := filepath.Rel(tree.Path, folder)
-		if name = filepath.ToSlash(name); err != nil || !isLoadedFolder(name) {
+		name = filepath.ToSlash(name)
+		if err != nil || !isLoadedFolder(name) {
 			continue
 		}
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
