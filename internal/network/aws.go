@@ -108,8 +108,8 @@ func jsonError(file *artifact.File, start int, err error) error {
 	return fmt.Errorf("%s: %w", file.Path, err)
 }
 
-// cover records for which VPCs a listing is whole: those that it mentions. An empty one is the answer for
-// the VPC that its file is named after, or else for any. One page of several is whole for none.
+// cover records for which VPCs a listing is complete: those that it mentions. An empty one is the answer for
+// the VPC that its file is named after, or else for any. One page of several is complete for none.
 func (r *awsReader) cover(l *listing, kind netmodel.Listing, vpcs []string) {
 	if l.NextToken != "" {
 		return

@@ -39,7 +39,8 @@ func readEksctl(config value, cloud *netmodel.Cloud) (*netmodel.Plan, error) {
 	}
 	groups := slices.Concat(config.get("nodeGroups").items(), config.get("managedNodeGroups").items())
 	namesID := func(group value) bool { return slices.ContainsFunc(group.get("subnets").texts(), isSubnetID) }
-	if e.vpc.New = e.vpc.ID == "" && len(e.byID) == 0 && !slices.ContainsFunc(groups, namesID); e.vpc.New {
+	e.vpc.New = e.vpc.ID == "" && len(e.byID) == 0 && !slices.ContainsFunc(groups, namesID)
+	if e.vpc.New {
 		e.planVPC()
 	}
 	for _, group := range groups {
@@ -72,7 +73,8 @@ func (e *eksctlReader) readSubnets(topology string) error {
 			s.Zone, s.ZoneIsHint = s.Name, s.ID != ""
 		}
 		e.add(s)
-		e.byName[topology][s.Name], e.listed[topology] = s, append(e.listed[topology], s)
+		e.byName[topology][s.Name] = s
+		e.listed[topology] = append(e.listed[topology], s)
 	}
 	// Beside an id, eksctl lets a wrong zone in the key pass, unless the real zone is another entry's key.
 	for _, s := range e.listed[topology] {
@@ -99,7 +101,7 @@ func (e *eksctlReader) add(s *netmodel.Subnet) {
 // planVPC stands in for the VPC that eksctl creates, with a public and a private subnet in each zone.
 func (e *eksctlReader) planVPC() {
 	const smallestVPC = 24
-	e.vpc.Blocks, e.vpc.OpenIPv4 = netmodel.Prefixes(e.vpc.Declared), len(e.vpc.Declared) == 0
+	e.vpc.Blocks, e.vpc.UnknownIPv4 = netmodel.Prefixes(e.vpc.Declared), len(e.vpc.Declared) == 0
 	for _, s := range e.vpc.Subnets {
 		s.New, s.Exit = true, netmodel.Exit{Why: "the spec gives neither its id nor the VPC's"}
 	}
@@ -136,7 +138,8 @@ func (e *eksctlReader) readGroup(source value) error {
 		PrivateAPI: cmp.Or(e.config.get("vpc", "clusterEndpoints", "privateAccess").answer(), netmodel.No),
 	}
 	if e.isFullyPrivate() {
-		g.PrivateAPI, g.MakesEndpoints = netmodel.Yes, e.config.get("privateCluster", "skipEndpointCreation").answer() != netmodel.Yes
+		g.PrivateAPI = netmodel.Yes
+		g.MakesEndpoints = e.config.get("privateCluster", "skipEndpointCreation").answer() != netmodel.Yes
 	}
 	if e.config.get("iam", "withOIDC").answer() == netmodel.Yes {
 		g.Services = append(g.Services, "sts") // the VPC CNI then takes its role through a service account

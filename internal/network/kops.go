@@ -65,7 +65,7 @@ func readKops(cluster value, documents []value, cloud *netmodel.Cloud, client *m
 	for _, existing := range cloud.Subnets {
 		existing.Ours = slices.Contains(existing.Owners, cluster.text("metadata", "name"))
 	}
-	if k.vpc.Foreign {
+	if k.vpc.OtherCloud {
 		k.plan.Skip("what exists already, and the way out for workers", "they are checked only on AWS")
 		return k.plan, nil
 	}
@@ -109,7 +109,7 @@ func (k *kopsReader) readVPC() {
 		}
 		exists = exists || subnet.text("id") != ""
 	}
-	k.vpc = &netmodel.VPC{ID: id, New: !exists, Foreign: k.provider != "aws", Binding: true, OpenIPv6: !exists}
+	k.vpc = &netmodel.VPC{ID: id, New: !exists, OtherCloud: k.provider != "aws", EnforcesDeclared: true, UnknownIPv6: !exists}
 	k.vpc.Declared, k.plan.VPCs = k.block(written, "networkCIDR", ipv4), []*netmodel.VPC{k.vpc}
 	if !isWritten(written) {
 		if prefix := k.defaultNetwork(); prefix.IsValid() {
@@ -122,9 +122,11 @@ func (k *kopsReader) readVPC() {
 	}
 	// Without the primary block, the others say nothing about where a subnet may lie.
 	if len(k.vpc.Declared) > 0 {
-		k.primary, k.vpc.Declared = k.vpc.Declared[0].Prefix, append(k.vpc.Declared, additional...)
+		k.primary = k.vpc.Declared[0].Prefix
+		k.vpc.Declared = append(k.vpc.Declared, additional...)
 	}
-	if k.vpc.OpenIPv4 = !k.primary.IsValid(); k.vpc.New || k.vpc.Foreign {
+	k.vpc.UnknownIPv4 = !k.primary.IsValid()
+	if k.vpc.New || k.vpc.OtherCloud {
 		k.vpc.Blocks = netmodel.Prefixes(k.vpc.Declared)
 	}
 }
@@ -155,7 +157,8 @@ func (k *kopsReader) readSubnet(item value) error {
 	s.Blocks = append(k.block(item.get("cidr"), "cidr", ipv4), k.ipv6Block(item.get("ipv6CIDR"))...)
 	s.Exit = kopsExit(s.kind, item.text("egress"))
 	k.plan.Region = cmp.Or(k.plan.Region, regionOf(s.Zone))
-	k.subnets, k.vpc.Subnets = append(k.subnets, s), append(k.vpc.Subnets, s.Subnet)
+	k.subnets = append(k.subnets, s)
+	k.vpc.Subnets = append(k.vpc.Subnets, s.Subnet)
 	return item.expect(yamldoc.Scalar, "name", "id", "zone", "type", "egress")
 }
 
@@ -214,7 +217,8 @@ func (k *kopsReader) checkList() {
 		if named[s.Name] {
 			k.flaw(netmodel.BadList, s.source.get("name").or(s.source).span(), fmt.Sprintf("two subnets are named %q", s.Name), "give each subnet a name of its own")
 		}
-		if named[s.Name] = true; s.New != k.subnets[0].New && !mixed {
+		named[s.Name] = true
+		if s.New != k.subnets[0].New && !mixed {
 			mixed = true
 			k.flaw(netmodel.BadList, s.At, fmt.Sprintf("only one of %s and %s has an id", k.subnets[0].Label(), s.Label()), "give every subnet an id, or none")
 		}

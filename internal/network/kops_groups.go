@@ -40,7 +40,8 @@ func (k *kopsReader) readGroups(documents []value) error {
 func (k *kopsReader) readGroup(source value, byName map[string]kopsSubnet, defaults []kopsSubnet) {
 	spec := source.get("spec")
 	g := k.newGroup()
-	g.Name, g.At = source.text("metadata", "name"), spec.key("subnets").or(source.get("metadata", "name")).or(source.get("kind")).span()
+	g.Name = source.text("metadata", "name")
+	g.At = spec.key("subnets").or(source.get("metadata", "name")).or(source.get("kind")).span()
 	written := spec.get("associatePublicIp").or(spec.get("associatePublicIP")).answer()
 	names := spec.get("subnets").items()
 	for _, name := range names {
@@ -102,9 +103,9 @@ func (k *kopsReader) join(g *netmodel.Group, s kopsSubnet, at netmodel.Span, ass
 }
 
 func unknownName[T any](b *builder, g *netmodel.Group, name value, known map[string]T) {
-	const mostCompared = 100
+	const maxCompared = 100
 	hint := ""
-	if len(known) <= mostCompared {
+	if len(known) <= maxCompared {
 		hint = suggest.Hint(name.text(), slices.Sorted(maps.Keys(known)))
 	}
 	b.flaw(netmodel.UnknownName, name.span(), fmt.Sprintf("%s names subnet %.60q, which the spec does not offer it%s", g.Label(), name.text(), hint),

@@ -18,7 +18,8 @@ func (k *kopsReader) readRanges() {
 		Controller: k.block(k.cluster.get("spec", "kubeControllerManager", "clusterCIDR"), "kubeControllerManager.clusterCIDR", eitherIP),
 	}
 	k.plan.Ranges, k.vpc.Avoid = r, netmodel.Prefixes(r.Services)
-	if r.NonMasquerade = k.nonMasquerade(r.Networking); r.NonMasquerade == nil {
+	r.NonMasquerade = k.nonMasquerade(r.Networking)
+	if r.NonMasquerade == nil {
 		k.plan.Skip("the ranges that follow from nonMasqueradeCIDR", "its value is not known")
 		return
 	}
@@ -55,7 +56,8 @@ func (k *kopsReader) nonMasquerade(networking string) *netmodel.Block {
 	switch {
 	case networking == "amazonvpc" && !isWritten(k.network.get("networkCIDR")) && !k.plan.IPv6:
 		// kops overwrites even a written value when it fills in networkCIDR.
-		if blocks = nil; k.primary.IsValid() {
+		blocks = nil
+		if k.primary.IsValid() {
 			blocks = append(blocks, derived(k.primary, field, k.anchor(), matrix.All()))
 		}
 	case !isWritten(written) && networking != "gce":
@@ -75,7 +77,7 @@ func (k *kopsReader) nonMasquerade(networking string) *netmodel.Block {
 }
 
 func (k *kopsReader) defaultServices(nonMasquerade *netmodel.Block) []netmodel.Block {
-	const field, mostBits = "serviceClusterIPRange", 20
+	const field, maxBits = "serviceClusterIPRange", 20
 	if k.plan.IPv6 {
 		return []netmodel.Block{derived(netip.MustParsePrefix("fd00:5e4f:ce::/108"), field, nonMasquerade.At, matrix.All())}
 	}
@@ -93,7 +95,7 @@ func (k *kopsReader) defaultServices(nonMasquerade *netmodel.Block) []netmodel.B
 	}
 	eighth := nonMasquerade.Bits() + eighths
 	add(netip.PrefixFrom(nonMasquerade.Addr(), eighth), fixed.Union(capped).Complement())
-	add(netip.PrefixFrom(nonMasquerade.Addr(), max(eighth, 32-mostBits)), capped)
+	add(netip.PrefixFrom(nonMasquerade.Addr(), max(eighth, 32-maxBits)), capped)
 	add(netip.MustParsePrefix("100.64.0.0/13"), fixed)
 	return blocks
 }

@@ -15,7 +15,8 @@ func awsCommands(plan *netmodel.Plan) []string {
 	for _, gap := range plan.Gaps {
 		for _, listing := range gap.Needs {
 			if command := awsCommand(listing, gap.VPC, plan.Region); !seen[command] {
-				seen[command], commands = true, append(commands, command)
+				seen[command] = true
+				commands = append(commands, command)
 			}
 		}
 	}
@@ -29,7 +30,8 @@ func awsCommand(listing netmodel.Listing, vpc, region string) string {
 		command += " --region " + region
 	}
 	if isPlainWord(vpc) {
-		switch file = vpc + "-" + file; listing {
+		file = vpc + "-" + file
+		switch listing {
 		case netmodel.VPCs:
 			command += " --vpc-ids " + vpc
 		case netmodel.NATGateways:

@@ -17,8 +17,8 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
-// mostBlocks bounds the blocks of a VPC, with each of which every subnet is compared. AWS allows 50 of each family.
-const mostBlocks = 100
+// maxBlocks bounds the blocks of a VPC, with each of which every subnet is compared. AWS allows 50 of each family.
+const maxBlocks = 100
 
 // Request is one preflight.
 type Request struct {
@@ -32,7 +32,7 @@ type Request struct {
 // Preflight reports whether the spec's network can work. An error means that it could not tell.
 func Preflight(ctx context.Context, request Request) (*result.Report, error) {
 	if i := slices.IndexFunc(request.Clients, func(r matrix.Requirement) bool { return r.Client != kops.Client }); i >= 0 {
-		return nil, fmt.Errorf("--client: only the version of kops bears on a network, and not that of %q", request.Clients[i].Client)
+		return nil, fmt.Errorf("--client: preflight takes only a version of kops, not of %q", request.Clients[i].Client)
 	}
 	kopsClient, err := request.Policy.Matrix().Client(kops.Client)
 	if err != nil {
@@ -52,8 +52,8 @@ func Preflight(ctx context.Context, request Request) (*result.Report, error) {
 		return nil, err
 	}
 	plan.Link(cloud)
-	if slices.ContainsFunc(plan.VPCs, func(v *netmodel.VPC) bool { return max(len(v.Blocks), len(v.Declared)) > mostBlocks }) {
-		return nil, fmt.Errorf("%s: a VPC has more than the limit of %d blocks", spec.file.Path, mostBlocks)
+	if slices.ContainsFunc(plan.VPCs, func(v *netmodel.VPC) bool { return max(len(v.Blocks), len(v.Declared)) > maxBlocks }) {
+		return nil, fmt.Errorf("%s: a VPC has more than the limit of %d blocks", spec.file.Path, maxBlocks)
 	}
 	if commands := awsCommands(plan); len(commands) > 0 && !request.SpecOnly {
 		return nil, missingData(spec.file.Path, plan, commands)

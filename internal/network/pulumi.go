@@ -68,7 +68,7 @@ func (p *pulumiReader) readVPCs() {
 		p.vpcs[r.urn], p.vpcs[cmp.Or(r.id, r.urn)], p.plan.VPCs = v, v, append(p.plan.VPCs, v)
 		blocks := append(p.property(r, "cidrBlock", ipv4), p.property(r, "ipv6CidrBlock", ipv6)...)
 		if v.New {
-			v.Declared, v.Blocks, v.OpenIPv4, v.OpenIPv6 = blocks, netmodel.Prefixes(blocks), len(blocks) == 0, true
+			v.Declared, v.Blocks, v.UnknownIPv4, v.UnknownIPv6 = blocks, netmodel.Prefixes(blocks), len(blocks) == 0, true
 		} else if r.complete {
 			p.owned[r.id] = true
 			p.cloud.Cover(netmodel.Endpoints, r.id)
@@ -83,7 +83,8 @@ func (p *pulumiReader) addBlocks(kind, field string, want family) {
 		if v := p.vpcOf(r); v != nil {
 			blocks := netmodel.Prefixes(p.property(r, field, want))
 			v.Blocks = append(v.Blocks, blocks...)
-			v.OpenIPv4, v.OpenIPv6 = v.OpenIPv4 || len(blocks) == 0 && want == ipv4, v.OpenIPv6 || len(blocks) == 0 && want == ipv6
+			v.UnknownIPv4 = v.UnknownIPv4 || len(blocks) == 0 && want == ipv4
+			v.UnknownIPv6 = v.UnknownIPv6 || len(blocks) == 0 && want == ipv6
 		}
 	}
 }
@@ -98,7 +99,7 @@ func (p *pulumiReader) property(r *resource, field string, want family) []netmod
 	return p.block(r.get(field), field, want)
 }
 
-// vpcOf returns nil if the resource's VPC is out of sight.
+// vpcOf returns nil if the resource's VPC is secret or unknown.
 func (p *pulumiReader) vpcOf(r *resource) *netmodel.VPC {
 	id := r.text("vpcId")
 	if id == "" || id == netmodel.Hidden {

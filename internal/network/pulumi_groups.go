@@ -97,7 +97,7 @@ func launchOf(r *resource, subnetsKey, cluster string) launch {
 	return l
 }
 
-// readScalingGroup doubts a group that has tags, and none that marks it as a cluster's workers.
+// readScalingGroup marks a group as assumed if it has tags and none of them says that it holds a cluster's workers.
 func (w *workers) readScalingGroup(r *resource) {
 	cluster, tags := "", listOf(r.get("tags"))
 	for _, tag := range tags {
@@ -141,7 +141,8 @@ func (w *workers) readTemplate(r *resource) {
 func locator(body value, template *yamldoc.Document) func(*yamldoc.Node) netmodel.Span {
 	budget, opening := limits.FileBytes, body.doc.offset+body.node.Offset
 	return func(n *yamldoc.Node) netmodel.Span {
-		if budget -= len(template.Text); n == nil || budget < 0 {
+		budget -= len(template.Text)
+		if n == nil || budget < 0 {
 			return netmodel.Span{Start: opening, End: opening}
 		}
 		first, last := n.Offset, template.End(n)-1
@@ -192,7 +193,8 @@ func (w *workers) add(l launch) *netmodel.Group {
 	}
 	cluster, vpc := w.sole, ""
 	if l.cluster != "" && l.cluster != netmodel.Hidden {
-		if cluster = w.clusters[l.cluster]; cluster != nil {
+		cluster = w.clusters[l.cluster]
+		if cluster != nil {
 			vpc = cluster.vpc
 		}
 	}

@@ -12,11 +12,11 @@ import (
 func (p *pulumiReader) remove(r *resource) {
 	switch r.kind {
 	case "ec2/subnet":
-		if existing := p.cloud.Subnets[r.id]; existing != nil && r.goes {
+		if existing := p.cloud.Subnets[r.id]; existing != nil && r.removed {
 			existing.Ours = true
 		}
 	case "ec2/natGateway":
-		if r.goes && r.id != "" {
+		if r.removed && r.id != "" {
 			p.cloud.NATs[r.id] = &netmodel.NAT{State: "deleted by this update"}
 		}
 	case "ec2/routeTableAssociation":
@@ -45,7 +45,8 @@ func (p *pulumiReader) readRouting() {
 			p.cloud.Tables[id] = &netmodel.Table{Partial: true}
 		}
 		route := routeOf(r.text)
-		if route.Blackhole = !r.changes && r.text("state") == "blackhole"; r.changes {
+		route.Blackhole = !r.changes && r.text("state") == "blackhole"
+		if r.changes {
 			dropRoute(p.cloud.Tables[id], route)
 		}
 		p.cloud.Tables[id].Routes = append(p.cloud.Tables[id].Routes, route)
@@ -60,7 +61,7 @@ func (p *pulumiReader) readRouting() {
 }
 
 func (p *pulumiReader) readTables(listed map[string]*netmodel.Table) {
-	// A route in a table that cannot be told could be in any of the stack's.
+	// A route whose table is unknown could be in any of the stack's.
 	unplaced := slices.ContainsFunc(p.byKind["ec2/route"], func(r *resource) bool { return r.text("routeTableId") == netmodel.Hidden })
 	for _, r := range p.byKind["ec2/vpc"] {
 		if main := r.text("mainRouteTableId"); main != "" && p.cloud.MainTable[r.id] == "" {
@@ -105,7 +106,8 @@ func (p *pulumiReader) readAssociations() {
 		subnet := r.text("subnetId")
 		existing := p.cloud.Subnets[subnet]
 		listed := p.cloud.TableOf[subnet] != "" || existing != nil && p.cloud.Covers(netmodel.RouteTables, existing.VPC)
-		if unplaced = unplaced || subnet == netmodel.Hidden; r.changes || !listed {
+		unplaced = unplaced || subnet == netmodel.Hidden
+		if r.changes || !listed {
 			p.cloud.TableOf[subnet] = cmp.Or(r.text("routeTableId"), netmodel.Hidden)
 		}
 	}

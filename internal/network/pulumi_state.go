@@ -23,7 +23,7 @@ type resource struct {
 	state     value
 	outputs   value
 	changes   bool // a preview creates or updates it, so it overrides what AWS lists
-	goes      bool // a preview deletes or replaces it
+	removed   bool // a preview deletes or replaces it
 	complete  bool // the stack manages it, and the file lists all of the stack
 }
 
@@ -36,22 +36,30 @@ func isPreview(root value) bool {
 func resourcesOf(root value) (current, former []*resource) {
 	for _, state := range root.get("deployment", "resources").items() {
 		if r := newResource(state); state.get("delete").answer() != netmodel.Yes {
-			r.complete, current = state.get("external").answer() != netmodel.Yes, append(current, r)
+			r.complete = state.get("external").answer() != netmodel.Yes
+			current = append(current, r)
 		}
 	}
 	placeOf := map[string]int{}
 	for _, step := range root.get("steps").items() {
 		op, old, r := step.text("op"), newResource(step.get("oldState")), newResource(step.get("newState"))
-		switch r.urn = cmp.Or(r.urn, step.text("urn")); op {
+		r.urn = cmp.Or(r.urn, step.text("urn"))
+		switch op {
 		case "discard", "discard-replaced", "remove-pending-replace":
 			continue
 		case "delete", "delete-replaced":
-			old.goes, former = true, append(former, old)
+			old.removed = true
+			former = append(former, old)
 			continue
 		case "create", "create-replacement", "replace":
-			r.id, r.changes, old.goes, former = "", true, true, append(former, old)
+			r.id = ""
+			r.changes = true
+			old.removed = true
+			former = append(former, old)
 		case "update":
-			r.id, r.changes, former = cmp.Or(r.id, old.id), true, append(former, old)
+			r.id = cmp.Or(r.id, old.id)
+			r.changes = true
+			former = append(former, old)
 		default:
 			if !r.state.isSet() {
 				r = old
@@ -62,7 +70,8 @@ func resourcesOf(root value) (current, former []*resource) {
 		if i, seen := placeOf[r.urn]; seen && r.urn != "" {
 			current[i] = r
 		} else {
-			placeOf[r.urn], current = len(current), append(current, r)
+			placeOf[r.urn] = len(current)
+			current = append(current, r)
 		}
 	}
 	return current, former

@@ -39,7 +39,8 @@ func openSpec(source *releases.Release) (*spec, error) {
 	var found []*spec
 	for _, root := range roots {
 		if s := recognise(root, roots); s != nil {
-			s.file, found = file, append(found, s)
+			s.file = file
+			found = append(found, s)
 		}
 	}
 	switch {

@@ -47,10 +47,10 @@ func NewCloud() *Cloud {
 	}
 }
 
-// Cover records that a listing is whole for one VPC, or for any if vpc is empty.
+// Cover records that a listing is complete for one VPC, or for any if vpc is empty.
 func (c *Cloud) Cover(listing Listing, vpc string) { c.whole[coverage{listing, vpc}] = true }
 
-// Covers reports whether what a listing lacks for a VPC does not exist.
+// Covers reports whether a listing is complete for a VPC, so that anything absent from it does not exist.
 func (c *Cloud) Covers(listing Listing, vpc string) bool {
 	if listing == VPCs {
 		return len(c.VPCs[vpc]) > 0
@@ -81,7 +81,7 @@ type Table struct {
 
 // Route is one line of a table.
 type Route struct {
-	To        netip.Prefix // zero for a prefix list, or a value out of sight
+	To        netip.Prefix // zero for a prefix list, or a value secret or unknown
 	Target    string       // an id, whose prefix says what it is; "local"; or Hidden
 	Blackhole bool
 }

@@ -12,10 +12,10 @@ type Way uint8
 
 // The ways.
 const (
-	Unseen    Way = iota // data is absent, or a value is out of sight
-	Internet             // an internet gateway: the subnet is public
-	Outbound             // a NAT gateway that works, or an egress-only gateway
-	Elsewhere            // a transit gateway, an appliance or a proxy, which cannot be judged
+	UnknownWay Way = iota // data is absent, or a value is secret or unknown
+	Internet              // an internet gateway: the subnet is public
+	Outbound              // a NAT gateway that works, or an egress-only gateway
+	Elsewhere             // a transit gateway, an appliance or a proxy, which cannot be judged
 	NoRoute
 	Blackhole
 	DeadNAT
@@ -30,8 +30,8 @@ type Exit struct {
 	IPv6   bool   // the route is for IPv6, where every address is public
 	// Linked says that a narrower route leads to another network, which may hold endpoints.
 	Linked bool
-	Why    string  // for DeadNAT, a predicate of the gateway; for Unseen and Elsewhere, a clause
-	Needs  Listing // for Unseen, the data that is absent
+	Why    string  // for DeadNAT, words that follow the gateway's name; for UnknownWay and Elsewhere, the reason
+	Needs  Listing // for UnknownWay, the data that is absent
 }
 
 // TableLabel returns the route table as messages call it.
@@ -42,7 +42,7 @@ func (e Exit) TableLabel() string {
 	return "route table " + e.Table
 }
 
-const outOfSight = "a value that it depends on is secret or not yet known"
+const valueHidden = "a value that it depends on is secret or not yet known"
 
 // exitOf follows a subnet's default route, through a NAT gateway if it leads to one.
 func (c *Cloud) exitOf(s *CloudSubnet, ipv6Cluster bool) Exit {
@@ -63,7 +63,7 @@ func (c *Cloud) firstHop(subnet, vpc string, ipv6 bool) Exit {
 	table := c.Tables[id]
 	switch {
 	case id == Hidden:
-		return Exit{Why: outOfSight}
+		return Exit{Why: valueHidden}
 	case table == nil:
 		return Exit{Needs: RouteTables}
 	}
@@ -75,7 +75,7 @@ func (c *Cloud) firstHop(subnet, vpc string, ipv6 bool) Exit {
 	return exit
 }
 
-// defaultRoute takes a NAT gateway on trust.
+// defaultRoute returns where the table sends internet traffic. It does not check a NAT gateway: throughNAT does.
 func (t *Table) defaultRoute(ipv6 bool) Exit {
 	exit := Exit{Way: NoRoute, IPv6: ipv6}
 	var best, unread *Route
@@ -98,11 +98,14 @@ func (t *Table) defaultRoute(ipv6 bool) Exit {
 	case best != nil && best.Blackhole:
 		exit.Way, exit.Target = Blackhole, best.Target
 	case best != nil && best.Target == Hidden:
-		exit.Way, exit.Why = Unseen, outOfSight
+		exit.Way, exit.Why = UnknownWay, valueHidden
 	case best != nil:
-		exit.Way, exit.Target, exit.Why = wayOf(best.Target), best.Target, "its default route leads to "+best.Target+", which cannot be judged from this VPC"
+		exit.Way = wayOf(best.Target)
+		exit.Target = best.Target
+		exit.Why = "its default route leads to " + best.Target + ", which cannot be judged from this VPC"
 	case unread != nil:
-		exit.Way, exit.Why = Elsewhere, "it has a route to a prefix list, or to another destination that cannot be read"
+		exit.Way = Elsewhere
+		exit.Why = "it has a route to a prefix list, or to another destination that cannot be read"
 	}
 	return exit
 }
@@ -136,13 +139,14 @@ func (c *Cloud) throughNAT(exit Exit, vpc string) Exit {
 	}
 	switch nat := c.NATs[exit.Target]; {
 	case nat == nil:
-		exit.Way, exit.Needs = Unseen, NATGateways
+		exit.Way, exit.Needs = UnknownWay, NATGateways
 	case nat.State != "":
 		exit.Way, exit.Why = DeadNAT, "is "+nat.State
 	case nat.Subnet == Hidden:
-		exit.Way, exit.Why = Unseen, outOfSight
+		exit.Way, exit.Why = UnknownWay, valueHidden
 	case nat.Subnet == "":
-		exit.Way, exit.Why = Elsewhere, "its NAT gateway "+exit.Target+" is in no subnet whose routes could be followed"
+		exit.Way = Elsewhere
+		exit.Why = "its NAT gateway " + exit.Target + " is in no subnet whose routes could be followed"
 	default:
 		exit.judgeNAT(nat, c.firstHop(nat.Subnet, vpc, false))
 	}
@@ -151,14 +155,16 @@ func (c *Cloud) throughNAT(exit Exit, vpc string) Exit {
 
 func (e *Exit) judgeNAT(nat *NAT, onward Exit) {
 	switch {
-	case onward.Way == Unseen:
-		e.Way, e.Why, e.Needs = Unseen, onward.Why, onward.Needs
+	case onward.Way == UnknownWay:
+		e.Way, e.Why, e.Needs = UnknownWay, onward.Why, onward.Needs
 	case onward.Way == Elsewhere, nat.Private && onward.Way == Outbound && onward.Target != e.Target:
-		e.Way, e.Why = Elsewhere, fmt.Sprintf("its NAT gateway %s sends traffic on to another network or an appliance, which cannot be judged", e.Target)
+		e.Way = Elsewhere
+		e.Why = fmt.Sprintf("its NAT gateway %s sends traffic on to another network or an appliance, which cannot be judged", e.Target)
 	case nat.Private:
 		e.Way, e.Why = DeadNAT, "is private and cannot reach the internet"
 	case onward.Way != Internet:
-		e.Way, e.Why = DeadNAT, fmt.Sprintf("is in %s, where %s has no active default route to an internet gateway", nat.Subnet, onward.TableLabel())
+		e.Way = DeadNAT
+		e.Why = fmt.Sprintf("is in %s, where %s has no active default route to an internet gateway", nat.Subnet, onward.TableLabel())
 	}
 }
 
@@ -166,7 +172,7 @@ func (e *Exit) judgeNAT(nat *NAT, onward Exit) {
 type Reach struct {
 	Known   bool     // the VPC's endpoints are all known, or are enough
 	Lacking []string // services with no endpoint that the subnet can use
-	Unsure  bool     // some endpoint's service is out of sight, and may be one of Lacking
+	Unsure  bool     // some endpoint's service is secret or unknown, and may be one of Lacking
 	NoDNS   []string // services whose endpoint has private DNS off, so that it is used only if a zone points at it
 }
 

@@ -20,21 +20,21 @@ func (p *Plan) Link(cloud *Cloud) {
 		for _, s := range v.Subnets {
 			l.vpcOf[s] = v
 		}
-		if !v.New && !v.Foreign {
+		if !v.New && !v.OtherCloud {
 			l.linkVPC(v)
 		}
 	}
-	doomed := p.NeedsOneGroup
+	allStranded := p.NeedsOneGroup
 	for _, g := range p.Groups {
 		l.keepZones(g)
 		for _, m := range g.Members {
 			l.linkMember(g, m)
-			doomed = doomed && m.isStranded()
+			allStranded = allStranded && m.isStranded()
 		}
 	}
 	// If no subnet will do, it does not matter which of them the workers use.
 	for _, g := range p.Groups {
-		g.Assumed = g.Assumed && !doomed
+		g.Assumed = g.Assumed && !allStranded
 	}
 }
 
@@ -67,7 +67,8 @@ func (l *linker) add(s *CloudSubnet) {
 
 func (l *linker) linkVPC(v *VPC) {
 	for _, s := range v.Subnets {
-		if s.Found = l.cloud.Subnets[s.ID]; s.Found != nil && v.ID == "" {
+		s.Found = l.cloud.Subnets[s.ID]
+		if s.Found != nil && v.ID == "" {
 			v.ID = s.Found.VPC
 		}
 	}
@@ -76,8 +77,8 @@ func (l *linker) linkVPC(v *VPC) {
 	if l.cloud.Covers(VPCs, v.ID) {
 		v.Blocks = slices.Concat(l.cloud.VPCs[v.ID], v.Blocks)
 	} else {
-		v.OpenIPv4, v.OpenIPv6 = true, true
-		if creates || v.Binding || len(v.Declared) > 0 {
+		v.UnknownIPv4, v.UnknownIPv6 = true, true
+		if creates || v.EnforcesDeclared || len(v.Declared) > 0 {
 			l.lack("that the spec's addresses fit the VPC", v, VPCs)
 		}
 	}
@@ -171,7 +172,7 @@ func (l *linker) linkMember(g *Group, m *Member) {
 	default:
 		m.Endpoints = l.cloud.reach(g.Services, v.ID, m.Exit.Table)
 	}
-	m.LivesOnEndpoints = g.PrivateAPI != No && m.Endpoints.suffices()
+	m.JoinsThroughEndpoints = g.PrivateAPI != No && m.Endpoints.suffices()
 	l.noteGaps(g, m, v)
 }
 
@@ -184,7 +185,7 @@ func (l *linker) noteGaps(g *Group, m *Member, v *VPC) {
 	switch exit := m.Exit; {
 	case exit.Needs != "":
 		l.lack(what, v, exit.Needs, later...)
-	case exit.Way == Unseen, exit.Way == Elsewhere:
+	case exit.Way == UnknownWay, exit.Way == Elsewhere:
 		l.plan.Skip("the way out of "+m.Subnet.Label(), exit.Why)
 	case exit.Way == Internet && !exit.IPv6 && m.PublicIP == Unknown:
 		l.plan.Skip("that "+g.Label()+" gets public addresses", "the launch template or subnet setting that decides it cannot be read")

@@ -16,7 +16,7 @@ const (
 	SmallestBlock = 28
 )
 
-// Answer is a yes or a no that may be out of sight.
+// Answer is a yes or a no that may be secret or unknown.
 type Answer uint8
 
 // The answers.
@@ -66,17 +66,17 @@ func Placeholder(length int) netip.Prefix {
 type VPC struct {
 	ID  string // empty for a new one, and where the spec names only subnets that cannot be found
 	New bool
-	// Foreign marks a network of another cloud than AWS, about which there is no data.
-	Foreign bool
-	// Declared is what the spec gives as the blocks, the primary one first. With Binding, the tool
+	// OtherCloud marks a network of another cloud than AWS, about which there is no data.
+	OtherCloud bool
+	// Declared is what the spec gives as the blocks, the primary one first. With EnforcesDeclared, the tool
 	// refuses a subnet outside them, whatever the VPC really has.
-	Declared []Block
-	Binding  bool
-	// Blocks is what the VPC has or will have. Each address family is whole or, as Open says, not known.
-	Blocks             []netip.Prefix
-	OpenIPv4, OpenIPv6 bool
-	Subnets            []*Subnet
-	Shortages          []Shortage
+	Declared         []Block
+	EnforcesDeclared bool
+	// Blocks is what the VPC has or will have. For each address family it is complete, unless UnknownIPv4 or UnknownIPv6 is set.
+	Blocks                   []netip.Prefix
+	UnknownIPv4, UnknownIPv6 bool
+	Subnets                  []*Subnet
+	Shortages                []Shortage
 	// Existing holds the subnets that are there already, by id. Listed says that it holds them all.
 	Existing []*CloudSubnet
 	Listed   bool
@@ -90,12 +90,12 @@ type VPC struct {
 // Name returns the VPC as messages call it.
 func (v *VPC) Name() string { return cmp.Or(v.ID, "the VPC") }
 
-// IsOpen reports whether the VPC may have blocks of like's family that Blocks lacks.
-func (v *VPC) IsOpen(like netip.Prefix) bool {
+// HasUnknownBlocks reports whether the VPC may have blocks of like's family that Blocks lacks.
+func (v *VPC) HasUnknownBlocks(like netip.Prefix) bool {
 	if like.Addr().Is4() {
-		return v.OpenIPv4
+		return v.UnknownIPv4
 	}
-	return v.OpenIPv6
+	return v.UnknownIPv6
 }
 
 // Shortage says that a tool cannot cut the subnets that it needs from a VPC.
@@ -164,8 +164,8 @@ type Member struct {
 	Exit      Exit
 	PublicIP  Answer
 	Endpoints Reach
-	// LivesOnEndpoints says that workers can join without any way to the internet.
-	LivesOnEndpoints bool
+	// JoinsThroughEndpoints says that workers can join without any way to the internet.
+	JoinsThroughEndpoints bool
 }
 
 // LacksAddress reports whether workers go out through an internet gateway that will not carry their traffic.
@@ -179,7 +179,7 @@ func (m *Member) isStranded() bool {
 	case NoRoute:
 		return m.Endpoints.Known && len(m.Endpoints.Lacking) > 0 && !m.Exit.Linked
 	case Blackhole:
-		return !m.LivesOnEndpoints
+		return !m.JoinsThroughEndpoints
 	default:
 		return m.Exit.Way == DeadNAT || m.LacksAddress()
 	}
@@ -215,7 +215,7 @@ type Flaw struct {
 type Gap struct {
 	What, Why string
 	// Needs is the data that would close the gap, for VPC if that is known. It is empty if none would,
-	// or if the check is not owed.
+	// or if the check is optional.
 	Needs []Listing
 	VPC   string
 }

@@ -15,8 +15,8 @@ type space struct {
 	offered      map[*Block]netip.Prefix
 }
 
-// Offer returns a free block of b's size in the VPC. Each block gets an offer of its own, and always the same one.
-func (v *VPC) Offer(b *Block) (netip.Prefix, bool) {
+// Suggest returns a free block of b's size in the VPC. No two blocks get the same suggestion, and asking again gives the same answer.
+func (v *VPC) Suggest(b *Block) (netip.Prefix, bool) {
 	s := v.spaceFor(b)
 	if offer, made := s.offered[b]; made {
 		return offer, true
@@ -51,9 +51,9 @@ func (v *VPC) pools(b *Block) []netip.Prefix {
 func (v *VPC) usableFor(like netip.Prefix) []netip.Prefix {
 	actual, declared := cidr.SameFamily(v.Blocks, like), cidr.SameFamily(Prefixes(v.Declared), like)
 	switch {
-	case len(declared) == 0 || !v.Binding && len(actual) > 0:
+	case len(declared) == 0 || !v.EnforcesDeclared && len(actual) > 0:
 		return actual
-	case v.IsOpen(like):
+	case v.HasUnknownBlocks(like):
 		return declared
 	}
 	return slices.Concat(
@@ -62,7 +62,7 @@ func (v *VPC) usableFor(like netip.Prefix) []netip.Prefix {
 }
 
 func (v *VPC) spaceFor(like *Block) *space {
-	// kops carves around what is written, so only a carved block has to mind the other carved ones.
+	// kops carves around what is written, so only a carved block has to avoid the other carved ones.
 	key := ""
 	if like.Derived {
 		key = like.By.String()
@@ -106,8 +106,8 @@ func Prefixes(blocks []Block) []netip.Prefix {
 	return prefixes
 }
 
-// Spell returns a range in the notation that the block was written in.
-func (b *Block) Spell(p netip.Prefix) string {
+// Format returns a range in the notation that the block was written in.
+func (b *Block) Format(p netip.Prefix) string {
 	if b.Base.IsValid() {
 		return fmt.Sprintf("/%d#%x", p.Bits(), cidr.Number(b.Base, p))
 	}
@@ -116,11 +116,11 @@ func (b *Block) Spell(p netip.Prefix) string {
 
 // Text returns the block for a message.
 func (b *Block) Text() string {
-	if b.Base.IsValid() && !b.IsFloating() {
-		return fmt.Sprintf("%s (%s)", b.Spell(b.Prefix), b.Prefix)
+	if b.Base.IsValid() && !b.IsRelative() {
+		return fmt.Sprintf("%s (%s)", b.Format(b.Prefix), b.Prefix)
 	}
-	return b.Spell(b.Prefix)
+	return b.Format(b.Prefix)
 }
 
-// IsFloating reports whether only the block's place within its VPC is known, and not its addresses.
-func (b *Block) IsFloating() bool { return b.Base.IsValid() && b.Base == Placeholder(b.Base.Bits()) }
+// IsRelative reports whether only the block's place within its VPC is known, and not its addresses.
+func (b *Block) IsRelative() bool { return b.Base.IsValid() && b.Base == Placeholder(b.Base.Bits()) }

@@ -1,4 +1,4 @@
-// Package markdown keeps text from users' files text, wherever it stands in GitHub's Markdown.
+// Package markdown escapes text from users' files, so that GitHub shows it literally.
 package markdown
 
 import (
@@ -25,7 +25,8 @@ func Text(text string) string {
 
 // Code returns text as a code span.
 func Code(text string) string {
-	if text = oneLine(text); text == "" {
+	text = oneLine(text)
+	if text == "" {
 		return ""
 	}
 	fence := fenceFor(text, 1)
@@ -48,7 +49,8 @@ func Block(text string) string {
 func fenceFor(text string, least int) string {
 	run := 0
 	for _, r := range text {
-		if run++; r != '`' {
+		run++
+		if r != '`' {
 			run = 0
 		}
 		least = max(least, run+1)

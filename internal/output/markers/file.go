@@ -44,7 +44,7 @@ func updated(path, name, block string) (data []byte, stale bool, err error) {
 	return data, !bytes.Equal(old, data), nil
 }
 
-// read takes a missing file for an empty one.
+// read treats a missing file as empty.
 func read(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {

@@ -48,7 +48,8 @@ func appendOccurrences(found []occurrence, line, marker string, start occurrence
 		if i < 0 {
 			return found
 		}
-		if i += from; i < first || i > last {
+		i += from
+		if i < first || i > last {
 			found = append(found, occurrence{start.offset + i, start.line})
 		}
 		from = i + len(marker)

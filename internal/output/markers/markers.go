@@ -15,7 +15,7 @@ func endMarker(name string) string { return "<!-- compatctl:" + name + " end -->
 
 // Replace returns text with block between the markers of this name, which it appends if text has neither.
 // Every byte outside them is kept, and the block gets the text's line ends. Text that is up to date comes
-// back as it is. A marker that is quoted as code is no marker.
+// back as it is. A marker inside a code span or block is ignored.
 func Replace(text, name, block string) (string, error) {
 	inner := "\n\n" + strings.Trim(withLF(block), "\n") + "\n\n"
 	old, found, err := locate(text, name)

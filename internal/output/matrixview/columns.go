@@ -47,7 +47,7 @@ func (t *Table) fill(client *matrix.Client) {
 		if i == 0 || slices.ContainsFunc(t.Rows, func(r Row) bool { return r.cell(v) != r.cell(versions[i-1]) }) {
 			starts = append(starts, i)
 		}
-		if len(starts) > mostColumns {
+		if len(starts) > maxColumns {
 			return
 		}
 	}

@@ -28,7 +28,7 @@ type Table struct {
 	Changes []Change `json:"changes"`
 }
 
-// Row is neighbouring releases of which the record says the same.
+// Row is a run of neighbouring releases with the same verdicts.
 type Row struct {
 	Releases   []string   `json:"releases"` // oldest first
 	Contract   string     `json:"contract,omitempty"`
@@ -47,8 +47,8 @@ type Change struct {
 	Cause   string `json:"cause,omitempty"` // the finding, with its place and rule
 }
 
-// mostColumns is what fits a screen. A client with more bands of versions gets a list.
-const mostColumns = 9
+// maxColumns is what fits a screen. A client with more bands of versions gets a list.
+const maxColumns = 9
 
 // New draws the named clients, or all. A server, whose range shifts with every API that a release uses,
 // gets a list of ranges and no changes unless it is named.
@@ -72,12 +72,14 @@ func New(r *record.Record, known *matrix.Matrix, named []string) (*Overview, err
 			servers = append(servers, t)
 			continue
 		}
-		if t.Changes = changes(name, t.Rows); client != nil {
+		t.Changes = changes(name, t.Rows)
+		if client != nil {
 			t.fill(client)
 		}
 		o.Tables = append(o.Tables, t)
 	}
-	if o.Tables = append(o.Tables, servers...); len(o.Tables) == 0 {
+	o.Tables = append(o.Tables, servers...)
+	if len(o.Tables) == 0 {
 		return nil, errors.New("no release is recorded yet")
 	}
 	return o, nil
@@ -100,13 +102,13 @@ func notRecorded(name string, recorded []string) error {
 
 func mergeRows(r *record.Record, client string, byContract bool) []Row {
 	var rows []Row
-	adjoins := false
+	continuesRun := false
 	for _, release := range r.Releases {
 		row := Row{Withdrawn: release.Withdrawn, Cells: []Cell{}}
 		switch c := release.Client(client); {
 		case release.Withdrawn != "":
 		case c == nil:
-			adjoins = false
+			continuesRun = false
 			continue
 		default:
 			row.Compatible, row.Promised, row.bounds = c.Compatible, c.Promised, c.Bounds
@@ -114,17 +116,18 @@ func mergeRows(r *record.Record, client string, byContract bool) []Row {
 		if byContract {
 			row.Contract = release.Contract
 		}
-		if !adjoins || !rows[len(rows)-1].saysTheSame(row) {
+		if !continuesRun || !rows[len(rows)-1].sameVerdicts(row) {
 			rows = append(rows, row)
 		}
 		last := &rows[len(rows)-1]
-		last.Releases, adjoins = append(last.Releases, release.Version.Text()), true
+		last.Releases = append(last.Releases, release.Version.Text())
+		continuesRun = true
 	}
 	slices.Reverse(rows)
 	return rows
 }
 
-func (r Row) saysTheSame(other Row) bool {
+func (r Row) sameVerdicts(other Row) bool {
 	return r.Contract == other.Contract && r.Withdrawn == other.Withdrawn && r.Compatible.Equal(other.Compatible) && r.Promised.Equal(other.Promised)
 }
 

@@ -17,8 +17,8 @@ const (
 	charWidth  = 8
 	noteWidth  = 7
 	gap        = 20
-	leastCell  = 64
-	leastWidth = 520
+	minCell    = 64
+	minWidth   = 520
 )
 
 // The picture paints its own background, so it stays readable where the page's theme is not the system's.
@@ -54,7 +54,7 @@ type canvas struct {
 
 // SVG returns the tables as one picture.
 func (o *Overview) SVG() string {
-	c := &canvas{y: margin, width: leastWidth}
+	c := &canvas{y: margin, width: minWidth}
 	for _, t := range o.Tables {
 		edges := t.edges()
 		c.width = max(c.width, edges[len(edges)-1]+margin)
@@ -88,15 +88,15 @@ func (o *Overview) describe() string {
 // edges returns where each column starts, and where the last ends. The columns of a grid are equally wide.
 func (t Table) edges() []int {
 	edges := []int{margin}
-	lead := t.lead()
-	for i := range lead[0] {
+	textColumns := t.textColumns()
+	for i := range textColumns[0] {
 		widest := 0
-		for _, line := range lead {
+		for _, line := range textColumns {
 			widest = max(widest, textWidth(line[i], charWidth))
 		}
 		edges = append(edges, edges[i]+widest+gap)
 	}
-	cell := leastCell
+	cell := minCell
 	for _, column := range t.Columns {
 		cell = max(cell, textWidth(column.Label, charWidth)+gap/2)
 	}
@@ -114,7 +114,7 @@ func (c *canvas) table(t Table) {
 	c.text("title", margin, t.Client)
 	c.y += rowHeight
 	edges := t.edges()
-	for i, line := range t.lead() {
+	for i, line := range t.textColumns() {
 		class, cells := "", edges[len(line):]
 		if i == 0 {
 			class = "head"

@@ -12,9 +12,9 @@ import (
 
 const withdrawn = "withdrawn"
 
-// lead returns the lines of a table, header first, as far as they are words: all of a list,
-// and of a grid what stands before the cells.
-func (t Table) lead() [][]string {
+// textColumns returns the text columns of a table, header first: every column of a list,
+// and for a grid the columns to the left of the cells.
+func (t Table) textColumns() [][]string {
 	hasContract := slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Contract != "" })
 	isList := len(t.Columns) == 0
 	hasPromise := slices.ContainsFunc(t.Rows, func(r Row) bool { return !r.Promised.IsEmpty() })
@@ -47,7 +47,7 @@ func (t Table) lead() [][]string {
 
 // lines returns the whole table, with the cells in the given words and the rest through escape.
 func (t Table) lines(words map[Cell]string, escape func(string) string) [][]string {
-	lines := t.lead()
+	lines := t.textColumns()
 	for _, column := range t.Columns {
 		lines[0] = append(lines[0], column.Label)
 	}

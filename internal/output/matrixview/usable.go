@@ -38,45 +38,50 @@ func Usable(r *record.Record, known *matrix.Matrix, requirements []matrix.Requir
 		}
 	}
 	a.noteGaps(r, requirements)
-	adjoins, hasFinal := false, false
+	continuesRun, hasFinal := false, false
 	for _, release := range r.Releases {
 		works, promised := judge(&release, requirements)
 		name, remark := release.Version.Text(), ""
 		switch {
 		case works && release.Withdrawn != "":
-			a.Withdrawn, adjoins = append(a.Withdrawn, name), false
+			a.Withdrawn = append(a.Withdrawn, name)
+			continuesRun = false
 			a.Notices = append(a.Notices, fmt.Sprintf("%s is left out, since it is withdrawn: %s", name, release.Withdrawn))
 			continue
 		case !works:
-			adjoins = false
+			continuesRun = false
 			continue
 		case !promised:
-			a.Unpromised, remark = append(a.Unpromised, name), "outside what the release promises"
+			a.Unpromised = append(a.Unpromised, name)
+			remark = "outside what the release promises"
 		}
-		if a.Usable = append(a.Usable, name); !hasFinal || !release.Version.IsPrerelease() {
+		a.Usable = append(a.Usable, name)
+		if !hasFinal || !release.Version.IsPrerelease() {
 			a.Newest, hasFinal = name, !release.Version.IsPrerelease()
 		}
-		if !adjoins || a.runs[len(a.runs)-1].remark != remark {
+		if !continuesRun || a.runs[len(a.runs)-1].remark != remark {
 			a.runs = append(a.runs, run{first: name, remark: remark})
 		}
-		a.runs[len(a.runs)-1].last, adjoins = name, true
+		a.runs[len(a.runs)-1].last, continuesRun = name, true
 	}
 	slices.Reverse(a.runs)
 	return a, nil
 }
 
-// ask cuts a requirement down to the versions of which a record can speak.
+// ask narrows a requirement to the versions that a record covers: final releases in the data.
 func (a *Answer) ask(requirement *matrix.Requirement, recorded []string, known *matrix.Matrix) error {
 	asked := requirement.Client + " " + requirement.Versions.String()
 	if !slices.Contains(recorded, requirement.Client) {
 		return notRecorded(requirement.Client, recorded)
 	}
-	if requirement.Versions = requirement.Versions.Finals(); requirement.Versions.IsEmpty() {
+	requirement.Versions = requirement.Versions.Finals()
+	if requirement.Versions.IsEmpty() {
 		return fmt.Errorf("%s is a pre-release, and the record speaks only of final releases; ask scan --client about the files", asked)
 	}
 	a.Asked = append(a.Asked, asked)
 	if client, err := known.Client(requirement.Client); err == nil {
-		if requirement.Versions = requirement.Versions.Intersect(client.Known()).Finals(); requirement.Versions.IsEmpty() {
+		requirement.Versions = requirement.Versions.Intersect(client.Known()).Finals()
+		if requirement.Versions.IsEmpty() {
 			return fmt.Errorf("%s is older than the data, which starts at %s", asked, client.Releases()[0])
 		}
 		if v := requirement.Exact; client.JudgedAs(v) != v {
@@ -86,7 +91,7 @@ func (a *Answer) ask(requirement *matrix.Requirement, recorded []string, known *
 	return nil
 }
 
-// noteGaps keeps a release of which nothing is known from passing for one that does not work.
+// noteGaps lists the releases that were never judged for a client, so that they are not mistaken for incompatible ones.
 func (a *Answer) noteGaps(r *record.Record, requirements []matrix.Requirement) {
 	for _, requirement := range requirements {
 		var unknown []string
@@ -101,7 +106,7 @@ func (a *Answer) noteGaps(r *record.Record, requirements []matrix.Requirement) {
 	}
 }
 
-// judge counts a release without a promise as promised: it says nothing against a version.
+// judge reports whether a release works with, and promises, all that is required. A release that promises nothing counts as promised.
 func judge(release *record.Release, requirements []matrix.Requirement) (works, promised bool) {
 	promised = true
 	for _, requirement := range requirements {

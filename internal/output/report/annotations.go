@@ -52,7 +52,8 @@ func causesFirst(findings []result.Finding, severity result.Severity) []result.F
 		if group[0].Severity != severity {
 			continue
 		}
-		if first = append(first, group[0]); severity != result.Note {
+		first = append(first, group[0])
+		if severity != result.Note {
 			repeats = append(repeats, group[1:]...)
 		}
 	}

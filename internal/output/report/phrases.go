@@ -28,7 +28,9 @@ func fold(findings []result.Finding) [][]result.Finding {
 		}
 		i, seen := index[key]
 		if !seen {
-			i, index[key], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[key] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], f)
 	}

@@ -35,7 +35,8 @@ func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 	}
 	results := sarifFindings(r, options.Root)
 	if len(results) > sarifResults {
-		notices, results = append(notices, fmt.Sprintf("%d findings are left out", len(results)-sarifResults)), results[:sarifResults]
+		notices = append(notices, fmt.Sprintf("%d findings are left out", len(results)-sarifResults))
+		results = results[:sarifResults]
 	}
 	notifications := make([]object, len(notices))
 	for i, notice := range notices {

@@ -35,7 +35,8 @@ type terminal struct {
 }
 
 func (t *terminal) put(style, text string) {
-	if text = Printable(text); t.color && style != "" {
+	text = Printable(text)
+	if t.color && style != "" {
 		text = "\x1b[" + style + "m" + text + "\x1b[0m"
 	}
 	t.WriteString(text)

@@ -11,7 +11,7 @@ var mixedCase = &rule.Rule{
 	ID:      "variable-case",
 	Summary: "A name with lower-case letters, which the environment cannot set as it is written",
 	Breaks: "clusterctl turns a name to upper case before it looks in the environment. Users who export `enableFoo` " +
-		"get the default in silence, or are told that the variable is not set.",
+		"silently get the default, or are told that the variable is not set.",
 	Fix:         "Write the name in upper case. If it is meant for a script, write `$${name}`.",
 	Limitations: "It does not know whether users are told to use clusterctl's configuration file, where case does not matter.",
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/8097",

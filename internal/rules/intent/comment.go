@@ -24,22 +24,22 @@ func checkComments(p *rule.Pass) {
 		v, place := u.file.Template.Variable(u.Name), u.place()
 		switch {
 		case place.InDescription() && v.Required:
-			u.warn(p, u.text()+" in a description is a required variable", demanded, fix)
+			u.warn(p, u.text()+" in a description is a required variable", detailRequired, fix)
 		case place.InDescription():
 			u.warn(p, u.text()+" in a description is expanded", "The description in the cluster has the value or nothing in its place.", fix)
 		case u.Placeholder != v.Uses[0] || !place.IsInert():
 		default:
 			first := slices.IndexFunc(v.Uses, func(other *subst.Placeholder) bool { return !use{other, u.file}.place().IsInert() })
 			if needed := first >= 0 && len(v.Uses[first].Args) == 0; v.Required && !needed {
-				u.warn(p, u.text()+" in a comment makes the variable required", demanded, fix)
+				u.warn(p, u.text()+" in a comment makes the variable required", detailRequired, fix)
 			} else if needed && !v.Required {
-				u.warn(p, u.text()+" in a comment makes the variable optional", blanked, fix)
+				u.warn(p, u.text()+" in a comment makes the variable optional", detailEmptied, fix)
 			}
 		}
 	}
 }
 
 const (
-	demanded = `Users who do not set it are stopped with "value for variables [...] is not set".`
-	blanked  = "For users who do not set it, each later use without a default becomes empty, and nothing reports that."
+	detailRequired = `Users who do not set it are stopped with "value for variables [...] is not set".`
+	detailEmptied  = "For users who do not set it, each later use without a default becomes empty, and nothing reports that."
 )

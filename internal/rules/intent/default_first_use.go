@@ -30,7 +30,7 @@ var firstUseOnly = &rule.Rule{
 				}
 				first, u := use{v.Uses[0], outer.file}, use{placeholder, outer.file}
 				if hasRealDefault(first.Placeholder) && !isAlwaysSet(p, u.file, u.Name) && outer.isLive() && first.isLive() {
-					u.warn(p, u.text()+" does not get the default of "+first.text(), blanked, "repeat the default here")
+					u.warn(p, u.text()+" does not get the default of "+first.text(), detailEmptied, "repeat the default here")
 				}
 			}
 		}

@@ -30,7 +30,8 @@ func (u use) at() artifact.Location { return u.file.At(u.Start, u.End) }
 func (u use) text() string          { return u.at().Text() }
 func (u use) place() artifact.Place { return u.file.PlaceOf(u.Start) }
 
-// isLive reports whether the placeholder is meant for the client. Any other has a rule of its own, and gets no second finding.
+// isLive reports whether the placeholder is meant for the client. One in a comment, or one that is meant for a script,
+// has a rule of its own and gets no second finding.
 func (u use) isLive() bool { return !u.place().IsInert() && whyNotForClient(u) == "" }
 
 func (u use) warn(p *rule.Pass, message, detail, fix string) {

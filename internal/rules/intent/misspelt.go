@@ -9,9 +9,9 @@ import (
 
 var misspelt = &rule.Rule{
 	ID:      "variable-misspelt",
-	Summary: "A name that is one slip away from another variable, or from the key that it fills",
-	Breaks: "Users set the name that the documentation or the other flavors have. A misspelt variable with a default ignores them in silence, " +
-		"as `EXP_CLUSTER_RESOURSE_SET` did in Cluster API v0.3.7; one without stops them.",
+	Summary: "A name that looks like a typo of another variable, or of the key that it fills",
+	Breaks: "Users set the name that the documentation or the other flavors have. A misspelt variable with a default silently ignores their value, " +
+		"as `EXP_CLUSTER_RESOURSE_SET` did in Cluster API v0.3.7; without a default, clusterctl stops and asks for it.",
 	Fix: "Correct the name. If it has been released, keep it as a fallback: `${RIGHT:=${WRONG}}`.",
 	Limitations: "It has no dictionary, and compares only the files of one folder. It passes over differences that are usually meant: " +
 		"a digit, a plural, the first letter of a word, an abbreviation without vowels, or a very short word.",
@@ -21,8 +21,8 @@ var misspelt = &rule.Rule{
 		for outer := range uses(p) {
 			folder := filepath.Dir(outer.file.Path)
 			for i, placeholder := range withNested(outer.Placeholder) {
-				// ${RIGHT:=${WRONG}} keeps a released slip working.
-				if i == 0 || len(slipPairs([]string{outer.Name, placeholder.Name})) == 0 {
+				// ${RIGHT:=${WRONG}} keeps a released typo working.
+				if i == 0 || len(typoPairs([]string{outer.Name, placeholder.Name})) == 0 {
 					byFolder[folder] = append(byFolder[folder], use{placeholder, outer.file})
 				}
 			}
@@ -33,38 +33,39 @@ var misspelt = &rule.Rule{
 	},
 }
 
-// suspicion is why a name seems misspelt.
-type suspicion struct{ meant, from string }
+// typo is the name that was probably meant, and the key or variable that suggests it.
+type typo struct{ meant, from string }
 
 func checkSpelling(p *rule.Pass, all []use) {
 	var names []string
-	count, suspects, confirmed := map[string]int{}, map[string]suspicion{}, map[string]bool{}
+	count, typos, confirmed := map[string]int{}, map[string]typo{}, map[string]bool{}
 	for _, u := range all {
-		if count[u.Name]++; count[u.Name] == 1 {
+		count[u.Name]++
+		if count[u.Name] == 1 {
 			names = append(names, u.Name)
 		}
 		key := keyBefore(u.file.Source, u.Start)
 		if meant, fits := spellingBy(key, u.Name); fits {
 			confirmed[u.Name] = true
 		} else if meant != "" {
-			suspects[u.Name] = suspicion{meant, "its key " + key}
+			typos[u.Name] = typo{meant, "its key " + key}
 		}
 	}
-	for _, pair := range slipPairs(names) {
+	for _, pair := range typoPairs(names) {
 		a, b := pair[0], pair[1]
-		if suspects[a].meant == b || suspects[b].meant == a || confirmed[a] && confirmed[b] {
+		if typos[a].meant == b || typos[b].meant == a || confirmed[a] && confirmed[b] {
 			continue
 		}
-		// The one that a key confirms is right; else the more common one. In a tie either may be.
+		// The spelling that matches a key is taken as right, else the more common one. In a tie both are reported.
 		for _, name := range [][2]string{{a, b}, {b, a}} {
 			if wrong, right := name[0], name[1]; !confirmed[wrong] && (confirmed[right] || count[wrong] <= count[right]) {
-				suspects[wrong] = suspicion{right, "the variable " + right}
+				typos[wrong] = typo{right, "the variable " + right}
 			}
 		}
 	}
 	for _, u := range all {
-		if s, found := suspects[u.Name]; found && !confirmed[u.Name] && u.isLive() {
-			u.warn(p, u.Name+" is one slip away from "+s.from, "A value that users give under the right name is not used here.", "write "+s.meant+" if that is meant")
+		if s, found := typos[u.Name]; found && !confirmed[u.Name] && u.isLive() {
+			u.warn(p, u.Name+" looks like a typo of "+s.from, "A value that users give under the right name is not used here.", "write "+s.meant+" if that is meant")
 		}
 	}
 }

@@ -11,11 +11,11 @@ import (
 
 var forShell = &rule.Rule{
 	ID:      "variable-for-shell",
-	Summary: "A shell variable or positional parameter that the client takes for its own",
+	Summary: "A shell variable or positional parameter that the client mistakes for a template variable",
 	Breaks: "clusterctl expands the whole file, boot scripts included. It refuses to run until the user sets `${DEVICE}`, " +
-		"and it replaces `${2%.*}` by nothing without a word, so the node boots with a broken script.",
+		"and it replaces `${2%.*}` by nothing without a message, so the node boots with a broken script.",
 	Fix: "Write `$${NAME}`, which reaches the script as `${NAME}`, or `$NAME` without braces, which every version leaves alone.",
-	Limitations: "It needs a sign: the same script or the container's `env` sets the name, every shell does, or it cannot be a template variable, " +
+	Limitations: "It needs evidence that the name belongs to the script: the same script or the container's `env` sets the name, every shell does, or it cannot be a template variable, " +
 		"as in `${1}` and `${env:HOME}`. It misses a variable that comes from a sourced file. `NAME=${NAME}` is taken as meant.",
 	Evidence: "https://github.com/kubernetes-retired/cluster-api-provider-packet/pull/196",
 	Check: func(p *rule.Pass) {
@@ -26,14 +26,15 @@ var forShell = &rule.Rule{
 			}
 			effect, detail := "replaces", "Nothing reports an error, and the script gets the default or nothing in place of its own value."
 			if u.file.Template.Variable(u.Name).Required {
-				effect, detail = "demands a value for", "Users are asked for a variable that means nothing to them, and what they give replaces the script's own value."
+				effect = "demands a value for"
+				detail = "Users are asked for a variable that means nothing to them, and what they give replaces the script's own value."
 			}
 			u.warn(p, "the client "+effect+" "+u.text()+", but "+why, detail, "write $${…} to keep it for the script")
 		}
 	},
 }
 
-// whyNotForClient returns the sign that a placeholder is meant for a program that runs later, or "".
+// whyNotForClient returns the evidence that a placeholder is meant for a program that runs later, or "".
 func whyNotForClient(u use) string {
 	switch {
 	case strings.Trim(u.Name, "0123456789") == "":

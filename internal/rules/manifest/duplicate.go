@@ -11,7 +11,7 @@ import (
 
 var duplicateKey = &rule.Rule{
 	ID:      "yaml-duplicate-key",
-	Summary: "A key that stands twice in one mapping",
+	Summary: "A key that appears twice in one mapping",
 	Breaks: "The last value wins and the other is lost without a message, which is a warning. A second `kind` or `apiVersion` " +
 		"at the top of a document or of a list's item is an error: two documents ran together, and one object is never created.",
 	Fix:         "Remove one of the keys, or put `---` on a line of its own between the two documents.",
@@ -52,7 +52,8 @@ func reportJoined(p *rule.Pass, d *artifact.Document) map[*yamldoc.Node]bool {
 			Fix:    "put --- on a line of its own between them",
 		}
 		if mapping != d.Root {
-			finding.Message, finding.Fix = "a second "+key.Value+" shows that two items ran together", "start the second with a dash"
+			finding.Message = "a second " + key.Value + " shows that two items ran together"
+			finding.Fix = "start the second with a dash"
 		}
 		p.Report(finding)
 	}

@@ -31,7 +31,8 @@ func checkComplete(p *rule.Pass) {
 			p.Report(finding)
 		}
 		for _, o := range d.Objects {
-			switch finding.At = o.At(); {
+			finding.At = o.At()
+			switch {
 			case o.Kind == "":
 				finding.Message = "the object has no kind"
 			case o.APIVersion == "":

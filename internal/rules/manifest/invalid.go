@@ -52,12 +52,14 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 		Detail: "The client refuses the file.", Fix: "correct the YAML",
 	}
 	if glued, found := gluedToKey(d); found {
-		finding.At, finding.Message = d.AtSpan(glued), "invalid YAML: the trim marker removes the space after the colon"
+		finding.At = d.AtSpan(glued)
+		finding.Message = "invalid YAML: the trim marker removes the space after the colon"
 		finding.Fix = "write {{ without the dash"
 	}
 	if d.File.Template == nil {
 		if mayBeExpanded(p.Set, d) {
-			finding.Possible, finding.Detail = true, "It is valid once its ${…} is expanded, but no client that expands was named."
+			finding.Possible = true
+			finding.Detail = "It is valid once its ${…} is expanded, but no client that expands was named."
 			finding.Fix = "name the client that takes the file with --client"
 		}
 		p.Report(finding)
@@ -65,7 +67,8 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 	}
 	if supplied, found := suppliedNear(d); found && d.ParsesWith(subst.Current, subst.Values(nil)) {
 		// The parser's own words would say which characters the value holds.
-		finding.At, finding.Message = d.File.At(supplied.SourceStart, supplied.SourceEnd), "the value of "+supplied.Name+" makes the YAML invalid"
+		finding.At = d.File.At(supplied.SourceStart, supplied.SourceEnd)
+		finding.Message = "the value of " + supplied.Name + " makes the YAML invalid"
 		finding.Fix = "quote the placeholder, or change the value"
 		p.Report(finding)
 		return
@@ -82,7 +85,7 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 	}
 }
 
-// mayBeExpanded reports whether a broken document is a sound template, of a file whose client is not known.
+// mayBeExpanded reports whether a broken document would be valid after substitution, in a file whose client is not known.
 func mayBeExpanded(set *artifact.Set, d *artifact.Document) bool {
 	taken := d.File.Verbatim || d.File.Installer == kops.Client || set.Client(manifest.Kubectl) != nil || set.Client(kops.Client) != nil
 	return !taken && strings.Contains(d.Text, "${") && d.ParsesWith(subst.Current, set.Values)

@@ -32,21 +32,22 @@ func checkSeparators(p *rule.Pass) {
 }
 
 func checkStream(p *rule.Pass, documents []*artifact.Document) {
-	// behind is set while an older client's piece already holds a document, even an empty one.
-	behind := false
+	// followsDocument is set once the text since the last bare --- holds a document, even an empty one.
+	// Older clients read only the first document of that text.
+	followsDocument := false
 	for _, d := range documents {
 		if d.Separator == yamldoc.BareSeparator {
-			behind = false
+			followsDocument = false
 		}
-		reportSeparator(p, d, behind)
-		behind = behind || !d.IsEmpty() || d.Separator == yamldoc.CommentedSeparator || d.Separator == yamldoc.ContentSeparator
+		reportSeparator(p, d, followsDocument)
+		followsDocument = followsDocument || !d.IsEmpty() || d.Separator == yamldoc.CommentedSeparator || d.Separator == yamldoc.ContentSeparator
 	}
 }
 
-func reportSeparator(p *rule.Pass, d *artifact.Document, behind bool) {
+func reportSeparator(p *rule.Pass, d *artifact.Document, followsDocument bool) {
 	finding := rule.Finding{At: d.SeparatorAt, Fix: "put --- on a line of its own"}
 	finding.At.Document = d
-	dropped := behind && !d.IsEmpty()
+	dropped := followsDocument && !d.IsEmpty()
 	switch {
 	case d.Separator == yamldoc.EndMarker && dropped:
 		finding.Message, finding.Detail = `a document follows "..." without a "---"`, "It is never applied."
@@ -56,7 +57,8 @@ func reportSeparator(p *rule.Pass, d *artifact.Document, behind bool) {
 		finding.Detail = `Newer clients stop with "invalid Yaml document separator", and older ones drop the document.`
 		p.Report(finding)
 	case d.Separator == yamldoc.ContentSeparator:
-		finding.Message, finding.Detail = `refuses text after "---"`, `It stops with "invalid Yaml document separator".`
+		finding.Message = `refuses text after "---"`
+		finding.Detail = `It stops with "invalid Yaml document separator".`
 		reportForSplitters(p, finding, false)
 	case d.Separator == yamldoc.CommentedSeparator && dropped:
 		finding.Message = `drops the document after a "---" with a comment`
@@ -65,7 +67,8 @@ func reportSeparator(p *rule.Pass, d *artifact.Document, behind bool) {
 	}
 }
 
-// reportForSplitters reports for each client that cuts files, on the side of the change that breaks.
+// reportForSplitters reports the finding for each client that splits files at ---. newerWork says whether the
+// versions that accept a comment after --- are the ones that work, or the ones that fail.
 func reportForSplitters(p *rule.Pass, finding rule.Finding, newerWork bool) {
 	for _, client := range p.Set.Clients {
 		newer, splits := client.Capability(separatorComments)

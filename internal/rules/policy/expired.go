@@ -9,7 +9,7 @@ import (
 var waiverExpired = &rule.Rule{
 	ID:          "waiver-expired",
 	Summary:     "A waiver whose `until` has been reached",
-	Breaks:      "The waiver no longer applies, so the findings that it covered count again. A release's candidates reach `until` with it.",
+	Breaks:      "The waiver no longer applies, so the findings that it covered count again. If `until` is a release, the waiver also ends for its release candidates.",
 	Fix:         "Fix the findings and remove the waiver, or move `until`.",
 	Limitations: "If `until` is a release and the version of the files is unknown, the waiver applies and its expiry is listed as not checked.",
 	Evidence:    manual,

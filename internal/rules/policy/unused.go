@@ -19,6 +19,7 @@ var waiverUnused = &rule.Rule{
 // Unused returns the finding about a waiver, in the policy file at path, that covers nothing.
 func Unused(path string, w matrix.Waiver) result.Finding {
 	f := aboutWaiver(waiverUnused, path, w, "is unused")
-	f.Detail, f.Fix = "It covers no finding, and would hide the next one.", "remove the waiver, or correct its rule or file"
+	f.Detail = "It covers no finding, and would hide the next one."
+	f.Fix = "remove the waiver, or correct its rule or file"
 	return f
 }

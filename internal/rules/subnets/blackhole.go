@@ -19,6 +19,6 @@ var blackhole = &rule.Rule{
 
 func checkBlackhole(p pass, w worker) {
 	p.reportWorker(w, fmt.Sprintf("whose default route in %s is a blackhole: %s is gone", w.Exit.TableLabel(), w.Exit.Target), rule.Finding{
-		Possible: w.LivesOnEndpoints, Fix: "point the route at a gateway that exists, or take the subnet out of the group",
+		Possible: w.JoinsThroughEndpoints, Fix: "point the route at a gateway that exists, or take the subnet out of the group",
 	})
 }

@@ -26,11 +26,11 @@ func checkCIDRs(p pass) {
 		}
 	}
 	for _, v := range p.VPCs {
-		if v.New && !v.Foreign {
+		if v.New && !v.OtherCloud {
 			checkSizes(p, v.Declared)
 		}
 		for _, s := range v.Subnets {
-			if s.New && !v.Foreign {
+			if s.New && !v.OtherCloud {
 				checkSizes(p, s.Blocks)
 			}
 		}

@@ -53,7 +53,7 @@ func checkRanges(p pass) {
 // sharing returns the versions that let pods take their addresses from the VPC.
 func (r ranges) sharing() matrix.Set { return r.kops("network.non-masquerade-in-vpc." + r.Networking) }
 
-// clashesWithNetwork reports whether every version refuses nonMasqueradeCIDR, so that what follows from it is moot.
+// clashesWithNetwork reports whether every version refuses nonMasqueradeCIDR, so that the ranges derived from it need no check.
 func (r ranges) clashesWithNetwork() bool {
 	return len(r.vpc.Declared) > 0 && r.NonMasquerade.Overlaps(r.vpc.Declared[0].Prefix) && r.sharing().IsEmpty()
 }
@@ -91,7 +91,7 @@ func (r ranges) checkSubnets() {
 		accepting := r.kops("network.subnet-in-ranges")
 		for _, s := range r.vpc.Subnets {
 			for _, b := range blocksOf(r.vpc, s) {
-				if b.Overlaps(span.Prefix) && !b.IsFloating() {
+				if b.Overlaps(span.Prefix) && !b.IsRelative() {
 					r.refuse(accepting, span, fmt.Sprintf("overlaps %s of %s", b.Text(), s.Label()), b)
 					accepting = accepting.Union(b.By)
 				}
@@ -131,9 +131,11 @@ func (r ranges) moveRange(b netmodel.Block) string {
 	switch {
 	case r.NonMasquerade == nil || b.Field == r.NonMasquerade.Field:
 	case b.Field == "serviceClusterIPRange":
-		avoid, pools = append(avoid, netmodel.Prefixes(r.Pods)...), slices.Concat(r.innerPool(), private)
+		avoid = append(avoid, netmodel.Prefixes(r.Pods)...)
+		pools = slices.Concat(r.innerPool(), private)
 	default:
-		avoid, pools = append(avoid, netmodel.Prefixes(r.Services)...), r.innerPool()
+		avoid = append(avoid, netmodel.Prefixes(r.Services)...)
+		pools = r.innerPool()
 	}
 	used := cidr.NewIndex[struct{}]()
 	for _, block := range avoid {

@@ -26,12 +26,13 @@ func checkDiffers(p pass, v *netmodel.VPC) {
 			continue
 		}
 		for _, b := range s.Blocks {
-			if slices.Contains(found.Blocks, b.Prefix) || b.IsFloating() || len(found.Blocks) == 0 {
+			if slices.Contains(found.Blocks, b.Prefix) || b.IsRelative() || len(found.Blocks) == 0 {
 				continue
 			}
 			f := rule.Finding{At: p.At(b.At), Message: fmt.Sprintf("%s does not have %s", s.Label(), b.Text()), Fix: "remove " + b.Field + ", or correct the id"}
 			if actual := cidr.SameFamily(found.Blocks, b.Prefix); len(actual) > 0 {
-				f.Message, f.Fix = fmt.Sprintf("%s has %s, and not %s", s.Label(), actual[0], b.Text()), fmt.Sprintf("write %s, or correct the id", actual[0])
+				f.Message = fmt.Sprintf("%s has %s, and not %s", s.Label(), actual[0], b.Text())
+				f.Fix = fmt.Sprintf("write %s, or correct the id", actual[0])
 			}
 			p.Report(f)
 		}

@@ -25,7 +25,8 @@ func checkEndpoints(p pass, w worker) {
 	case len(reach.Lacking) > 0:
 		f := rule.Finding{Fix: "create those endpoints for the subnet, or give it a default route to a NAT gateway"}
 		if w.Exit.Linked {
-			f.Possible, f.Detail = true, "Workers join only if the network that the subnet has a route to provides them."
+			f.Possible = true
+			f.Detail = "Workers join only if the network that the subnet has a route to provides them."
 		}
 		p.reportWorker(w, fmt.Sprintf("%s, and no VPC endpoint for %s", withoutRoute(w.Exit), list(reach.Lacking)), f)
 	case len(reach.NoDNS) > 0:

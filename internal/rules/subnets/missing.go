@@ -12,7 +12,7 @@ var missing = &rule.Rule{
 	Summary:     "A subnet that is named and is not in the VPC, or not in the spec",
 	Breaks:      "The tool, or AWS, refuses the cluster or the node group.",
 	Fix:         "Correct the id or the name. If the subnet is new, fetch the VPC's subnets again.",
-	Limitations: "It takes a listing that has one subnet of the VPC for a listing of them all.",
+	Limitations: "It assumes that a listing with any subnet of the VPC has all of them.",
 	Evidence:    kopsSource + "upup/pkg/fi/cloudup/subnets.go",
 	Check:       inPreflight(checkMissing),
 }

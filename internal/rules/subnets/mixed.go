@@ -22,17 +22,19 @@ var mixed = &rule.Rule{
 
 func checkMixed(p pass) {
 	for _, g := range p.Groups {
-		var public, private, soundPublic, soundPrivate []string
+		var public, private, workingPublic, workingPrivate []string
 		for _, m := range g.Members {
 			name := cmp.Or(m.Subnet.Name, m.Subnet.ID)
 			switch way := m.Exit.Way; {
 			case way == netmodel.Internet && m.LacksAddress():
 				public = append(public, name)
 			case way == netmodel.Internet:
-				public, soundPublic = append(public, name), append(soundPublic, name)
-			case way == netmodel.Unseen || m.Subnet.New && way == netmodel.Elsewhere:
-			case way == netmodel.Outbound || way == netmodel.Elsewhere || m.LivesOnEndpoints:
-				private, soundPrivate = append(private, name), append(soundPrivate, name)
+				public = append(public, name)
+				workingPublic = append(workingPublic, name)
+			case way == netmodel.UnknownWay || m.Subnet.New && way == netmodel.Elsewhere:
+			case way == netmodel.Outbound || way == netmodel.Elsewhere || m.JoinsThroughEndpoints:
+				private = append(private, name)
+				workingPrivate = append(workingPrivate, name)
 			default:
 				private = append(private, name)
 			}
@@ -41,10 +43,10 @@ func checkMixed(p pass) {
 			continue
 		}
 		fix := "give the private subnets a way out, and keep only those: " + list(private)
-		if len(soundPrivate) > 0 {
-			fix = "keep only the private subnets: " + list(soundPrivate)
-		} else if len(soundPublic) > 0 {
-			fix = "keep only the public subnets: " + list(soundPublic)
+		if len(workingPrivate) > 0 {
+			fix = "keep only the private subnets: " + list(workingPrivate)
+		} else if len(workingPublic) > 0 {
+			fix = "keep only the public subnets: " + list(workingPublic)
 		}
 		p.Report(rule.Finding{
 			At: p.At(g.At), Possible: true, Message: fmt.Sprintf("%s spans public subnets (%s) and private ones (%s)", g.Label(), list(public), list(private)),

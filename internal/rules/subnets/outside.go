@@ -28,20 +28,20 @@ func checkOutside(p pass, v *netmodel.VPC) {
 		blocks := blocksOf(v, s)
 		for i := range blocks {
 			switch b := &blocks[i]; {
-			case v.Binding && len(declared) > 0 && b.Addr().Is4() && !cidr.Within(declared, b.Prefix):
+			case v.EnforcesDeclared && len(declared) > 0 && b.Addr().Is4() && !cidr.Within(declared, b.Prefix):
 				p.reportBlock(s, b, "lies outside the spec's network, "+listBlocks(declared), rule.Finding{Detail: "kops refuses the Cluster.", Fix: declareOrMove(v, s, b)})
-			case s.New && !v.IsOpen(b.Prefix) && !cidr.Within(v.Blocks, b.Prefix):
+			case s.New && !v.HasUnknownBlocks(b.Prefix) && !cidr.Within(v.Blocks, b.Prefix):
 				reportOutsideVPC(p, v, s, b)
-			case v.Binding && len(declared) > 0 && b.Addr().Is4() && !b.Derived && !cidr.Contains(declared[0], b.Prefix):
+			case v.EnforcesDeclared && len(declared) > 0 && b.Addr().Is4() && !b.Derived && !cidr.Contains(declared[0], b.Prefix):
 				p.reportKops(p.kops("network.additional-cidrs").Complement(), rule.Finding{
 					At: p.At(b.At), Message: "refuses " + s.Label() + " outside networkCIDR", Fix: "use a kops that knows additionalNetworkCIDRs",
 				})
-			case s.New && v.IsOpen(b.Prefix) && (v.New && !b.IsFloating() || !v.New && !v.Binding):
+			case s.New && v.HasUnknownBlocks(b.Prefix) && (v.New && !b.IsRelative() || !v.New && !v.EnforcesDeclared):
 				unplaced = true
 			}
 		}
 	}
-	if unplaced && !v.Foreign {
+	if unplaced && !v.OtherCloud {
 		p.NotChecked("", "that every new subnet lies inside "+v.Name(), "not all of its blocks are known")
 	}
 }

@@ -49,7 +49,7 @@ func eachVPC(check func(pass, *netmodel.VPC)) func(*rule.Pass) {
 // kops returns the versions of kops that have a capability.
 func (p pass) kops(capability string) matrix.Set { return p.Set.Client(kops.Client).With(capability) }
 
-// reportKops reports what some versions of kops do. The message is a predicate.
+// reportKops reports what some versions of kops do. The message follows "kops RANGE", so it starts with a verb.
 func (p pass) reportKops(versions matrix.Set, f rule.Finding) {
 	if !versions.IsEmpty() {
 		f.Need = &rule.Need{Client: p.Set.Client(kops.Client), Works: versions.Complement()}
@@ -59,7 +59,8 @@ func (p pass) reportKops(versions matrix.Set, f rule.Finding) {
 
 // reportBlock reports what is wrong with a subnet's block, such as "overlaps 10.0.0.0/24".
 func (p pass) reportBlock(s *netmodel.Subnet, b *netmodel.Block, fault string, f rule.Finding) {
-	if f.At = p.At(b.At); b.Derived {
+	f.At = p.At(b.At)
+	if b.Derived {
 		f.Message = fmt.Sprintf("would give %s %s, which %s", s.Label(), b.Text(), fault)
 		p.reportKops(b.By, f)
 		return
@@ -78,11 +79,11 @@ func (p pass) reportFlaws(kind netmodel.FlawKind, detail string) {
 
 // move returns the fix for a block that cannot stay where it is.
 func move(v *netmodel.VPC, b *netmodel.Block) string {
-	free, found := v.Offer(b)
+	free, found := v.Suggest(b)
 	if !found {
 		return fmt.Sprintf("no /%d is free in %s: write a smaller %s, or add a block to the VPC", b.Bits(), v.Name(), b.Field)
 	}
-	fix := fmt.Sprintf("write %s: %s, which is free", b.Field, b.Spell(free))
+	fix := fmt.Sprintf("write %s: %s, which is free", b.Field, b.Format(free))
 	if !v.New && !v.Listed {
 		fix += " as far as the spec shows"
 	}

@@ -28,7 +28,7 @@ func checkRoom(p pass, v *netmodel.VPC) {
 	}
 	for _, s := range v.Subnets {
 		for i := range s.Blocks {
-			if b := &s.Blocks[i]; b.Derived && !v.Foreign && b.Bits() > netmodel.SmallestBlock {
+			if b := &s.Blocks[i]; b.Derived && !v.OtherCloud && b.Bits() > netmodel.SmallestBlock {
 				p.reportBlock(s, b, fmt.Sprintf("is smaller than the /%d that AWS allows", netmodel.SmallestBlock), rule.Finding{
 					Fix: "write a cidr for every subnet, or use a larger network",
 				})

@@ -19,11 +19,11 @@ var vpcDiffers = &rule.Rule{
 }
 
 func checkVPCDiffers(p pass, v *netmodel.VPC) {
-	if v.New || v.Foreign || v.OpenIPv4 || len(v.Declared) == 0 {
+	if v.New || v.OtherCloud || v.UnknownIPv4 || len(v.Declared) == 0 {
 		return
 	}
 	b := v.Declared[0]
-	if b.Prefix != v.Blocks[0] && (v.Binding || !slices.Contains(v.Blocks, b.Prefix)) {
+	if b.Prefix != v.Blocks[0] && (v.EnforcesDeclared || !slices.Contains(v.Blocks, b.Prefix)) {
 		p.Report(rule.Finding{
 			At: p.At(b.At), Message: fmt.Sprintf("%s is %s, and the primary block of %s is %s", b.Field, b.Prefix, v.Name(), v.Blocks[0]),
 			Detail: "The tool stops, since it cannot change the VPC.", Fix: fmt.Sprintf("write %s, or leave %s out", v.Blocks[0], b.Field),

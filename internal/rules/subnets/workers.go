@@ -33,7 +33,7 @@ func eachWorker(way netmodel.Way, check func(pass, worker)) func(*rule.Pass) {
 // reportWorker reports what is wrong with a worker's subnet, as a clause that follows its name.
 func (p pass) reportWorker(w worker, clause string, f rule.Finding) {
 	f.At, f.Message = p.At(w.At), fmt.Sprintf("%s uses %s, %s", w.group.Label(), w.Subnet.Label(), clause)
-	if f.Detail == "" && w.LivesOnEndpoints {
+	if f.Detail == "" && w.JoinsThroughEndpoints {
 		f.Detail = "Workers launched there reach nothing but the VPC's endpoints."
 	}
 	f.Detail = cmp.Or(f.Detail, neverJoins)

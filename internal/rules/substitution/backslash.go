@@ -12,28 +12,28 @@ import (
 
 var backslashes = &rule.Rule{
 	ID:      "subst-backslash",
-	Summary: "`\\\\` or `\\/`, from which some clients eat a backslash",
-	Breaks: "The first clients with operators turn `\\\\` into `\\` and `\\/` into `/` anywhere in a file, even one without variables. " +
-		"A pattern or a Windows path changes in silence. In double quotes the result may not be YAML, and then the finding is an error.",
+	Summary: "`\\\\` or `\\/`, from which some clients drop a backslash",
+	Breaks: "The earliest clusterctl releases that support `${NAME:=default}` turn `\\\\` into `\\` and `\\/` into `/` anywhere in a file, even one without variables. " +
+		"A pattern or a Windows path changes silently. In double quotes the result may not be YAML, and then the finding is an error.",
 	Fix:         "Use single quotes or a block scalar, where one backslash is enough, or a character class such as `[.]` or `[/]`.",
 	Limitations: "It cannot tell whether the text was written for those clients on purpose. It reports the first pair of each value.",
 	Evidence:    "https://github.com/drone/envsubst/blob/efdb65b94e5a/parse/scan.go",
 	Check:       checkBackslashes,
 }
 
-var eatBackslashes = strings.NewReplacer(`\\`, `\`, `\/`, `/`)
+var dropBackslashes = strings.NewReplacer(`\\`, `\`, `\/`, `/`)
 
 func checkBackslashes(p *rule.Pass) {
 	for f, client := range templates(p) {
 		if !strings.Contains(f.Source, `\\`) && !strings.Contains(f.Source, `\/`) {
 			continue
 		}
-		eating, err := subst.Parse(f.Source, subst.Dialect{Operators: true})
+		dropping, err := subst.Parse(f.Source, subst.Dialect{Operators: true})
 		if err != nil {
 			continue // the loader has refused the file already
 		}
 		next := 0 // one finding for each value
-		for _, offset := range eating.Escapes {
+		for _, offset := range dropping.Escapes {
 			if offset < next || f.Source[offset] != '\\' {
 				continue
 			}
@@ -65,6 +65,6 @@ func breaksQuotes(place artifact.Place) bool {
 		return false
 	}
 	written := place.Document.Text[place.Scalar.Offset:place.Document.End(place.Scalar)]
-	parsed, err := yamldoc.Parse("- " + eatBackslashes.Replace(written))
+	parsed, err := yamldoc.Parse("- " + dropBackslashes.Replace(written))
 	return err == nil && parsed.Fault != nil
 }

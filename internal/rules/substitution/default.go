@@ -7,7 +7,7 @@ import (
 
 var defaults = &rule.Rule{
 	ID:      "subst-default",
-	Summary: "A default such as `${NAME:=value}`, which the first clients leave as text",
+	Summary: "A default such as `${NAME:=value}`, which the earliest clusterctl releases leave as text",
 	Breaks: "The first clusterctl releases replace only a plain `${NAME}` and copy everything else without a word. " +
 		"`clusterctl init` reports success, the text reaches the cluster, and a controller that gets it as a flag crash-loops. " +
 		"Setting the variable does not help.",

@@ -26,7 +26,7 @@ var neverExpanded = &rule.Rule{
 func checkNeverExpanded(p *rule.Pass) {
 	kubectl := p.Set.Client(manifest.Kubectl)
 	// A project's own tool may have begun to expand only in some version.
-	latecomers := slices.DeleteFunc(p.Set.Expanders(), func(c *matrix.Client) bool {
+	partialExpanders := slices.DeleteFunc(p.Set.Expanders(), func(c *matrix.Client) bool {
 		return c.Known().Minus(c.With(artifact.SubstVariables)).Finals().IsEmpty()
 	})
 	for _, f := range p.Set.Files {
@@ -41,7 +41,7 @@ func checkNeverExpanded(p *rule.Pass) {
 				continue
 			}
 		}
-		raw := latecomers
+		raw := partialExpanders
 		if kubectl != nil {
 			raw = append(slices.Clip(raw), kubectl)
 		}

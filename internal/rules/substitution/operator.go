@@ -7,7 +7,7 @@ import (
 
 var operators = &rule.Rule{
 	ID:          "subst-operator",
-	Summary:     "An operator such as `${NAME%.*}` or `${NAME:0:5}`, which the first clients leave as text",
+	Summary:     "An operator such as `${NAME%.*}` or `${NAME:0:5}`, which the earliest clusterctl releases leave as text",
 	Breaks:      "Trimming, replacing, substrings, lengths and case changes came with defaults. Earlier clients copy the whole placeholder into the object.",
 	Fix:         "Ask for the finished value in a variable of its own, or stop supporting those clients.",
 	Limitations: "It passes over comments, schema descriptions, and variables that the surrounding script assigns.",

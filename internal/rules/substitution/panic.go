@@ -14,7 +14,7 @@ import (
 var panics = &rule.Rule{
 	ID:      "subst-panic",
 	Summary: "A substring that crashes the client, such as `${NAME:0:-2}`",
-	Breaks: "Every client with operators panics on a negative length. The earlier of them also panic when the offset " +
+	Breaks: "Every client that supports substrings panics on a negative length. The earlier of them also panic when the offset " +
 		"lies past the end of the value, which includes `${NAME:1:2}` with `NAME` not set. Users see a Go stack trace.",
 	Fix:         "Cut the end off with `${NAME%??}`, and give an offset no length: `${NAME:1}`.",
 	Limitations: "It does not know users' values. A panic that a long enough value avoids is a warning.",
@@ -76,7 +76,8 @@ func crashes(source string, dialect subst.Dialect, supplied subst.Lookup) []cras
 	var found []crash
 	certain := map[*subst.Placeholder]bool{}
 	for _, c := range always {
-		found, certain[c.At] = append(found, crash{c.At.Start, c.At.End, true}), true
+		found = append(found, crash{c.At.Start, c.At.End, true})
+		certain[c.At] = true
 	}
 	_, unset := template.Expand(supplied)
 	for _, c := range unset {

@@ -30,7 +30,7 @@ func templates(p *rule.Pass) iter.Seq2[*artifact.File, *matrix.Client] {
 	}
 }
 
-// reportUnexpanded reports the matching placeholders, which only a client with operators expands.
+// reportUnexpanded reports the matching placeholders, which only versions that support defaults and other operators expand.
 // Text that is left in a comment, or left for the shell that it was meant for, breaks nothing.
 func reportUnexpanded(p *rule.Pass, fix string, matches func(*subst.Placeholder) bool) {
 	for f, client := range templates(p) {

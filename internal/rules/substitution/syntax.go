@@ -3,13 +3,20 @@ package substitution
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/matrix"
 )
+
+// rejectedBy names the versions that parse placeholders, and so reject a file with a malformed one.
+func rejectedBy(client *matrix.Client) string {
+	return client.Name() + " " + client.With(artifact.SubstDefaults).Finals().String() +
+		` rejects the whole file with "bad substitution" or "missing closing brace", and names no line.`
+}
 
 var syntax = &rule.Rule{
 	ID:      "subst-syntax",
 	Summary: "A `${` that cannot be parsed, such as `${a-b}` or `${list[@]}`",
-	Breaks: "A client with operators parses the whole file, comments and descriptions included. One `${` that it cannot read " +
-		"fails the file, with a message that names no line. The first clients copy the text, which is harmless only where no value was meant.",
+	Breaks: "A client that supports defaults and other operators parses the whole file, comments and descriptions included. One `${` that it cannot read " +
+		"fails the file, with a message that names no line. The earliest clusterctl releases copy the text, which is harmless only where no value was meant.",
 	Fix:         "Use letters, digits and `_` in names, and `:=` for a default. Write `$${` for a `${` that must stay.",
 	Limitations: "It reports the first 50 in a file.",
 	Evidence:    "https://github.com/drone/envsubst/blob/179042472c46/parse/parse.go",
@@ -23,7 +30,7 @@ var syntax = &rule.Rule{
 				at := f.At(fault.Start, fault.End)
 				p.Report(rule.Finding{
 					At: at, Need: need, Message: "cannot expand " + at.Text() + ": " + fault.Reason,
-					Detail: `A client with operators refuses the whole file with "bad substitution" or "missing closing brace", and names no line.`,
+					Detail: rejectedBy(client),
 					Fix:    "correct the placeholder, or write $${ if the text must stay",
 				})
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
-// Past these bounds names are generated, not typed.
+// Names that are longer, or that have more near-identical siblings, were generated and hold no typos.
 const (
 	longestName   = 128
 	largestFamily = 64
@@ -16,9 +16,9 @@ const (
 func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
 func isDigit(r rune) bool  { return '0' <= r && r <= '9' }
 
-// isSlip reports whether two words in upper case differ by one keystroke, and in a way that is seldom meant.
+// isTypo reports whether two words in upper case differ by one keystroke, and in a way that is seldom meant.
 // The first word of a name is often a short code for a product, as in CAPA and CAPI.
-func isSlip(a, b string, isFirst bool) bool {
+func isTypo(a, b string, isFirst bool) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -46,9 +46,9 @@ func withoutLetters(word string) string {
 	}, word)
 }
 
-// slipPairs returns the pairs of names that differ by a slip in one word, or by one underscore.
+// typoPairs returns the pairs of names that differ by a typo in one word, or by one underscore.
 // Only names that agree in all else are compared, which keeps the work linear.
-func slipPairs(names []string) [][2]string {
+func typoPairs(names []string) [][2]string {
 	type family struct{ before, after string }
 	families, joined := map[family][]string{}, map[string]string{}
 	var order []family
@@ -65,7 +65,8 @@ func slipPairs(names []string) [][2]string {
 		start := 0
 		for word := range strings.SplitSeq(name, "_") {
 			f := family{name[:start], name[start+len(word):]}
-			if families[f] = append(families[f], word); len(families[f]) == 2 {
+			families[f] = append(families[f], word)
+			if len(families[f]) == 2 {
 				order = append(order, f)
 			}
 			start += len(word) + 1
@@ -75,7 +76,7 @@ func slipPairs(names []string) [][2]string {
 		words := families[f]
 		for i := 0; i < len(words) && len(words) <= largestFamily; i++ {
 			for _, other := range words[:i] {
-				if isSlip(words[i], other, f.before == "") && !strings.EqualFold(words[i], other) {
+				if isTypo(words[i], other, f.before == "") && !strings.EqualFold(words[i], other) {
 					pairs = append(pairs, [2]string{f.before + other + f.after, f.before + words[i] + f.after})
 				}
 			}
@@ -85,7 +86,7 @@ func slipPairs(names []string) [][2]string {
 }
 
 // spellingBy compares the last words of a name with a key, whatever their case and separators.
-// Either they fit, or meant is the name with one word corrected, or neither.
+// If they match, fits is true. If they would match with one word corrected, meant is the corrected name.
 func spellingBy(key, name string) (meant string, fits bool) {
 	key = strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""))
 	if key == "" || len(name) > longestName {
@@ -96,15 +97,16 @@ func spellingBy(key, name string) (meant string, fits bool) {
 		return "", len(key) >= len(name)/2
 	}
 	words := strings.Split(name, "_")
-	for slipped := len(words) - 1; slipped >= 0; slipped-- {
-		for first := slipped; first >= 0; first-- {
-			right, found := strings.CutPrefix(key, strings.Join(words[first:slipped], ""))
-			if found && isSlip(words[slipped], right, slipped == 0) && !isShortForm(words[slipped], right) {
-				return strings.Join(slices.Replace(words, slipped, slipped+1, right), "_"), false
+	for mistyped := len(words) - 1; mistyped >= 0; mistyped-- {
+		for first := mistyped; first >= 0; first-- {
+			right, found := strings.CutPrefix(key, strings.Join(words[first:mistyped], ""))
+			if found && isTypo(words[mistyped], right, mistyped == 0) && !isShortForm(words[mistyped], right) {
+				return strings.Join(slices.Replace(words, mistyped, mistyped+1, right), "_"), false
 			}
 		}
 		var found bool
-		if key, found = strings.CutSuffix(key, words[slipped]); !found {
+		key, found = strings.CutSuffix(key, words[mistyped])
+		if !found {
 			break
 		}
 	}
