@@ -53,6 +53,7 @@ func (m *Matrix) Client(name string) (*Client, error) {
 
 // clientData is the format of a file in data/.
 type clientData struct {
+	DisplayName  string `yaml:"displayName"`
 	Server       bool
 	Releases     []string
 	Evidence     string // for the list of releases
@@ -69,7 +70,10 @@ func readBuiltin(name, file string) (*Client, error) {
 	if err := yamldoc.DecodeTrusted(text, &d); err != nil {
 		return nil, err
 	}
-	c := &Client{name: name, server: d.Server, capabilities: d.Capabilities, facts: d.Facts}
+	c := &Client{name: name, displayName: d.DisplayName, server: d.Server, capabilities: d.Capabilities, facts: d.Facts}
+	for id, capability := range c.capabilities {
+		c.capabilities[id] = capability.withNote()
+	}
 	for _, entry := range d.Releases {
 		run, err := parseReleases(entry)
 		if err != nil {
@@ -103,7 +107,8 @@ func parseReleases(entry string) ([]Version, error) {
 		if len(run) == mostReleases {
 			return nil, fmt.Errorf("%q is more than %d releases", entry, mostReleases)
 		}
-		if run = append(run, v); byMinor {
+		run = append(run, v)
+		if byMinor {
 			v.minor++
 		} else {
 			v.patch++

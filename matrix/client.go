@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -9,19 +10,13 @@ import (
 // Client is a program that takes release files, with what each of its versions can do.
 type Client struct {
 	name         string
+	displayName  string
 	server       bool
 	releases     []Version
 	capabilities map[string]Capability
 	facts        map[string][]Fact
 
 	versionCommand []string
-}
-
-// Capability is something that some versions of a client can do.
-type Capability struct {
-	Versions Set
-	Note     string // optional, such as the replacement for a removed API
-	Evidence string // where the fact can be checked
 }
 
 // Fact is a value that holds for some versions of a client, such as the lowest Kubernetes it accepts.
@@ -34,6 +29,9 @@ type Fact struct {
 // Name returns the name by which users ask for the client.
 func (c *Client) Name() string { return c.name }
 
+// DisplayName returns the name as it is written in prose, such as "Kubernetes".
+func (c *Client) DisplayName() string { return cmp.Or(c.displayName, c.name) }
+
 // IsServer reports whether the client is the place that files are sent to, as Kubernetes is.
 // Its range is always reported, and judged only where versions are asked for.
 func (c *Client) IsServer() bool { return c.server }
@@ -44,7 +42,7 @@ func (c *Client) VersionCommand() []string { return slices.Clone(c.versionComman
 // Releases returns the known final releases, lowest first. There is at least one.
 func (c *Client) Releases() []Version { return slices.Clone(c.releases) }
 
-// Newest returns the highest known release. Anything above it is judged as it is.
+// Newest returns the highest known release. Later versions are judged as if they were this one.
 func (c *Client) Newest() Version { return c.releases[len(c.releases)-1] }
 
 // Known returns the versions that can be judged: the oldest release with its pre-releases, and all above.

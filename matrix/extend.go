@@ -52,7 +52,9 @@ func readExtension(r *strict.Reader, key, entry *yamldoc.Node) *Client {
 		return nil
 	}
 	c := *base
-	c.releases, c.capabilities, c.facts = slices.Clone(base.releases), map[string]Capability{}, map[string][]Fact{}
+	c.releases = slices.Clone(base.releases)
+	c.capabilities = map[string]Capability{}
+	c.facts = map[string][]Fact{}
 	maps.Copy(c.capabilities, base.capabilities)
 	maps.Copy(c.facts, base.facts)
 	c.read(r, entry, base.Capabilities(""), openCapabilities)
@@ -90,7 +92,8 @@ func (c *Client) read(r *strict.Reader, entry *yamldoc.Node, capabilities, openP
 	r.Prose(entry.Get("evidence"))
 	c.readVersionCommand(r, entry.Get("versionCommand"))
 	for _, item := range r.Items(entry.Get("releases")) {
-		if c.releases = append(c.releases, strict.Parse(r, item, parseReleases)...); len(c.releases) > mostReleases {
+		c.releases = append(c.releases, strict.Parse(r, item, parseReleases)...)
+		if len(c.releases) > mostReleases {
 			r.Fail(item, "a client can have at most %d releases", mostReleases)
 			break
 		}
@@ -102,13 +105,14 @@ func (c *Client) read(r *strict.Reader, entry *yamldoc.Node, capabilities, openP
 		if !isOpen && !r.Full() && !slices.Contains(capabilities, key.Value) {
 			r.Fail(key, "no rule asks %s for the capability %s%s", c.name, strict.Quote(key.Value), suggest.Hint(key.Value, capabilities))
 		}
-		if r.Keys(value, "versions", "note", "evidence"); value.Type() == yamldoc.Null {
+		r.Keys(value, "versions", "note", "evidence")
+		if value.Type() == yamldoc.Null {
 			r.Fail(key, "%s has no value; write {versions: RANGE}", strict.Quote(key.Value))
 		}
 		c.capabilities[key.Value] = Capability{
 			Versions: strict.Parse(r, r.Need(value, "a capability", "versions"), parseOrNone),
 			Note:     r.Prose(value.Get("note")), Evidence: r.Prose(value.Get("evidence")),
-		}
+		}.withTypedNote(key.Value)
 	}
 	c.readFacts(r, entry.Get("facts"))
 }

@@ -53,7 +53,7 @@ func TestVersionOnePolicyOpensWhole(t *testing.T) {
 	minimum, _ := clusterctl.Fact(release(t, "9.0.1"), "kubernetes.minimum")
 	got := []string{
 		filepath.ToSlash(p.Artifacts()), p.Repository(), promises(p, release(t, "v0.4.1")), promises(p, release(t, "v0.5.0")), p.Withdrawn(release(t, "0.4.2")),
-		fmt.Sprint(clusterctl.Newest(), ninth, minimum), clusterctl.With("subst.defaults").String(),
+		fmt.Sprint(clusterctl.Newest(), []any{ninth.Versions, ninth.Note, ninth.Evidence}, minimum), clusterctl.With("subst.defaults").String(),
 		fmt.Sprint(own.VersionCommand(), own.Releases()), fmt.Sprint(own.With("subst.defaults"), own.With("subst.keeps-backslashes"), own.With("subst.dollar-names")),
 	}
 	for _, w := range p.Waivers() {
@@ -61,7 +61,7 @@ func TestVersionOnePolicyOpensWhole(t *testing.T) {
 	}
 	want := []string{
 		"project/out", "github:example/wren", "clusterctl >=0.3.0 <0.4.0; kubernetes >=1.16.0 <1.22.0; wrenctl !=1.0.3", "kubernetes 1.30.0; wrenctl !=1.0.3", "The controller does not start.",
-		"v9.0.2 {>=9.0.0 The ninth. https://example.com/v9}1.90.0", ">=0.3.7",
+		"v9.0.2 [>=9.0.0 The ninth. https://example.com/v9]1.90.0", ">=0.3.7",
 		"[wrenctl version --short] [v1.0.0 v1.0.1 v1.0.2 v1.0.3 v1.0.4 v1.1.0]", ">=1.1.0 <1.1.0 none",
 		"14:12 subst-default|cluster-template*.yaml|Announced in v0.4.0.|v0.5.0", "15:11 metadata-missing||A later job adds it.|2030-01-31",
 	}

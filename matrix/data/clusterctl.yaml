@@ -85,25 +85,25 @@ capabilities:
     versions: "<1.11.0-alpha.1 || >=1.11.1"
     evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v1.11.1/cmd/clusterctl/client/repository/metadata_client.go
 
-  # builtin.LABEL.SERIES: knows, without a metadata.yaml, that this series has the contract in the note.
-  builtin.cluster-api.0.3: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: &builtin https://github.com/kubernetes-sigs/cluster-api/blob/v0.3.25/cmd/clusterctl/client/repository/metadata_client.go}
-  builtin.bootstrap-kubeadm.0.3: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.control-plane-kubeadm.0.3: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.bootstrap-talos.0.2: {versions: ">=0.3.7 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.control-plane-talos.0.1: {versions: ">=0.3.7 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.bootstrap-aws-eks.0.6: {versions: ">=0.3.10 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.control-plane-aws-eks.0.6: {versions: ">=0.3.10 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-aws.0.5: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-azure.0.4: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-digitalocean.0.3: {versions: ">=0.3.10 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-docker.0.3: {versions: ">=0.3.10 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-gcp.0.3: {versions: ">=0.3.12 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-metal3.0.3: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-openstack.0.3: {versions: ">=0.3.2 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-packet.0.3: {versions: ">=0.3.7 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-sidero.0.1: {versions: ">=0.3.9 <0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-vsphere.0.6: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
-  builtin.infrastructure-vsphere.0.7: {versions: "<0.4.0-beta.0", note: v1alpha3, evidence: *builtin}
+  # builtin.LABEL.SERIES: knows, without a metadata.yaml, that this series has this contract.
+  builtin.cluster-api.0.3: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: &builtin https://github.com/kubernetes-sigs/cluster-api/blob/v0.3.25/cmd/clusterctl/client/repository/metadata_client.go}
+  builtin.bootstrap-kubeadm.0.3: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.control-plane-kubeadm.0.3: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.bootstrap-talos.0.2: {versions: ">=0.3.7 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.control-plane-talos.0.1: {versions: ">=0.3.7 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.bootstrap-aws-eks.0.6: {versions: ">=0.3.10 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.control-plane-aws-eks.0.6: {versions: ">=0.3.10 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-aws.0.5: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-azure.0.4: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-digitalocean.0.3: {versions: ">=0.3.10 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-docker.0.3: {versions: ">=0.3.10 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-gcp.0.3: {versions: ">=0.3.12 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-metal3.0.3: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-openstack.0.3: {versions: ">=0.3.2 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-packet.0.3: {versions: ">=0.3.7 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-sidero.0.1: {versions: ">=0.3.9 <0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-vsphere.0.6: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
+  builtin.infrastructure-vsphere.0.7: {versions: "<0.4.0-beta.0", contract: v1alpha3, evidence: *builtin}
 
   # Does not count this Namespace towards the one that components may have.
   namespace.uncounted.capi-webhook-system:

@@ -24,6 +24,8 @@ facts:
   load.file-bytes:
     - {versions: ">=3.17.3", value: "5242880", evidence: "https://github.com/helm/helm/blob/v3.17.3/pkg/chart/loader/archive.go"}
 
+displayName: Helm
+
 capabilities:
   # Built-in objects, by their path.
   object.Capabilities.HelmVersion:

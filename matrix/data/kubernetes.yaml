@@ -1,12 +1,13 @@
 # What each Kubernetes API server takes. A bound such as 1.22.x includes that series' pre-releases.
 # Removals that are only planned are left out.
+displayName: Kubernetes
 server: true
 releases:
   - 1.5.0..1.36.0
 evidence: https://github.com/kubernetes/kubernetes/tags
 
 capabilities:
-  # api.GROUP/VERSION.KIND: has this kind. The note is its replacement.
+  # api.GROUP/VERSION.KIND: has this kind.
   api.admissionregistration.k8s.io/v1.MutatingAdmissionPolicy: {versions: ">=1.36.x", evidence: &admissionregistration-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/admissionregistration/v1"}
   api.admissionregistration.k8s.io/v1.MutatingAdmissionPolicyBinding: {versions: ">=1.36.x", evidence: *admissionregistration-v1-36}
   api.admissionregistration.k8s.io/v1.MutatingWebhookConfiguration: {versions: ">=1.16.x", evidence: *admissionregistration-v1-36}
@@ -15,94 +16,94 @@ capabilities:
   api.admissionregistration.k8s.io/v1.ValidatingWebhookConfiguration: {versions: ">=1.16.x", evidence: *admissionregistration-v1-36}
   api.admissionregistration.k8s.io/v1alpha1.ExternalAdmissionHookConfiguration: {versions: ">=1.7.x <1.9.x", evidence: &admissionregistration-v1alpha1-8 "https://github.com/kubernetes/api/tree/kubernetes-1.8.0/admissionregistration/v1alpha1"}
   api.admissionregistration.k8s.io/v1alpha1.InitializerConfiguration: {versions: ">=1.7.x <1.14.x", evidence: &admissionregistration-v1alpha1-13 "https://github.com/kubernetes/api/tree/kubernetes-1.13.0/admissionregistration/v1alpha1"}
-  api.admissionregistration.k8s.io/v1alpha1.MutatingAdmissionPolicy: {versions: ">=1.32.x", note: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/admissionregistration/v1alpha1"}
-  api.admissionregistration.k8s.io/v1alpha1.MutatingAdmissionPolicyBinding: {versions: ">=1.32.x", note: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1alpha1-36}
-  api.admissionregistration.k8s.io/v1alpha1.ValidatingAdmissionPolicy: {versions: ">=1.26.x <1.32.x", note: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1alpha1-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/admissionregistration/v1alpha1"}
-  api.admissionregistration.k8s.io/v1alpha1.ValidatingAdmissionPolicyBinding: {versions: ">=1.26.x <1.32.x", note: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1alpha1-31}
-  api.admissionregistration.k8s.io/v1beta1.MutatingAdmissionPolicy: {versions: ">=1.34.x", note: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/admissionregistration/v1beta1"}
-  api.admissionregistration.k8s.io/v1beta1.MutatingAdmissionPolicyBinding: {versions: ">=1.34.x", note: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1beta1-36}
-  api.admissionregistration.k8s.io/v1beta1.MutatingWebhookConfiguration: {versions: ">=1.9.x <1.22.x", note: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/admissionregistration/v1beta1"}
-  api.admissionregistration.k8s.io/v1beta1.ValidatingAdmissionPolicy: {versions: ">=1.28.x <1.34.x", note: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1beta1-33 "https://github.com/kubernetes/api/tree/kubernetes-1.33.0/admissionregistration/v1beta1"}
-  api.admissionregistration.k8s.io/v1beta1.ValidatingAdmissionPolicyBinding: {versions: ">=1.28.x <1.34.x", note: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1beta1-33}
-  api.admissionregistration.k8s.io/v1beta1.ValidatingWebhookConfiguration: {versions: ">=1.9.x <1.22.x", note: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1beta1-21}
+  api.admissionregistration.k8s.io/v1alpha1.MutatingAdmissionPolicy: {versions: ">=1.32.x", replacement: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/admissionregistration/v1alpha1"}
+  api.admissionregistration.k8s.io/v1alpha1.MutatingAdmissionPolicyBinding: {versions: ">=1.32.x", replacement: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1alpha1-36}
+  api.admissionregistration.k8s.io/v1alpha1.ValidatingAdmissionPolicy: {versions: ">=1.26.x <1.32.x", replacement: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1alpha1-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/admissionregistration/v1alpha1"}
+  api.admissionregistration.k8s.io/v1alpha1.ValidatingAdmissionPolicyBinding: {versions: ">=1.26.x <1.32.x", replacement: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1alpha1-31}
+  api.admissionregistration.k8s.io/v1beta1.MutatingAdmissionPolicy: {versions: ">=1.34.x", replacement: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/admissionregistration/v1beta1"}
+  api.admissionregistration.k8s.io/v1beta1.MutatingAdmissionPolicyBinding: {versions: ">=1.34.x", replacement: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1beta1-36}
+  api.admissionregistration.k8s.io/v1beta1.MutatingWebhookConfiguration: {versions: ">=1.9.x <1.22.x", replacement: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/admissionregistration/v1beta1"}
+  api.admissionregistration.k8s.io/v1beta1.ValidatingAdmissionPolicy: {versions: ">=1.28.x <1.34.x", replacement: "admissionregistration.k8s.io/v1", evidence: &admissionregistration-v1beta1-33 "https://github.com/kubernetes/api/tree/kubernetes-1.33.0/admissionregistration/v1beta1"}
+  api.admissionregistration.k8s.io/v1beta1.ValidatingAdmissionPolicyBinding: {versions: ">=1.28.x <1.34.x", replacement: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1beta1-33}
+  api.admissionregistration.k8s.io/v1beta1.ValidatingWebhookConfiguration: {versions: ">=1.9.x <1.22.x", replacement: "admissionregistration.k8s.io/v1", evidence: *admissionregistration-v1beta1-21}
   api.apiextensions.k8s.io/v1.CustomResourceDefinition: {versions: ">=1.16.x", evidence: &guide "https://kubernetes.io/docs/reference/using-api/deprecation-guide/"}
-  api.apiextensions.k8s.io/v1beta1.CustomResourceDefinition: {versions: ">=1.7.x <1.22.x", note: "apiextensions.k8s.io/v1", evidence: *guide}
+  api.apiextensions.k8s.io/v1beta1.CustomResourceDefinition: {versions: ">=1.7.x <1.22.x", replacement: "apiextensions.k8s.io/v1", evidence: *guide}
   api.apiregistration.k8s.io/v1.APIService: {versions: ">=1.10.x", evidence: *guide}
-  api.apiregistration.k8s.io/v1beta1.APIService: {versions: ">=1.7.x <1.22.x", note: "apiregistration.k8s.io/v1", evidence: *guide}
+  api.apiregistration.k8s.io/v1beta1.APIService: {versions: ">=1.7.x <1.22.x", replacement: "apiregistration.k8s.io/v1", evidence: *guide}
   api.apps/v1.ControllerRevision: {versions: ">=1.9.x", evidence: &apps-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/apps/v1"}
   api.apps/v1.DaemonSet: {versions: ">=1.9.x", evidence: *apps-v1-36}
   api.apps/v1.Deployment: {versions: ">=1.9.x", evidence: *apps-v1-36}
   api.apps/v1.ReplicaSet: {versions: ">=1.9.x", evidence: *apps-v1-36}
   api.apps/v1.StatefulSet: {versions: ">=1.9.x", evidence: *apps-v1-36}
-  api.apps/v1beta1.ControllerRevision: {versions: ">=1.7.x <1.16.x", note: "apps/v1", evidence: &apps-v1beta1-15 "https://github.com/kubernetes/api/tree/kubernetes-1.15.0/apps/v1beta1"}
-  api.apps/v1beta1.Deployment: {versions: ">=1.6.x <1.16.x", note: "apps/v1", evidence: *apps-v1beta1-15}
-  api.apps/v1beta1.StatefulSet: {versions: "<1.16.x", note: "apps/v1", evidence: *apps-v1beta1-15}
-  api.apps/v1beta2.ControllerRevision: {versions: ">=1.8.x <1.16.x", note: "apps/v1", evidence: &apps-v1beta2-15 "https://github.com/kubernetes/api/tree/kubernetes-1.15.0/apps/v1beta2"}
-  api.apps/v1beta2.DaemonSet: {versions: ">=1.8.x <1.16.x", note: "apps/v1", evidence: *apps-v1beta2-15}
-  api.apps/v1beta2.Deployment: {versions: ">=1.8.x <1.16.x", note: "apps/v1", evidence: *apps-v1beta2-15}
-  api.apps/v1beta2.ReplicaSet: {versions: ">=1.8.x <1.16.x", note: "apps/v1", evidence: *apps-v1beta2-15}
-  api.apps/v1beta2.StatefulSet: {versions: ">=1.8.x <1.16.x", note: "apps/v1", evidence: *apps-v1beta2-15}
+  api.apps/v1beta1.ControllerRevision: {versions: ">=1.7.x <1.16.x", replacement: "apps/v1", evidence: &apps-v1beta1-15 "https://github.com/kubernetes/api/tree/kubernetes-1.15.0/apps/v1beta1"}
+  api.apps/v1beta1.Deployment: {versions: ">=1.6.x <1.16.x", replacement: "apps/v1", evidence: *apps-v1beta1-15}
+  api.apps/v1beta1.StatefulSet: {versions: "<1.16.x", replacement: "apps/v1", evidence: *apps-v1beta1-15}
+  api.apps/v1beta2.ControllerRevision: {versions: ">=1.8.x <1.16.x", replacement: "apps/v1", evidence: &apps-v1beta2-15 "https://github.com/kubernetes/api/tree/kubernetes-1.15.0/apps/v1beta2"}
+  api.apps/v1beta2.DaemonSet: {versions: ">=1.8.x <1.16.x", replacement: "apps/v1", evidence: *apps-v1beta2-15}
+  api.apps/v1beta2.Deployment: {versions: ">=1.8.x <1.16.x", replacement: "apps/v1", evidence: *apps-v1beta2-15}
+  api.apps/v1beta2.ReplicaSet: {versions: ">=1.8.x <1.16.x", replacement: "apps/v1", evidence: *apps-v1beta2-15}
+  api.apps/v1beta2.StatefulSet: {versions: ">=1.8.x <1.16.x", replacement: "apps/v1", evidence: *apps-v1beta2-15}
   api.auditregistration.k8s.io/v1alpha1.AuditSink: {versions: ">=1.13.x <1.19.x", evidence: &auditregistration-v1alpha1-18 "https://github.com/kubernetes/api/tree/kubernetes-1.18.0/auditregistration/v1alpha1"}
   api.authentication.k8s.io/v1.SelfSubjectReview: {versions: ">=1.28.x", evidence: &authentication-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/authentication/v1"}
   api.authentication.k8s.io/v1.TokenReview: {versions: ">=1.6.x", evidence: *authentication-v1-36}
-  api.authentication.k8s.io/v1alpha1.SelfSubjectReview: {versions: ">=1.26.x <1.32.x", note: "authentication.k8s.io/v1", evidence: &authentication-v1alpha1-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/authentication/v1alpha1"}
-  api.authentication.k8s.io/v1beta1.SelfSubjectReview: {versions: ">=1.27.x <1.33.x", note: "authentication.k8s.io/v1", evidence: &authentication-v1beta1-32 "https://github.com/kubernetes/api/tree/kubernetes-1.32.0/authentication/v1beta1"}
-  api.authentication.k8s.io/v1beta1.TokenReview: {versions: "<1.22.x", note: "authentication.k8s.io/v1", evidence: &authentication-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/authentication/v1beta1"}
+  api.authentication.k8s.io/v1alpha1.SelfSubjectReview: {versions: ">=1.26.x <1.32.x", replacement: "authentication.k8s.io/v1", evidence: &authentication-v1alpha1-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/authentication/v1alpha1"}
+  api.authentication.k8s.io/v1beta1.SelfSubjectReview: {versions: ">=1.27.x <1.33.x", replacement: "authentication.k8s.io/v1", evidence: &authentication-v1beta1-32 "https://github.com/kubernetes/api/tree/kubernetes-1.32.0/authentication/v1beta1"}
+  api.authentication.k8s.io/v1beta1.TokenReview: {versions: "<1.22.x", replacement: "authentication.k8s.io/v1", evidence: &authentication-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/authentication/v1beta1"}
   api.authorization.k8s.io/v1.LocalSubjectAccessReview: {versions: ">=1.6.x", evidence: &authorization-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/authorization/v1"}
   api.authorization.k8s.io/v1.SelfSubjectAccessReview: {versions: ">=1.6.x", evidence: *authorization-v1-36}
   api.authorization.k8s.io/v1.SelfSubjectRulesReview: {versions: ">=1.8.x", evidence: *authorization-v1-36}
   api.authorization.k8s.io/v1.SubjectAccessReview: {versions: ">=1.6.x", evidence: *authorization-v1-36}
-  api.authorization.k8s.io/v1beta1.LocalSubjectAccessReview: {versions: "<1.22.x", note: "authorization.k8s.io/v1", evidence: &authorization-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/authorization/v1beta1"}
-  api.authorization.k8s.io/v1beta1.SelfSubjectAccessReview: {versions: "<1.22.x", note: "authorization.k8s.io/v1", evidence: *authorization-v1beta1-21}
-  api.authorization.k8s.io/v1beta1.SelfSubjectRulesReview: {versions: ">=1.8.x <1.22.x", note: "authorization.k8s.io/v1", evidence: *authorization-v1beta1-21}
-  api.authorization.k8s.io/v1beta1.SubjectAccessReview: {versions: "<1.22.x", note: "authorization.k8s.io/v1", evidence: *authorization-v1beta1-21}
+  api.authorization.k8s.io/v1beta1.LocalSubjectAccessReview: {versions: "<1.22.x", replacement: "authorization.k8s.io/v1", evidence: &authorization-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/authorization/v1beta1"}
+  api.authorization.k8s.io/v1beta1.SelfSubjectAccessReview: {versions: "<1.22.x", replacement: "authorization.k8s.io/v1", evidence: *authorization-v1beta1-21}
+  api.authorization.k8s.io/v1beta1.SelfSubjectRulesReview: {versions: ">=1.8.x <1.22.x", replacement: "authorization.k8s.io/v1", evidence: *authorization-v1beta1-21}
+  api.authorization.k8s.io/v1beta1.SubjectAccessReview: {versions: "<1.22.x", replacement: "authorization.k8s.io/v1", evidence: *authorization-v1beta1-21}
   api.autoscaling/v1.HorizontalPodAutoscaler: {versions: "*", evidence: &autoscaling-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/autoscaling/v1"}
   api.autoscaling/v2.HorizontalPodAutoscaler: {versions: ">=1.23.x", evidence: &autoscaling-v2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/autoscaling/v2"}
-  api.autoscaling/v2alpha1.HorizontalPodAutoscaler: {versions: ">=1.6.x <1.8.x", note: "autoscaling/v2", evidence: &changelog8 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.8.md"}
-  api.autoscaling/v2beta1.HorizontalPodAutoscaler: {versions: ">=1.8.x <1.25.x", note: "autoscaling/v2", evidence: &autoscaling-v2beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/autoscaling/v2beta1"}
-  api.autoscaling/v2beta2.HorizontalPodAutoscaler: {versions: ">=1.12.x <1.26.x", note: "autoscaling/v2", evidence: &autoscaling-v2beta2-25 "https://github.com/kubernetes/api/tree/kubernetes-1.25.0/autoscaling/v2beta2"}
+  api.autoscaling/v2alpha1.HorizontalPodAutoscaler: {versions: ">=1.6.x <1.8.x", replacement: "autoscaling/v2", evidence: &changelog8 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.8.md"}
+  api.autoscaling/v2beta1.HorizontalPodAutoscaler: {versions: ">=1.8.x <1.25.x", replacement: "autoscaling/v2", evidence: &autoscaling-v2beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/autoscaling/v2beta1"}
+  api.autoscaling/v2beta2.HorizontalPodAutoscaler: {versions: ">=1.12.x <1.26.x", replacement: "autoscaling/v2", evidence: &autoscaling-v2beta2-25 "https://github.com/kubernetes/api/tree/kubernetes-1.25.0/autoscaling/v2beta2"}
   api.batch/v1.CronJob: {versions: ">=1.21.x", evidence: &batch-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/batch/v1"}
   api.batch/v1.Job: {versions: "*", evidence: *batch-v1-36}
-  api.batch/v1beta1.CronJob: {versions: ">=1.8.x <1.25.x", note: "batch/v1", evidence: &batch-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/batch/v1beta1"}
-  api.batch/v2alpha1.CronJob: {versions: "<1.21.x", note: "batch/v1", evidence: &changelog21 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.21.md"}
-  api.batch/v2alpha1.Job: {versions: "<1.6.x", note: "batch/v1", evidence: &changelog6 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.6.md"}
-  api.batch/v2alpha1.ScheduledJob: {versions: "<1.8.x", note: "batch/v1 CronJob", evidence: *changelog8}
+  api.batch/v1beta1.CronJob: {versions: ">=1.8.x <1.25.x", replacement: "batch/v1", evidence: &batch-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/batch/v1beta1"}
+  api.batch/v2alpha1.CronJob: {versions: "<1.21.x", replacement: "batch/v1", evidence: &changelog21 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.21.md"}
+  api.batch/v2alpha1.Job: {versions: "<1.6.x", replacement: "batch/v1", evidence: &changelog6 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.6.md"}
+  api.batch/v2alpha1.ScheduledJob: {versions: "<1.8.x", replacement: "batch/v1 CronJob", evidence: *changelog8}
   api.certificates.k8s.io/v1.CertificateSigningRequest: {versions: ">=1.19.x", evidence: &certificates-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1"}
-  api.certificates.k8s.io/v1alpha1.CertificateSigningRequest: {versions: "<1.6.x", note: "certificates.k8s.io/v1", evidence: *changelog6}
-  api.certificates.k8s.io/v1alpha1.ClusterTrustBundle: {versions: ">=1.27.x", note: "certificates.k8s.io/v1beta1", evidence: &certificates-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1alpha1"}
-  api.certificates.k8s.io/v1alpha1.PodCertificateRequest: {versions: ">=1.34.x <1.35.x", note: "certificates.k8s.io/v1beta1", evidence: &certificates-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/certificates/v1alpha1"}
-  api.certificates.k8s.io/v1beta1.CertificateSigningRequest: {versions: ">=1.6.x <1.22.x", note: "certificates.k8s.io/v1", evidence: &certificates-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/certificates/v1beta1"}
+  api.certificates.k8s.io/v1alpha1.CertificateSigningRequest: {versions: "<1.6.x", replacement: "certificates.k8s.io/v1", evidence: *changelog6}
+  api.certificates.k8s.io/v1alpha1.ClusterTrustBundle: {versions: ">=1.27.x", replacement: "certificates.k8s.io/v1beta1", evidence: &certificates-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1alpha1"}
+  api.certificates.k8s.io/v1alpha1.PodCertificateRequest: {versions: ">=1.34.x <1.35.x", replacement: "certificates.k8s.io/v1beta1", evidence: &certificates-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/certificates/v1alpha1"}
+  api.certificates.k8s.io/v1beta1.CertificateSigningRequest: {versions: ">=1.6.x <1.22.x", replacement: "certificates.k8s.io/v1", evidence: &certificates-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/certificates/v1beta1"}
   api.certificates.k8s.io/v1beta1.ClusterTrustBundle: {versions: ">=1.33.x", evidence: &certificates-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1beta1"}
   api.certificates.k8s.io/v1beta1.PodCertificateRequest: {versions: ">=1.35.x", evidence: *certificates-v1beta1-36}
   api.coordination.k8s.io/v1.Lease: {versions: ">=1.14.x", evidence: &coordination-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/coordination/v1"}
-  api.coordination.k8s.io/v1alpha1.LeaseCandidate: {versions: ">=1.31.x <1.32.x", note: "coordination.k8s.io/v1beta1", evidence: &coordination-v1alpha1-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/coordination/v1alpha1"}
-  api.coordination.k8s.io/v1alpha2.LeaseCandidate: {versions: ">=1.32.x", note: "coordination.k8s.io/v1beta1", evidence: &coordination-v1alpha2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/coordination/v1alpha2"}
-  api.coordination.k8s.io/v1beta1.Lease: {versions: ">=1.12.x <1.22.x", note: "coordination.k8s.io/v1", evidence: &coordination-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/coordination/v1beta1"}
+  api.coordination.k8s.io/v1alpha1.LeaseCandidate: {versions: ">=1.31.x <1.32.x", replacement: "coordination.k8s.io/v1beta1", evidence: &coordination-v1alpha1-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/coordination/v1alpha1"}
+  api.coordination.k8s.io/v1alpha2.LeaseCandidate: {versions: ">=1.32.x", replacement: "coordination.k8s.io/v1beta1", evidence: &coordination-v1alpha2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/coordination/v1alpha2"}
+  api.coordination.k8s.io/v1beta1.Lease: {versions: ">=1.12.x <1.22.x", replacement: "coordination.k8s.io/v1", evidence: &coordination-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/coordination/v1beta1"}
   api.coordination.k8s.io/v1beta1.LeaseCandidate: {versions: ">=1.33.x", evidence: &coordination-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/coordination/v1beta1"}
   api.discovery.k8s.io/v1.EndpointSlice: {versions: ">=1.21.x", evidence: &discovery-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/discovery/v1"}
-  api.discovery.k8s.io/v1alpha1.EndpointSlice: {versions: ">=1.16.x <1.21.x", note: "discovery.k8s.io/v1", evidence: *changelog21}
-  api.discovery.k8s.io/v1beta1.EndpointSlice: {versions: ">=1.17.x <1.25.x", note: "discovery.k8s.io/v1", evidence: &discovery-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/discovery/v1beta1"}
+  api.discovery.k8s.io/v1alpha1.EndpointSlice: {versions: ">=1.16.x <1.21.x", replacement: "discovery.k8s.io/v1", evidence: *changelog21}
+  api.discovery.k8s.io/v1beta1.EndpointSlice: {versions: ">=1.17.x <1.25.x", replacement: "discovery.k8s.io/v1", evidence: &discovery-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/discovery/v1beta1"}
   api.events.k8s.io/v1.Event: {versions: ">=1.19.x", evidence: &events-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/events/v1"}
-  api.events.k8s.io/v1beta1.Event: {versions: ">=1.9.x <1.25.x", note: "events.k8s.io/v1", evidence: &events-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/events/v1beta1"}
-  api.extensions/v1beta1.DaemonSet: {versions: "<1.16.x", note: "apps/v1", evidence: &extensions-v1beta1-15 "https://github.com/kubernetes/api/tree/kubernetes-1.15.0/extensions/v1beta1"}
-  api.extensions/v1beta1.Deployment: {versions: "<1.16.x", note: "apps/v1", evidence: *extensions-v1beta1-15}
-  api.extensions/v1beta1.HorizontalPodAutoscaler: {versions: "<1.6.x", note: "autoscaling/v1", evidence: *changelog6}
-  api.extensions/v1beta1.Ingress: {versions: "<1.22.x", note: "networking.k8s.io/v1", evidence: &extensions-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/extensions/v1beta1"}
-  api.extensions/v1beta1.Job: {versions: "<1.6.x", note: "batch/v1", evidence: *changelog6}
-  api.extensions/v1beta1.NetworkPolicy: {versions: "<1.16.x", note: "networking.k8s.io/v1", evidence: *extensions-v1beta1-15}
-  api.extensions/v1beta1.PodSecurityPolicy: {versions: "<1.16.x", note: "policy/v1beta1", evidence: *extensions-v1beta1-15}
-  api.extensions/v1beta1.ReplicaSet: {versions: "<1.16.x", note: "apps/v1", evidence: *extensions-v1beta1-15}
-  api.extensions/v1beta1.ThirdPartyResource: {versions: "<1.8.x", note: "apiextensions.k8s.io/v1 CustomResourceDefinition", evidence: *changelog8}
+  api.events.k8s.io/v1beta1.Event: {versions: ">=1.9.x <1.25.x", replacement: "events.k8s.io/v1", evidence: &events-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/events/v1beta1"}
+  api.extensions/v1beta1.DaemonSet: {versions: "<1.16.x", replacement: "apps/v1", evidence: &extensions-v1beta1-15 "https://github.com/kubernetes/api/tree/kubernetes-1.15.0/extensions/v1beta1"}
+  api.extensions/v1beta1.Deployment: {versions: "<1.16.x", replacement: "apps/v1", evidence: *extensions-v1beta1-15}
+  api.extensions/v1beta1.HorizontalPodAutoscaler: {versions: "<1.6.x", replacement: "autoscaling/v1", evidence: *changelog6}
+  api.extensions/v1beta1.Ingress: {versions: "<1.22.x", replacement: "networking.k8s.io/v1", evidence: &extensions-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/extensions/v1beta1"}
+  api.extensions/v1beta1.Job: {versions: "<1.6.x", replacement: "batch/v1", evidence: *changelog6}
+  api.extensions/v1beta1.NetworkPolicy: {versions: "<1.16.x", replacement: "networking.k8s.io/v1", evidence: *extensions-v1beta1-15}
+  api.extensions/v1beta1.PodSecurityPolicy: {versions: "<1.16.x", replacement: "policy/v1beta1", evidence: *extensions-v1beta1-15}
+  api.extensions/v1beta1.ReplicaSet: {versions: "<1.16.x", replacement: "apps/v1", evidence: *extensions-v1beta1-15}
+  api.extensions/v1beta1.ThirdPartyResource: {versions: "<1.8.x", replacement: "apiextensions.k8s.io/v1 CustomResourceDefinition", evidence: *changelog8}
   api.flowcontrol.apiserver.k8s.io/v1.FlowSchema: {versions: ">=1.29.x", evidence: &flowcontrol-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/flowcontrol/v1"}
   api.flowcontrol.apiserver.k8s.io/v1.PriorityLevelConfiguration: {versions: ">=1.29.x", evidence: *flowcontrol-v1-36}
-  api.flowcontrol.apiserver.k8s.io/v1alpha1.FlowSchema: {versions: ">=1.17.x <1.21.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1alpha1-20 "https://github.com/kubernetes/api/tree/kubernetes-1.20.0/flowcontrol/v1alpha1"}
-  api.flowcontrol.apiserver.k8s.io/v1alpha1.PriorityLevelConfiguration: {versions: ">=1.17.x <1.21.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1alpha1-20}
-  api.flowcontrol.apiserver.k8s.io/v1beta1.FlowSchema: {versions: ">=1.20.x <1.26.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1beta1-25 "https://github.com/kubernetes/api/tree/kubernetes-1.25.0/flowcontrol/v1beta1"}
-  api.flowcontrol.apiserver.k8s.io/v1beta1.PriorityLevelConfiguration: {versions: ">=1.20.x <1.26.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1beta1-25}
-  api.flowcontrol.apiserver.k8s.io/v1beta2.FlowSchema: {versions: ">=1.23.x <1.29.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1beta2-28 "https://github.com/kubernetes/api/tree/kubernetes-1.28.0/flowcontrol/v1beta2"}
-  api.flowcontrol.apiserver.k8s.io/v1beta2.PriorityLevelConfiguration: {versions: ">=1.23.x <1.29.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1beta2-28}
-  api.flowcontrol.apiserver.k8s.io/v1beta3.FlowSchema: {versions: ">=1.26.x <1.32.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1beta3-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/flowcontrol/v1beta3"}
-  api.flowcontrol.apiserver.k8s.io/v1beta3.PriorityLevelConfiguration: {versions: ">=1.26.x <1.32.x", note: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1beta3-31}
+  api.flowcontrol.apiserver.k8s.io/v1alpha1.FlowSchema: {versions: ">=1.17.x <1.21.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1alpha1-20 "https://github.com/kubernetes/api/tree/kubernetes-1.20.0/flowcontrol/v1alpha1"}
+  api.flowcontrol.apiserver.k8s.io/v1alpha1.PriorityLevelConfiguration: {versions: ">=1.17.x <1.21.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1alpha1-20}
+  api.flowcontrol.apiserver.k8s.io/v1beta1.FlowSchema: {versions: ">=1.20.x <1.26.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1beta1-25 "https://github.com/kubernetes/api/tree/kubernetes-1.25.0/flowcontrol/v1beta1"}
+  api.flowcontrol.apiserver.k8s.io/v1beta1.PriorityLevelConfiguration: {versions: ">=1.20.x <1.26.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1beta1-25}
+  api.flowcontrol.apiserver.k8s.io/v1beta2.FlowSchema: {versions: ">=1.23.x <1.29.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1beta2-28 "https://github.com/kubernetes/api/tree/kubernetes-1.28.0/flowcontrol/v1beta2"}
+  api.flowcontrol.apiserver.k8s.io/v1beta2.PriorityLevelConfiguration: {versions: ">=1.23.x <1.29.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1beta2-28}
+  api.flowcontrol.apiserver.k8s.io/v1beta3.FlowSchema: {versions: ">=1.26.x <1.32.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1beta3-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/flowcontrol/v1beta3"}
+  api.flowcontrol.apiserver.k8s.io/v1beta3.PriorityLevelConfiguration: {versions: ">=1.26.x <1.32.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1beta3-31}
   api.internal.apiserver.k8s.io/v1alpha1.StorageVersion: {versions: ">=1.20.x", evidence: &apiserverinternal-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/apiserverinternal/v1alpha1"}
   api.networking.k8s.io/v1.IPAddress: {versions: ">=1.33.x", evidence: &networking-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/networking/v1"}
   api.networking.k8s.io/v1.Ingress: {versions: ">=1.19.x", evidence: *networking-v1-36}
@@ -110,67 +111,67 @@ capabilities:
   api.networking.k8s.io/v1.NetworkPolicy: {versions: ">=1.7.x", evidence: *networking-v1-36}
   api.networking.k8s.io/v1.ServiceCIDR: {versions: ">=1.33.x", evidence: *networking-v1-36}
   api.networking.k8s.io/v1alpha1.ClusterCIDR: {versions: ">=1.25.x <1.29.x", evidence: &networking-v1alpha1-28 "https://github.com/kubernetes/api/tree/kubernetes-1.28.0/networking/v1alpha1"}
-  api.networking.k8s.io/v1alpha1.IPAddress: {versions: ">=1.27.x <1.33.x", note: "networking.k8s.io/v1", evidence: &networking-v1alpha1-32 "https://github.com/kubernetes/api/tree/kubernetes-1.32.0/networking/v1alpha1"}
-  api.networking.k8s.io/v1alpha1.ServiceCIDR: {versions: ">=1.29.x <1.33.x", note: "networking.k8s.io/v1", evidence: *networking-v1alpha1-32}
-  api.networking.k8s.io/v1beta1.IPAddress: {versions: ">=1.31.x", note: "networking.k8s.io/v1", evidence: &networking-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/networking/v1beta1"}
-  api.networking.k8s.io/v1beta1.Ingress: {versions: ">=1.14.x <1.22.x", note: "networking.k8s.io/v1", evidence: &networking-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/networking/v1beta1"}
-  api.networking.k8s.io/v1beta1.IngressClass: {versions: ">=1.18.x <1.22.x", note: "networking.k8s.io/v1", evidence: *networking-v1beta1-21}
-  api.networking.k8s.io/v1beta1.ServiceCIDR: {versions: ">=1.31.x", note: "networking.k8s.io/v1", evidence: *networking-v1beta1-36}
+  api.networking.k8s.io/v1alpha1.IPAddress: {versions: ">=1.27.x <1.33.x", replacement: "networking.k8s.io/v1", evidence: &networking-v1alpha1-32 "https://github.com/kubernetes/api/tree/kubernetes-1.32.0/networking/v1alpha1"}
+  api.networking.k8s.io/v1alpha1.ServiceCIDR: {versions: ">=1.29.x <1.33.x", replacement: "networking.k8s.io/v1", evidence: *networking-v1alpha1-32}
+  api.networking.k8s.io/v1beta1.IPAddress: {versions: ">=1.31.x", replacement: "networking.k8s.io/v1", evidence: &networking-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/networking/v1beta1"}
+  api.networking.k8s.io/v1beta1.Ingress: {versions: ">=1.14.x <1.22.x", replacement: "networking.k8s.io/v1", evidence: &networking-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/networking/v1beta1"}
+  api.networking.k8s.io/v1beta1.IngressClass: {versions: ">=1.18.x <1.22.x", replacement: "networking.k8s.io/v1", evidence: *networking-v1beta1-21}
+  api.networking.k8s.io/v1beta1.ServiceCIDR: {versions: ">=1.31.x", replacement: "networking.k8s.io/v1", evidence: *networking-v1beta1-36}
   api.node.k8s.io/v1.RuntimeClass: {versions: ">=1.20.x", evidence: &node-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/node/v1"}
-  api.node.k8s.io/v1alpha1.RuntimeClass: {versions: ">=1.14.x <1.24.x", note: "node.k8s.io/v1", evidence: &changelog24 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.24.md"}
-  api.node.k8s.io/v1beta1.RuntimeClass: {versions: ">=1.14.x <1.25.x", note: "node.k8s.io/v1", evidence: &node-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/node/v1beta1"}
+  api.node.k8s.io/v1alpha1.RuntimeClass: {versions: ">=1.14.x <1.24.x", replacement: "node.k8s.io/v1", evidence: &changelog24 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.24.md"}
+  api.node.k8s.io/v1beta1.RuntimeClass: {versions: ">=1.14.x <1.25.x", replacement: "node.k8s.io/v1", evidence: &node-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/node/v1beta1"}
   api.policy/v1.PodDisruptionBudget: {versions: ">=1.21.x", evidence: &policy-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/policy/v1"}
-  api.policy/v1beta1.PodDisruptionBudget: {versions: "<1.25.x", note: "policy/v1", evidence: &policy-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/policy/v1beta1"}
+  api.policy/v1beta1.PodDisruptionBudget: {versions: "<1.25.x", replacement: "policy/v1", evidence: &policy-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/policy/v1beta1"}
   api.policy/v1beta1.PodSecurityPolicy: {versions: ">=1.10.x <1.25.x", evidence: *policy-v1beta1-24}
   api.rbac.authorization.k8s.io/v1.ClusterRole: {versions: ">=1.8.x", evidence: &rbac-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/rbac/v1"}
   api.rbac.authorization.k8s.io/v1.ClusterRoleBinding: {versions: ">=1.8.x", evidence: *rbac-v1-36}
   api.rbac.authorization.k8s.io/v1.Role: {versions: ">=1.8.x", evidence: *rbac-v1-36}
   api.rbac.authorization.k8s.io/v1.RoleBinding: {versions: ">=1.8.x", evidence: *rbac-v1-36}
-  api.rbac.authorization.k8s.io/v1alpha1.ClusterRole: {versions: "<1.23.x", note: "rbac.authorization.k8s.io/v1", evidence: &changelog23 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.23.md"}
-  api.rbac.authorization.k8s.io/v1alpha1.ClusterRoleBinding: {versions: "<1.23.x", note: "rbac.authorization.k8s.io/v1", evidence: *changelog23}
-  api.rbac.authorization.k8s.io/v1alpha1.Role: {versions: "<1.23.x", note: "rbac.authorization.k8s.io/v1", evidence: *changelog23}
-  api.rbac.authorization.k8s.io/v1alpha1.RoleBinding: {versions: "<1.23.x", note: "rbac.authorization.k8s.io/v1", evidence: *changelog23}
-  api.rbac.authorization.k8s.io/v1beta1.ClusterRole: {versions: ">=1.6.x <1.22.x", note: "rbac.authorization.k8s.io/v1", evidence: &rbac-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/rbac/v1beta1"}
-  api.rbac.authorization.k8s.io/v1beta1.ClusterRoleBinding: {versions: ">=1.6.x <1.22.x", note: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
-  api.rbac.authorization.k8s.io/v1beta1.Role: {versions: ">=1.6.x <1.22.x", note: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
-  api.rbac.authorization.k8s.io/v1beta1.RoleBinding: {versions: ">=1.6.x <1.22.x", note: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
+  api.rbac.authorization.k8s.io/v1alpha1.ClusterRole: {versions: "<1.23.x", replacement: "rbac.authorization.k8s.io/v1", evidence: &changelog23 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.23.md"}
+  api.rbac.authorization.k8s.io/v1alpha1.ClusterRoleBinding: {versions: "<1.23.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *changelog23}
+  api.rbac.authorization.k8s.io/v1alpha1.Role: {versions: "<1.23.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *changelog23}
+  api.rbac.authorization.k8s.io/v1alpha1.RoleBinding: {versions: "<1.23.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *changelog23}
+  api.rbac.authorization.k8s.io/v1beta1.ClusterRole: {versions: ">=1.6.x <1.22.x", replacement: "rbac.authorization.k8s.io/v1", evidence: &rbac-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/rbac/v1beta1"}
+  api.rbac.authorization.k8s.io/v1beta1.ClusterRoleBinding: {versions: ">=1.6.x <1.22.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
+  api.rbac.authorization.k8s.io/v1beta1.Role: {versions: ">=1.6.x <1.22.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
+  api.rbac.authorization.k8s.io/v1beta1.RoleBinding: {versions: ">=1.6.x <1.22.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
   api.resource.k8s.io/v1.DeviceClass: {versions: ">=1.34.x", evidence: &resource-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1"}
   api.resource.k8s.io/v1.ResourceClaim: {versions: ">=1.34.x", evidence: *resource-v1-36}
   api.resource.k8s.io/v1.ResourceClaimTemplate: {versions: ">=1.34.x", evidence: *resource-v1-36}
   api.resource.k8s.io/v1.ResourceSlice: {versions: ">=1.34.x", evidence: *resource-v1-36}
   api.resource.k8s.io/v1alpha1.PodScheduling: {versions: ">=1.26.x <1.27.x", evidence: &resource-v1alpha1-26 "https://github.com/kubernetes/api/tree/kubernetes-1.26.0/resource/v1alpha1"}
-  api.resource.k8s.io/v1alpha1.ResourceClaim: {versions: ">=1.26.x <1.27.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha1-26}
-  api.resource.k8s.io/v1alpha1.ResourceClaimTemplate: {versions: ">=1.26.x <1.27.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha1-26}
+  api.resource.k8s.io/v1alpha1.ResourceClaim: {versions: ">=1.26.x <1.27.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha1-26}
+  api.resource.k8s.io/v1alpha1.ResourceClaimTemplate: {versions: ">=1.26.x <1.27.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha1-26}
   api.resource.k8s.io/v1alpha1.ResourceClass: {versions: ">=1.26.x <1.27.x", evidence: *resource-v1alpha1-26}
   api.resource.k8s.io/v1alpha2.PodSchedulingContext: {versions: ">=1.27.x <1.31.x", evidence: &resource-v1alpha2-30 "https://github.com/kubernetes/api/tree/kubernetes-1.30.0/resource/v1alpha2"}
-  api.resource.k8s.io/v1alpha2.ResourceClaim: {versions: ">=1.27.x <1.31.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha2-30}
+  api.resource.k8s.io/v1alpha2.ResourceClaim: {versions: ">=1.27.x <1.31.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha2-30}
   api.resource.k8s.io/v1alpha2.ResourceClaimParameters: {versions: ">=1.30.x <1.31.x", evidence: *resource-v1alpha2-30}
-  api.resource.k8s.io/v1alpha2.ResourceClaimTemplate: {versions: ">=1.27.x <1.31.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha2-30}
+  api.resource.k8s.io/v1alpha2.ResourceClaimTemplate: {versions: ">=1.27.x <1.31.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha2-30}
   api.resource.k8s.io/v1alpha2.ResourceClass: {versions: ">=1.27.x <1.31.x", evidence: *resource-v1alpha2-30}
   api.resource.k8s.io/v1alpha2.ResourceClassParameters: {versions: ">=1.30.x <1.31.x", evidence: *resource-v1alpha2-30}
-  api.resource.k8s.io/v1alpha2.ResourceSlice: {versions: ">=1.30.x <1.31.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha2-30}
-  api.resource.k8s.io/v1alpha3.DeviceClass: {versions: ">=1.31.x <1.34.x", note: "resource.k8s.io/v1", evidence: &resource-v1alpha3-33 "https://github.com/kubernetes/api/tree/kubernetes-1.33.0/resource/v1alpha3"}
-  api.resource.k8s.io/v1alpha3.DeviceTaintRule: {versions: ">=1.33.x", note: "resource.k8s.io/v1beta2", evidence: &resource-v1alpha3-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1alpha3"}
+  api.resource.k8s.io/v1alpha2.ResourceSlice: {versions: ">=1.30.x <1.31.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha2-30}
+  api.resource.k8s.io/v1alpha3.DeviceClass: {versions: ">=1.31.x <1.34.x", replacement: "resource.k8s.io/v1", evidence: &resource-v1alpha3-33 "https://github.com/kubernetes/api/tree/kubernetes-1.33.0/resource/v1alpha3"}
+  api.resource.k8s.io/v1alpha3.DeviceTaintRule: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1beta2", evidence: &resource-v1alpha3-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1alpha3"}
   api.resource.k8s.io/v1alpha3.PodSchedulingContext: {versions: ">=1.31.x <1.32.x", evidence: &resource-v1alpha3-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/resource/v1alpha3"}
-  api.resource.k8s.io/v1alpha3.ResourceClaim: {versions: ">=1.31.x <1.34.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
-  api.resource.k8s.io/v1alpha3.ResourceClaimTemplate: {versions: ">=1.31.x <1.34.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
+  api.resource.k8s.io/v1alpha3.ResourceClaim: {versions: ">=1.31.x <1.34.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
+  api.resource.k8s.io/v1alpha3.ResourceClaimTemplate: {versions: ">=1.31.x <1.34.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
   api.resource.k8s.io/v1alpha3.ResourcePoolStatusRequest: {versions: ">=1.36.x", evidence: *resource-v1alpha3-36}
-  api.resource.k8s.io/v1alpha3.ResourceSlice: {versions: ">=1.31.x <1.34.x", note: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
-  api.resource.k8s.io/v1beta1.DeviceClass: {versions: ">=1.32.x", note: "resource.k8s.io/v1", evidence: &resource-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1beta1"}
-  api.resource.k8s.io/v1beta1.ResourceClaim: {versions: ">=1.32.x", note: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
-  api.resource.k8s.io/v1beta1.ResourceClaimTemplate: {versions: ">=1.32.x", note: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
-  api.resource.k8s.io/v1beta1.ResourceSlice: {versions: ">=1.32.x", note: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
-  api.resource.k8s.io/v1beta2.DeviceClass: {versions: ">=1.33.x", note: "resource.k8s.io/v1", evidence: &resource-v1beta2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1beta2"}
+  api.resource.k8s.io/v1alpha3.ResourceSlice: {versions: ">=1.31.x <1.34.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
+  api.resource.k8s.io/v1beta1.DeviceClass: {versions: ">=1.32.x", replacement: "resource.k8s.io/v1", evidence: &resource-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1beta1"}
+  api.resource.k8s.io/v1beta1.ResourceClaim: {versions: ">=1.32.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
+  api.resource.k8s.io/v1beta1.ResourceClaimTemplate: {versions: ">=1.32.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
+  api.resource.k8s.io/v1beta1.ResourceSlice: {versions: ">=1.32.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
+  api.resource.k8s.io/v1beta2.DeviceClass: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: &resource-v1beta2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1beta2"}
   api.resource.k8s.io/v1beta2.DeviceTaintRule: {versions: ">=1.36.x", evidence: *resource-v1beta2-36}
-  api.resource.k8s.io/v1beta2.ResourceClaim: {versions: ">=1.33.x", note: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
-  api.resource.k8s.io/v1beta2.ResourceClaimTemplate: {versions: ">=1.33.x", note: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
-  api.resource.k8s.io/v1beta2.ResourceSlice: {versions: ">=1.33.x", note: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
+  api.resource.k8s.io/v1beta2.ResourceClaim: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
+  api.resource.k8s.io/v1beta2.ResourceClaimTemplate: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
+  api.resource.k8s.io/v1beta2.ResourceSlice: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
   api.scheduling.k8s.io/v1.PriorityClass: {versions: ">=1.14.x", evidence: &scheduling-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/scheduling/v1"}
-  api.scheduling.k8s.io/v1alpha1.PriorityClass: {versions: ">=1.8.x <1.23.x", note: "scheduling.k8s.io/v1", evidence: *changelog23}
+  api.scheduling.k8s.io/v1alpha1.PriorityClass: {versions: ">=1.8.x <1.23.x", replacement: "scheduling.k8s.io/v1", evidence: *changelog23}
   api.scheduling.k8s.io/v1alpha1.Workload: {versions: ">=1.35.x <1.36.x", evidence: &scheduling-v1alpha1-35 "https://github.com/kubernetes/api/tree/kubernetes-1.35.0/scheduling/v1alpha1"}
   api.scheduling.k8s.io/v1alpha2.PodGroup: {versions: ">=1.36.x", evidence: &scheduling-v1alpha2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/scheduling/v1alpha2"}
   api.scheduling.k8s.io/v1alpha2.Workload: {versions: ">=1.36.x", evidence: *scheduling-v1alpha2-36}
-  api.scheduling.k8s.io/v1beta1.PriorityClass: {versions: ">=1.11.x <1.22.x", note: "scheduling.k8s.io/v1", evidence: &scheduling-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/scheduling/v1beta1"}
+  api.scheduling.k8s.io/v1beta1.PriorityClass: {versions: ">=1.11.x <1.22.x", replacement: "scheduling.k8s.io/v1", evidence: &scheduling-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/scheduling/v1beta1"}
   api.settings.k8s.io/v1alpha1.PodPreset: {versions: ">=1.6.x <1.20.x", evidence: &changelog20 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.20.md"}
   api.storage.k8s.io/v1.CSIDriver: {versions: ">=1.18.x", evidence: &storage-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storage/v1"}
   api.storage.k8s.io/v1.CSINode: {versions: ">=1.17.x", evidence: *storage-v1-36}
@@ -178,16 +179,16 @@ capabilities:
   api.storage.k8s.io/v1.StorageClass: {versions: ">=1.6.x", evidence: *storage-v1-36}
   api.storage.k8s.io/v1.VolumeAttachment: {versions: ">=1.13.x", evidence: *storage-v1-36}
   api.storage.k8s.io/v1.VolumeAttributesClass: {versions: ">=1.34.x", evidence: *storage-v1-36}
-  api.storage.k8s.io/v1alpha1.CSIStorageCapacity: {versions: ">=1.19.x <1.24.x", note: "storage.k8s.io/v1", evidence: &storage-v1alpha1-23 "https://github.com/kubernetes/api/tree/kubernetes-1.23.0/storage/v1alpha1"}
-  api.storage.k8s.io/v1alpha1.VolumeAttachment: {versions: ">=1.9.x <1.24.x", note: "storage.k8s.io/v1", evidence: *storage-v1alpha1-23}
-  api.storage.k8s.io/v1alpha1.VolumeAttributesClass: {versions: ">=1.29.x <1.35.x", note: "storage.k8s.io/v1", evidence: &storage-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/storage/v1alpha1"}
-  api.storage.k8s.io/v1beta1.CSIDriver: {versions: ">=1.14.x <1.22.x", note: "storage.k8s.io/v1", evidence: &storage-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/storage/v1beta1"}
-  api.storage.k8s.io/v1beta1.CSINode: {versions: ">=1.14.x <1.22.x", note: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
-  api.storage.k8s.io/v1beta1.CSIStorageCapacity: {versions: ">=1.21.x <1.27.x", note: "storage.k8s.io/v1", evidence: &storage-v1beta1-26 "https://github.com/kubernetes/api/tree/kubernetes-1.26.0/storage/v1beta1"}
-  api.storage.k8s.io/v1beta1.StorageClass: {versions: "<1.22.x", note: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
-  api.storage.k8s.io/v1beta1.VolumeAttachment: {versions: ">=1.10.x <1.22.x", note: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
-  api.storage.k8s.io/v1beta1.VolumeAttributesClass: {versions: ">=1.31.x", note: "storage.k8s.io/v1", evidence: &storage-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storage/v1beta1"}
-  api.storagemigration.k8s.io/v1alpha1.StorageVersionMigration: {versions: ">=1.30.x <1.35.x", note: "storagemigration.k8s.io/v1beta1", evidence: &storagemigration-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/storagemigration/v1alpha1"}
+  api.storage.k8s.io/v1alpha1.CSIStorageCapacity: {versions: ">=1.19.x <1.24.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1alpha1-23 "https://github.com/kubernetes/api/tree/kubernetes-1.23.0/storage/v1alpha1"}
+  api.storage.k8s.io/v1alpha1.VolumeAttachment: {versions: ">=1.9.x <1.24.x", replacement: "storage.k8s.io/v1", evidence: *storage-v1alpha1-23}
+  api.storage.k8s.io/v1alpha1.VolumeAttributesClass: {versions: ">=1.29.x <1.35.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/storage/v1alpha1"}
+  api.storage.k8s.io/v1beta1.CSIDriver: {versions: ">=1.14.x <1.22.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/storage/v1beta1"}
+  api.storage.k8s.io/v1beta1.CSINode: {versions: ">=1.14.x <1.22.x", replacement: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
+  api.storage.k8s.io/v1beta1.CSIStorageCapacity: {versions: ">=1.21.x <1.27.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1beta1-26 "https://github.com/kubernetes/api/tree/kubernetes-1.26.0/storage/v1beta1"}
+  api.storage.k8s.io/v1beta1.StorageClass: {versions: "<1.22.x", replacement: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
+  api.storage.k8s.io/v1beta1.VolumeAttachment: {versions: ">=1.10.x <1.22.x", replacement: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
+  api.storage.k8s.io/v1beta1.VolumeAttributesClass: {versions: ">=1.31.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storage/v1beta1"}
+  api.storagemigration.k8s.io/v1alpha1.StorageVersionMigration: {versions: ">=1.30.x <1.35.x", replacement: "storagemigration.k8s.io/v1beta1", evidence: &storagemigration-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/storagemigration/v1alpha1"}
   api.storagemigration.k8s.io/v1beta1.StorageVersionMigration: {versions: ">=1.35.x", evidence: &storagemigration-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storagemigration/v1beta1"}
   api.v1.Binding: {versions: "*", evidence: &core-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/core/v1"}
   api.v1.ComponentStatus: {versions: "*", evidence: *core-v1-36}
@@ -286,32 +287,32 @@ capabilities:
   optional.storagemigration.k8s.io/v1alpha1.StorageVersionMigration: {versions: ">=1.30.x <1.35.x", evidence: *changelog24}
   optional.storagemigration.k8s.io/v1beta1.StorageVersionMigration: {versions: ">=1.35.x", evidence: *changelog24}
 
-  # field.KIND.PATH: knows this field; Pod also stands for a workload's pod template. The note is a value
+  # field.KIND.PATH: knows this field; Pod also stands for a workload's pod template. The default is a value
   # that means the same as leaving the field out.
   field.Pod.spec.tolerations: {versions: ">=1.6.x", evidence: &types "https://github.com/kubernetes/kubernetes/blob/v1.36.0/staging/src/k8s.io/api/core/v1/types.go"}
   field.Pod.spec.affinity: {versions: ">=1.6.x", evidence: *types}
-  field.Pod.spec.schedulerName: {versions: ">=1.6.x", note: "default-scheduler", evidence: *types}
-  field.Pod.spec.automountServiceAccountToken: {versions: ">=1.6.x", note: "true", evidence: *types}
+  field.Pod.spec.schedulerName: {versions: ">=1.6.x", default: "default-scheduler", evidence: *types}
+  field.Pod.spec.automountServiceAccountToken: {versions: ">=1.6.x", default: "true", evidence: *types}
   field.Pod.spec.hostAliases: {versions: ">=1.7.x", evidence: *types}
-  field.Pod.spec.enableServiceLinks: {versions: ">=1.13.x", note: "true", evidence: *types}
+  field.Pod.spec.enableServiceLinks: {versions: ">=1.13.x", default: "true", evidence: *types}
   field.Pod.spec.initContainers: {versions: ">=1.6.x", evidence: *types}
   "field.Pod.spec.containers[].envFrom": {versions: ">=1.6.x", evidence: *types}
   "field.Pod.spec.initContainers[].envFrom": {versions: ">=1.6.x", evidence: *types}
-  "field.Pod.spec.containers[].terminationMessagePolicy": {versions: ">=1.6.x", note: "File", evidence: *types}
-  "field.Pod.spec.initContainers[].terminationMessagePolicy": {versions: ">=1.6.x", note: "File", evidence: *types}
-  "field.Pod.spec.volumes[].configMap.optional": {versions: ">=1.6.x", note: "false", evidence: *types}
-  "field.Pod.spec.volumes[].secret.optional": {versions: ">=1.6.x", note: "false", evidence: *types}
+  "field.Pod.spec.containers[].terminationMessagePolicy": {versions: ">=1.6.x", default: "File", evidence: *types}
+  "field.Pod.spec.initContainers[].terminationMessagePolicy": {versions: ">=1.6.x", default: "File", evidence: *types}
+  "field.Pod.spec.volumes[].configMap.optional": {versions: ">=1.6.x", default: "false", evidence: *types}
+  "field.Pod.spec.volumes[].secret.optional": {versions: ">=1.6.x", default: "false", evidence: *types}
   "field.Pod.spec.volumes[].projected": {versions: ">=1.6.x", evidence: *types}
   "field.Pod.spec.volumes[].hostPath.type": {versions: ">=1.8.x", evidence: *types}
-  "field.Pod.spec.containers[].securityContext.allowPrivilegeEscalation": {versions: ">=1.8.x", note: "true", evidence: *types}
-  "field.Pod.spec.initContainers[].securityContext.allowPrivilegeEscalation": {versions: ">=1.8.x", note: "true", evidence: *types}
+  "field.Pod.spec.containers[].securityContext.allowPrivilegeEscalation": {versions: ">=1.8.x", default: "true", evidence: *types}
+  "field.Pod.spec.initContainers[].securityContext.allowPrivilegeEscalation": {versions: ">=1.8.x", default: "true", evidence: *types}
   field.Pod.spec.priorityClassName: {versions: ">=1.8.x", evidence: *types}
-  "field.Pod.spec.containers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x", note: "None", evidence: *types}
-  "field.Pod.spec.initContainers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x", note: "None", evidence: *types}
+  "field.Pod.spec.containers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x", default: "None", evidence: *types}
+  "field.Pod.spec.initContainers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x", default: "None", evidence: *types}
   field.Pod.spec.dnsConfig: {versions: ">=1.9.x", evidence: *types}
   "field.Pod.spec.containers[].volumeDevices": {versions: ">=1.9.x", evidence: *types}
   "field.Pod.spec.initContainers[].volumeDevices": {versions: ">=1.9.x", evidence: *types}
-  field.Pod.spec.shareProcessNamespace: {versions: ">=1.10.x", note: "false", evidence: *types}
+  field.Pod.spec.shareProcessNamespace: {versions: ">=1.10.x", default: "false", evidence: *types}
   field.Pod.spec.securityContext.runAsGroup: {versions: ">=1.10.x", evidence: *types}
   "field.Pod.spec.containers[].securityContext.runAsGroup": {versions: ">=1.10.x", evidence: *types}
   "field.Pod.spec.initContainers[].securityContext.runAsGroup": {versions: ">=1.10.x", evidence: *types}
@@ -321,13 +322,13 @@ capabilities:
   "field.Pod.spec.containers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x", evidence: *types}
   "field.Pod.spec.initContainers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x", evidence: *types}
   "field.Pod.spec.volumes[].csi": {versions: ">=1.14.x", evidence: *types}
-  field.Pod.spec.preemptionPolicy: {versions: ">=1.15.x", note: "PreemptLowerPriority", evidence: *types}
+  field.Pod.spec.preemptionPolicy: {versions: ">=1.15.x", default: "PreemptLowerPriority", evidence: *types}
   "field.Pod.spec.containers[].startupProbe": {versions: ">=1.16.x", evidence: *types}
   "field.Pod.spec.initContainers[].startupProbe": {versions: ">=1.16.x", evidence: *types}
   field.Pod.spec.topologySpreadConstraints: {versions: ">=1.16.x", evidence: *types}
   field.Pod.spec.overhead: {versions: ">=1.16.x", evidence: *types}
-  field.Pod.spec.securityContext.fsGroupChangePolicy: {versions: ">=1.18.x", note: "Always", evidence: *types}
-  field.Pod.spec.setHostnameAsFQDN: {versions: ">=1.19.x", note: "false", evidence: *types}
+  field.Pod.spec.securityContext.fsGroupChangePolicy: {versions: ">=1.18.x", default: "Always", evidence: *types}
+  field.Pod.spec.setHostnameAsFQDN: {versions: ">=1.19.x", default: "false", evidence: *types}
   "field.Pod.spec.volumes[].ephemeral": {versions: ">=1.19.x", evidence: *types}
   "field.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x", evidence: *types}
   "field.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x", evidence: *types}
@@ -374,9 +375,9 @@ capabilities:
   "field.Pod.spec.initContainers[].lifecycle.preStop.sleep": {versions: ">=1.29.x", evidence: *types}
   "field.Pod.spec.containers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x", evidence: *types}
   "field.Pod.spec.initContainers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x", evidence: *types}
-  field.Pod.spec.hostUsers: {versions: ">=1.25.x", note: "true", evidence: *types}
-  "field.Pod.spec.containers[].securityContext.procMount": {versions: ">=1.12.x", note: "Default", evidence: *types}
-  "field.Pod.spec.initContainers[].securityContext.procMount": {versions: ">=1.12.x", note: "Default", evidence: *types}
+  field.Pod.spec.hostUsers: {versions: ">=1.25.x", default: "true", evidence: *types}
+  "field.Pod.spec.containers[].securityContext.procMount": {versions: ">=1.12.x", default: "Default", evidence: *types}
+  "field.Pod.spec.initContainers[].securityContext.procMount": {versions: ">=1.12.x", default: "Default", evidence: *types}
   "field.Pod.spec.containers[].resizePolicy": {versions: ">=1.27.x", evidence: *types}
   "field.Pod.spec.initContainers[].resizePolicy": {versions: ">=1.27.x", evidence: *types}
   field.Pod.spec.securityContext.supplementalGroupsPolicy: {versions: ">=1.31.x", evidence: *types}
@@ -389,104 +390,104 @@ capabilities:
   "field.Pod.spec.initContainers[].lifecycle.stopSignal": {versions: ">=1.33.x", evidence: *types}
   "field.Pod.spec.volumes[].scaleIO": {versions: ">=1.6.x", evidence: *changelog6}
   "field.Pod.spec.volumes[].storageos": {versions: ">=1.7.x", evidence: &changelog7 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.7.md"}
-  field.Service.spec.externalTrafficPolicy: {versions: ">=1.7.x", note: "Cluster", evidence: *types}
-  field.Service.spec.ipFamilyPolicy: {versions: ">=1.20.x", note: "SingleStack", evidence: *types}
+  field.Service.spec.externalTrafficPolicy: {versions: ">=1.7.x", default: "Cluster", evidence: *types}
+  field.Service.spec.ipFamilyPolicy: {versions: ">=1.20.x", default: "SingleStack", evidence: *types}
   field.Service.spec.ipFamilies: {versions: ">=1.20.x", evidence: *types}
-  field.Service.spec.internalTrafficPolicy: {versions: ">=1.21.x", note: "Cluster", evidence: *types}
+  field.Service.spec.internalTrafficPolicy: {versions: ">=1.21.x", default: "Cluster", evidence: *types}
   field.Service.spec.loadBalancerClass: {versions: ">=1.21.x", evidence: *types}
   field.Service.spec.trafficDistribution: {versions: ">=1.30.x", evidence: *types}
-  field.ConfigMap.immutable: {versions: ">=1.18.x", note: "false", evidence: *types}
-  field.Secret.immutable: {versions: ">=1.18.x", note: "false", evidence: *types}
+  field.ConfigMap.immutable: {versions: ">=1.18.x", default: "false", evidence: *types}
+  field.Secret.immutable: {versions: ">=1.18.x", default: "false", evidence: *types}
   field.Job.spec.ttlSecondsAfterFinished: {versions: ">=1.12.x", evidence: &changelog12 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.12.md"}
-  field.DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge: {versions: ">=1.21.x", note: "0", evidence: *changelog21}
+  field.DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge: {versions: ">=1.21.x", default: "0", evidence: *changelog21}
   field.PodDisruptionBudget.spec.unhealthyPodEvictionPolicy: {versions: ">=1.26.x", evidence: &changelog26 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.26.md"}
 
-  # gated.KIND.PATH: keeps the field only with the feature gate in the note, which is off by default.
-  gated.Pod.spec.priorityClassName: {versions: ">=1.8.x <1.11.x", note: "PodPriority", evidence: &gates "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates-removed/"}
-  "gated.Pod.spec.containers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x <1.10.x", note: "MountPropagation", evidence: *gates}
-  "gated.Pod.spec.initContainers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x <1.10.x", note: "MountPropagation", evidence: *gates}
-  gated.Pod.spec.dnsConfig: {versions: ">=1.9.x <1.10.x", note: "CustomPodDNS", evidence: *gates}
-  "gated.Pod.spec.containers[].volumeDevices": {versions: ">=1.9.x <1.13.x", note: "BlockVolume", evidence: *gates}
-  "gated.Pod.spec.initContainers[].volumeDevices": {versions: ">=1.9.x <1.13.x", note: "BlockVolume", evidence: *gates}
-  gated.Pod.spec.shareProcessNamespace: {versions: ">=1.10.x <1.12.x", note: "PodShareProcessNamespace", evidence: *gates}
-  gated.Pod.spec.securityContext.runAsGroup: {versions: ">=1.10.x <1.14.x", note: "RunAsGroup", evidence: *gates}
-  "gated.Pod.spec.containers[].securityContext.runAsGroup": {versions: ">=1.10.x <1.14.x", note: "RunAsGroup", evidence: *gates}
-  "gated.Pod.spec.initContainers[].securityContext.runAsGroup": {versions: ">=1.10.x <1.14.x", note: "RunAsGroup", evidence: *gates}
-  gated.Pod.spec.readinessGates: {versions: ">=1.11.x <1.12.x", note: "PodReadinessGates", evidence: *gates}
-  gated.Pod.spec.runtimeClassName: {versions: ">=1.12.x <1.14.x", note: "RuntimeClass", evidence: *gates}
-  "gated.Pod.spec.containers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x <1.15.x", note: "VolumeSubpathEnvExpansion", evidence: *gates}
-  "gated.Pod.spec.initContainers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x <1.15.x", note: "VolumeSubpathEnvExpansion", evidence: *gates}
-  "gated.Pod.spec.volumes[].csi": {versions: ">=1.14.x <1.16.x", note: "CSIInlineVolume", evidence: *gates}
-  gated.Pod.spec.preemptionPolicy: {versions: ">=1.15.x <1.19.x", note: "NonPreemptingPriority", evidence: *gates}
-  "gated.Pod.spec.containers[].startupProbe": {versions: ">=1.16.x <1.18.x", note: "StartupProbe", evidence: *gates}
-  "gated.Pod.spec.initContainers[].startupProbe": {versions: ">=1.16.x <1.18.x", note: "StartupProbe", evidence: *gates}
-  gated.Pod.spec.topologySpreadConstraints: {versions: ">=1.16.x <1.18.x", note: "EvenPodsSpread", evidence: *gates}
-  gated.Pod.spec.overhead: {versions: ">=1.16.x <1.18.x", note: "PodOverhead", evidence: *gates}
-  gated.Pod.spec.securityContext.fsGroupChangePolicy: {versions: ">=1.18.x <1.20.x", note: "ConfigurableFSGroupPolicy", evidence: *gates}
-  gated.Pod.spec.setHostnameAsFQDN: {versions: ">=1.19.x <1.20.x", note: "SetHostnameAsFQDN", evidence: *gates}
-  "gated.Pod.spec.volumes[].ephemeral": {versions: ">=1.19.x <1.21.x", note: "GenericEphemeralVolume", evidence: *gates}
-  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x <1.22.x", note: "PodAffinityNamespaceSelector", evidence: *gates}
-  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x <1.22.x", note: "PodAffinityNamespaceSelector", evidence: *gates}
-  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x <1.22.x", note: "PodAffinityNamespaceSelector", evidence: *gates}
-  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x <1.22.x", note: "PodAffinityNamespaceSelector", evidence: *gates}
-  gated.Pod.spec.os: {versions: ">=1.23.x <1.24.x", note: "IdentifyPodOS", evidence: *gates}
-  "gated.Pod.spec.containers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", note: "ProbeTerminationGracePeriod", evidence: &features "https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/features/kube_features.go"}
-  "gated.Pod.spec.containers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", note: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.containers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", note: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.initContainers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", note: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.initContainers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", note: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.initContainers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", note: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.containers[].livenessProbe.grpc": {versions: ">=1.23.x <1.24.x", note: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.containers[].readinessProbe.grpc": {versions: ">=1.23.x <1.24.x", note: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.containers[].startupProbe.grpc": {versions: ">=1.23.x <1.24.x", note: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.initContainers[].livenessProbe.grpc": {versions: ">=1.23.x <1.24.x", note: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.initContainers[].readinessProbe.grpc": {versions: ">=1.23.x <1.24.x", note: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.initContainers[].startupProbe.grpc": {versions: ">=1.23.x <1.24.x", note: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].minDomains": {versions: ">=1.24.x <1.27.x", note: "MinDomainsInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.initContainers[].restartPolicy": {versions: ">=1.28.x <1.29.x", note: "SidecarContainers", evidence: *features}
-  "gated.Pod.spec.containers[].restartPolicyRules": {versions: ">=1.34.x <1.35.x", note: "ContainerRestartRules", evidence: *features}
-  "gated.Pod.spec.initContainers[].restartPolicyRules": {versions: ">=1.34.x <1.35.x", note: "ContainerRestartRules", evidence: *features}
-  gated.Pod.spec.schedulingGates: {versions: ">=1.26.x <1.27.x", note: "PodSchedulingReadiness", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].nodeTaintsPolicy": {versions: ">=1.25.x <1.26.x", note: "NodeInclusionPolicyInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].nodeAffinityPolicy": {versions: ">=1.25.x <1.26.x", note: "NodeInclusionPolicyInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].matchLabelKeys": {versions: ">=1.25.x <1.27.x", note: "MatchLabelKeysInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", note: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.containers[].lifecycle.postStart.sleep": {versions: ">=1.29.x <1.30.x", note: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.containers[].lifecycle.preStop.sleep": {versions: ">=1.29.x <1.30.x", note: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.initContainers[].lifecycle.postStart.sleep": {versions: ">=1.29.x <1.30.x", note: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.initContainers[].lifecycle.preStop.sleep": {versions: ">=1.29.x <1.30.x", note: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.containers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x <1.31.x", note: "RecursiveReadOnlyMounts", evidence: *features}
-  "gated.Pod.spec.initContainers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x <1.31.x", note: "RecursiveReadOnlyMounts", evidence: *features}
-  gated.Pod.spec.hostUsers: {versions: ">=1.25.x <1.33.x", note: "UserNamespacesSupport", evidence: *features}
-  "gated.Pod.spec.containers[].securityContext.procMount": {versions: ">=1.12.x <1.33.x", note: "ProcMountType", evidence: *features}
-  "gated.Pod.spec.initContainers[].securityContext.procMount": {versions: ">=1.12.x <1.33.x", note: "ProcMountType", evidence: *features}
-  "gated.Pod.spec.containers[].resizePolicy": {versions: ">=1.27.x <1.33.x", note: "InPlacePodVerticalScaling", evidence: *features}
-  "gated.Pod.spec.initContainers[].resizePolicy": {versions: ">=1.27.x <1.33.x", note: "InPlacePodVerticalScaling", evidence: *features}
-  gated.Pod.spec.securityContext.supplementalGroupsPolicy: {versions: ">=1.31.x <1.33.x", note: "SupplementalGroupsPolicy", evidence: *features}
-  gated.Pod.spec.securityContext.seLinuxChangePolicy: {versions: ">=1.32.x <1.33.x", note: "SELinuxChangePolicy", evidence: *features}
-  gated.Pod.spec.resourceClaims: {versions: ">=1.26.x <1.34.x", note: "DynamicResourceAllocation", evidence: *features}
-  gated.Pod.spec.resources: {versions: ">=1.32.x <1.34.x", note: "PodLevelResources", evidence: *features}
-  "gated.Pod.spec.volumes[].image": {versions: ">=1.31.x <1.35.x", note: "ImageVolume", evidence: *features}
-  gated.Pod.spec.hostnameOverride: {versions: ">=1.34.x <1.35.x", note: "HostnameOverride", evidence: *features}
-  "gated.Pod.spec.containers[].lifecycle.stopSignal": {versions: ">=1.33.x", note: "ContainerStopSignals", evidence: *features}
-  "gated.Pod.spec.initContainers[].lifecycle.stopSignal": {versions: ">=1.33.x", note: "ContainerStopSignals", evidence: *features}
-  gated.Service.spec.ipFamilyPolicy: {versions: ">=1.20.x <1.21.x", note: "IPv6DualStack", evidence: *gates}
-  gated.Service.spec.ipFamilies: {versions: ">=1.20.x <1.21.x", note: "IPv6DualStack", evidence: *gates}
-  gated.Service.spec.internalTrafficPolicy: {versions: ">=1.21.x <1.22.x", note: "ServiceInternalTrafficPolicy", evidence: *features}
-  gated.Service.spec.loadBalancerClass: {versions: ">=1.21.x <1.22.x", note: "ServiceLoadBalancerClass", evidence: *gates}
-  gated.Service.spec.trafficDistribution: {versions: ">=1.30.x <1.31.x", note: "ServiceTrafficDistribution", evidence: *features}
-  gated.ConfigMap.immutable: {versions: ">=1.18.x <1.19.x", note: "ImmutableEphemeralVolumes", evidence: *gates}
-  gated.Secret.immutable: {versions: ">=1.18.x <1.19.x", note: "ImmutableEphemeralVolumes", evidence: *gates}
-  gated.Job.spec.ttlSecondsAfterFinished: {versions: ">=1.12.x <1.21.x", note: "TTLAfterFinished", evidence: *gates}
-  gated.DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge: {versions: ">=1.21.x <1.22.x", note: "DaemonSetUpdateSurge", evidence: *gates}
-  gated.PodDisruptionBudget.spec.unhealthyPodEvictionPolicy: {versions: ">=1.26.x <1.27.x", note: "PDBUnhealthyPodEvictionPolicy", evidence: *features}
+  # gated.KIND.PATH: keeps the field only with a feature gate that is off by default.
+  gated.Pod.spec.priorityClassName: {versions: ">=1.8.x <1.11.x", featureGate: "PodPriority", evidence: &gates "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates-removed/"}
+  "gated.Pod.spec.containers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x <1.10.x", featureGate: "MountPropagation", evidence: *gates}
+  "gated.Pod.spec.initContainers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x <1.10.x", featureGate: "MountPropagation", evidence: *gates}
+  gated.Pod.spec.dnsConfig: {versions: ">=1.9.x <1.10.x", featureGate: "CustomPodDNS", evidence: *gates}
+  "gated.Pod.spec.containers[].volumeDevices": {versions: ">=1.9.x <1.13.x", featureGate: "BlockVolume", evidence: *gates}
+  "gated.Pod.spec.initContainers[].volumeDevices": {versions: ">=1.9.x <1.13.x", featureGate: "BlockVolume", evidence: *gates}
+  gated.Pod.spec.shareProcessNamespace: {versions: ">=1.10.x <1.12.x", featureGate: "PodShareProcessNamespace", evidence: *gates}
+  gated.Pod.spec.securityContext.runAsGroup: {versions: ">=1.10.x <1.14.x", featureGate: "RunAsGroup", evidence: *gates}
+  "gated.Pod.spec.containers[].securityContext.runAsGroup": {versions: ">=1.10.x <1.14.x", featureGate: "RunAsGroup", evidence: *gates}
+  "gated.Pod.spec.initContainers[].securityContext.runAsGroup": {versions: ">=1.10.x <1.14.x", featureGate: "RunAsGroup", evidence: *gates}
+  gated.Pod.spec.readinessGates: {versions: ">=1.11.x <1.12.x", featureGate: "PodReadinessGates", evidence: *gates}
+  gated.Pod.spec.runtimeClassName: {versions: ">=1.12.x <1.14.x", featureGate: "RuntimeClass", evidence: *gates}
+  "gated.Pod.spec.containers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x <1.15.x", featureGate: "VolumeSubpathEnvExpansion", evidence: *gates}
+  "gated.Pod.spec.initContainers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x <1.15.x", featureGate: "VolumeSubpathEnvExpansion", evidence: *gates}
+  "gated.Pod.spec.volumes[].csi": {versions: ">=1.14.x <1.16.x", featureGate: "CSIInlineVolume", evidence: *gates}
+  gated.Pod.spec.preemptionPolicy: {versions: ">=1.15.x <1.19.x", featureGate: "NonPreemptingPriority", evidence: *gates}
+  "gated.Pod.spec.containers[].startupProbe": {versions: ">=1.16.x <1.18.x", featureGate: "StartupProbe", evidence: *gates}
+  "gated.Pod.spec.initContainers[].startupProbe": {versions: ">=1.16.x <1.18.x", featureGate: "StartupProbe", evidence: *gates}
+  gated.Pod.spec.topologySpreadConstraints: {versions: ">=1.16.x <1.18.x", featureGate: "EvenPodsSpread", evidence: *gates}
+  gated.Pod.spec.overhead: {versions: ">=1.16.x <1.18.x", featureGate: "PodOverhead", evidence: *gates}
+  gated.Pod.spec.securityContext.fsGroupChangePolicy: {versions: ">=1.18.x <1.20.x", featureGate: "ConfigurableFSGroupPolicy", evidence: *gates}
+  gated.Pod.spec.setHostnameAsFQDN: {versions: ">=1.19.x <1.20.x", featureGate: "SetHostnameAsFQDN", evidence: *gates}
+  "gated.Pod.spec.volumes[].ephemeral": {versions: ">=1.19.x <1.21.x", featureGate: "GenericEphemeralVolume", evidence: *gates}
+  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
+  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
+  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
+  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
+  gated.Pod.spec.os: {versions: ">=1.23.x <1.24.x", featureGate: "IdentifyPodOS", evidence: *gates}
+  "gated.Pod.spec.containers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: &features "https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/features/kube_features.go"}
+  "gated.Pod.spec.containers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
+  "gated.Pod.spec.containers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
+  "gated.Pod.spec.initContainers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
+  "gated.Pod.spec.initContainers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
+  "gated.Pod.spec.initContainers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
+  "gated.Pod.spec.containers[].livenessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
+  "gated.Pod.spec.containers[].readinessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
+  "gated.Pod.spec.containers[].startupProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
+  "gated.Pod.spec.initContainers[].livenessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
+  "gated.Pod.spec.initContainers[].readinessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
+  "gated.Pod.spec.initContainers[].startupProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
+  "gated.Pod.spec.topologySpreadConstraints[].minDomains": {versions: ">=1.24.x <1.27.x", featureGate: "MinDomainsInPodTopologySpread", evidence: *features}
+  "gated.Pod.spec.initContainers[].restartPolicy": {versions: ">=1.28.x <1.29.x", featureGate: "SidecarContainers", evidence: *features}
+  "gated.Pod.spec.containers[].restartPolicyRules": {versions: ">=1.34.x <1.35.x", featureGate: "ContainerRestartRules", evidence: *features}
+  "gated.Pod.spec.initContainers[].restartPolicyRules": {versions: ">=1.34.x <1.35.x", featureGate: "ContainerRestartRules", evidence: *features}
+  gated.Pod.spec.schedulingGates: {versions: ">=1.26.x <1.27.x", featureGate: "PodSchedulingReadiness", evidence: *features}
+  "gated.Pod.spec.topologySpreadConstraints[].nodeTaintsPolicy": {versions: ">=1.25.x <1.26.x", featureGate: "NodeInclusionPolicyInPodTopologySpread", evidence: *features}
+  "gated.Pod.spec.topologySpreadConstraints[].nodeAffinityPolicy": {versions: ">=1.25.x <1.26.x", featureGate: "NodeInclusionPolicyInPodTopologySpread", evidence: *features}
+  "gated.Pod.spec.topologySpreadConstraints[].matchLabelKeys": {versions: ">=1.25.x <1.27.x", featureGate: "MatchLabelKeysInPodTopologySpread", evidence: *features}
+  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
+  "gated.Pod.spec.containers[].lifecycle.postStart.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
+  "gated.Pod.spec.containers[].lifecycle.preStop.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
+  "gated.Pod.spec.initContainers[].lifecycle.postStart.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
+  "gated.Pod.spec.initContainers[].lifecycle.preStop.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
+  "gated.Pod.spec.containers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x <1.31.x", featureGate: "RecursiveReadOnlyMounts", evidence: *features}
+  "gated.Pod.spec.initContainers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x <1.31.x", featureGate: "RecursiveReadOnlyMounts", evidence: *features}
+  gated.Pod.spec.hostUsers: {versions: ">=1.25.x <1.33.x", featureGate: "UserNamespacesSupport", evidence: *features}
+  "gated.Pod.spec.containers[].securityContext.procMount": {versions: ">=1.12.x <1.33.x", featureGate: "ProcMountType", evidence: *features}
+  "gated.Pod.spec.initContainers[].securityContext.procMount": {versions: ">=1.12.x <1.33.x", featureGate: "ProcMountType", evidence: *features}
+  "gated.Pod.spec.containers[].resizePolicy": {versions: ">=1.27.x <1.33.x", featureGate: "InPlacePodVerticalScaling", evidence: *features}
+  "gated.Pod.spec.initContainers[].resizePolicy": {versions: ">=1.27.x <1.33.x", featureGate: "InPlacePodVerticalScaling", evidence: *features}
+  gated.Pod.spec.securityContext.supplementalGroupsPolicy: {versions: ">=1.31.x <1.33.x", featureGate: "SupplementalGroupsPolicy", evidence: *features}
+  gated.Pod.spec.securityContext.seLinuxChangePolicy: {versions: ">=1.32.x <1.33.x", featureGate: "SELinuxChangePolicy", evidence: *features}
+  gated.Pod.spec.resourceClaims: {versions: ">=1.26.x <1.34.x", featureGate: "DynamicResourceAllocation", evidence: *features}
+  gated.Pod.spec.resources: {versions: ">=1.32.x <1.34.x", featureGate: "PodLevelResources", evidence: *features}
+  "gated.Pod.spec.volumes[].image": {versions: ">=1.31.x <1.35.x", featureGate: "ImageVolume", evidence: *features}
+  gated.Pod.spec.hostnameOverride: {versions: ">=1.34.x <1.35.x", featureGate: "HostnameOverride", evidence: *features}
+  "gated.Pod.spec.containers[].lifecycle.stopSignal": {versions: ">=1.33.x", featureGate: "ContainerStopSignals", evidence: *features}
+  "gated.Pod.spec.initContainers[].lifecycle.stopSignal": {versions: ">=1.33.x", featureGate: "ContainerStopSignals", evidence: *features}
+  gated.Service.spec.ipFamilyPolicy: {versions: ">=1.20.x <1.21.x", featureGate: "IPv6DualStack", evidence: *gates}
+  gated.Service.spec.ipFamilies: {versions: ">=1.20.x <1.21.x", featureGate: "IPv6DualStack", evidence: *gates}
+  gated.Service.spec.internalTrafficPolicy: {versions: ">=1.21.x <1.22.x", featureGate: "ServiceInternalTrafficPolicy", evidence: *features}
+  gated.Service.spec.loadBalancerClass: {versions: ">=1.21.x <1.22.x", featureGate: "ServiceLoadBalancerClass", evidence: *gates}
+  gated.Service.spec.trafficDistribution: {versions: ">=1.30.x <1.31.x", featureGate: "ServiceTrafficDistribution", evidence: *features}
+  gated.ConfigMap.immutable: {versions: ">=1.18.x <1.19.x", featureGate: "ImmutableEphemeralVolumes", evidence: *gates}
+  gated.Secret.immutable: {versions: ">=1.18.x <1.19.x", featureGate: "ImmutableEphemeralVolumes", evidence: *gates}
+  gated.Job.spec.ttlSecondsAfterFinished: {versions: ">=1.12.x <1.21.x", featureGate: "TTLAfterFinished", evidence: *gates}
+  gated.DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge: {versions: ">=1.21.x <1.22.x", featureGate: "DaemonSetUpdateSurge", evidence: *gates}
+  gated.PodDisruptionBudget.spec.unhealthyPodEvictionPolicy: {versions: ">=1.26.x <1.27.x", featureGate: "PDBUnhealthyPodEvictionPolicy", evidence: *features}
 
   # retired.KIND.PATH: accepts the field, which no longer works.
   "retired.Pod.spec.volumes[].photonPersistentDisk": {versions: ">=1.16.x", evidence: &warnings "https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/api/pod/warnings.go"}
@@ -499,28 +500,28 @@ capabilities:
   "retired.Pod.spec.volumes[].rbd": {versions: ">=1.31.x", evidence: *warnings}
   "retired.Pod.spec.volumes[].gitRepo": {versions: ">=1.33.x", evidence: *warnings}
 
-  # annotation.KIND.KEY: honours this annotation; a final * stands for a container's name. The note is the field
-  # that replaces it. hint.KIND.KEY is the same for one that the workload runs without.
-  annotation.Pod.scheduler.alpha.kubernetes.io/tolerations: {versions: "<1.6.x", note: "spec.tolerations", evidence: *changelog6}
-  annotation.Node.scheduler.alpha.kubernetes.io/taints: {versions: "<1.6.x", note: "spec.taints", evidence: *changelog6}
-  annotation.Pod.scheduler.alpha.kubernetes.io/affinity: {versions: "<1.6.x", note: "spec.affinity", evidence: *changelog6}
-  annotation.Pod.scheduler.alpha.kubernetes.io/name: {versions: "<1.6.x", note: "spec.schedulerName", evidence: *changelog6}
-  annotation.Pod.pod.alpha.kubernetes.io/init-containers: {versions: "<1.8.x", note: "spec.initContainers", evidence: *changelog8}
-  annotation.Pod.pod.beta.kubernetes.io/init-containers: {versions: "<1.8.x", note: "spec.initContainers", evidence: *changelog8}
-  annotation.Pod.security.alpha.kubernetes.io/sysctls: {versions: "<1.11.x", note: "spec.securityContext.sysctls", evidence: *warnings}
-  annotation.Pod.security.alpha.kubernetes.io/unsafe-sysctls: {versions: "<1.11.x", note: "spec.securityContext.sysctls", evidence: *warnings}
-  hint.Pod.scheduler.alpha.kubernetes.io/critical-pod: {versions: "<1.16.x", note: "spec.priorityClassName", evidence: &changelog16 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.16.md"}
-  annotation.Pod.seccomp.security.alpha.kubernetes.io/pod: {versions: "<1.27.x", note: "spec.securityContext.seccompProfile", evidence: &changelog27 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.27.md"}
-  "annotation.Pod.container.seccomp.security.alpha.kubernetes.io/*": {versions: "<1.27.x", note: "spec.containers[].securityContext.seccompProfile", evidence: *changelog27}
-  annotation.Service.service.beta.kubernetes.io/external-traffic: {versions: "<1.8.x", note: "spec.externalTrafficPolicy", evidence: *changelog8}
-  annotation.Service.service.beta.kubernetes.io/healthcheck-nodeport: {versions: "<1.8.x", note: "spec.healthCheckNodePort", evidence: *changelog8}
-  annotation.Service.service.alpha.kubernetes.io/tolerate-unready-endpoints: {versions: "<1.24.x", note: "spec.publishNotReadyAddresses", evidence: *changelog24}
+  # annotation.KIND.KEY: honours this annotation; a final * stands for a container's name. The replacement
+  # is a field. hint.KIND.KEY is the same for one that the workload runs without.
+  annotation.Pod.scheduler.alpha.kubernetes.io/tolerations: {versions: "<1.6.x", replacement: "spec.tolerations", evidence: *changelog6}
+  annotation.Node.scheduler.alpha.kubernetes.io/taints: {versions: "<1.6.x", replacement: "spec.taints", evidence: *changelog6}
+  annotation.Pod.scheduler.alpha.kubernetes.io/affinity: {versions: "<1.6.x", replacement: "spec.affinity", evidence: *changelog6}
+  annotation.Pod.scheduler.alpha.kubernetes.io/name: {versions: "<1.6.x", replacement: "spec.schedulerName", evidence: *changelog6}
+  annotation.Pod.pod.alpha.kubernetes.io/init-containers: {versions: "<1.8.x", replacement: "spec.initContainers", evidence: *changelog8}
+  annotation.Pod.pod.beta.kubernetes.io/init-containers: {versions: "<1.8.x", replacement: "spec.initContainers", evidence: *changelog8}
+  annotation.Pod.security.alpha.kubernetes.io/sysctls: {versions: "<1.11.x", replacement: "spec.securityContext.sysctls", evidence: *warnings}
+  annotation.Pod.security.alpha.kubernetes.io/unsafe-sysctls: {versions: "<1.11.x", replacement: "spec.securityContext.sysctls", evidence: *warnings}
+  hint.Pod.scheduler.alpha.kubernetes.io/critical-pod: {versions: "<1.16.x", replacement: "spec.priorityClassName", evidence: &changelog16 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.16.md"}
+  annotation.Pod.seccomp.security.alpha.kubernetes.io/pod: {versions: "<1.27.x", replacement: "spec.securityContext.seccompProfile", evidence: &changelog27 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.27.md"}
+  "annotation.Pod.container.seccomp.security.alpha.kubernetes.io/*": {versions: "<1.27.x", replacement: "spec.containers[].securityContext.seccompProfile", evidence: *changelog27}
+  annotation.Service.service.beta.kubernetes.io/external-traffic: {versions: "<1.8.x", replacement: "spec.externalTrafficPolicy", evidence: *changelog8}
+  annotation.Service.service.beta.kubernetes.io/healthcheck-nodeport: {versions: "<1.8.x", replacement: "spec.healthCheckNodePort", evidence: *changelog8}
+  annotation.Service.service.alpha.kubernetes.io/tolerate-unready-endpoints: {versions: "<1.24.x", replacement: "spec.publishNotReadyAddresses", evidence: *changelog24}
   hint.Namespace.net.beta.kubernetes.io/network-policy: {versions: "<1.7.x", evidence: *changelog7}
-  annotation.Endpoints.endpoints.beta.kubernetes.io/hostnames-map: {versions: "<1.6.x", note: "subsets[].addresses[].hostname", evidence: *changelog6}
+  annotation.Endpoints.endpoints.beta.kubernetes.io/hostnames-map: {versions: "<1.6.x", replacement: "subsets[].addresses[].hostname", evidence: *changelog6}
   hint.Pod.pod.alpha.kubernetes.io/initialized=false: {versions: "<1.8.x", evidence: *changelog8}
 
   # label.KEY: every node has this label. installer-label.KEY: the installer or the cloud provider usually sets it.
-  installer-label.node-role.kubernetes.io/master: {versions: ">=1.6.x <1.24.x", note: "node-role.kubernetes.io/control-plane", evidence: *changelog24}
+  installer-label.node-role.kubernetes.io/master: {versions: ">=1.6.x <1.24.x", replacement: "node-role.kubernetes.io/control-plane", evidence: *changelog24}
   installer-label.node-role.kubernetes.io/control-plane: {versions: ">=1.20.x", evidence: *changelog20}
   label.kubernetes.io/os: {versions: ">=1.14.x", evidence: &changelog14 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.14.md"}
   label.kubernetes.io/arch: {versions: ">=1.14.x", evidence: *changelog14}

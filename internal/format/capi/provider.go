@@ -66,7 +66,7 @@ func (p *Provider) describe(clusterctl *matrix.Client) {
 		return
 	}
 	if known, found := clusterctl.Capability(fmt.Sprintf("builtin.%s.%d.%d", p.Label, p.Version.Major(), p.Version.Minor())); found {
-		p.Contract = Contract{known.Note, artifact.AtPath(p.Folder), known.Versions}
+		p.Contract = Contract{known.Contract, artifact.AtPath(p.Folder), known.Versions}
 	}
 }
 

@@ -71,7 +71,7 @@ func (w *writer) retell(group []result.Finding) string {
 
 // subject names the versions that a finding affects.
 func subject(f result.Finding) string {
-	name := clientName(f.Client)
+	name := displayName(f.Client)
 	if bound, below := strings.CutPrefix(f.Affects, "<"); below && !strings.ContainsAny(bound, " =") {
 		return name + " older than v" + bound
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/format"
 	"github.com/compatctl/compatctl/internal/format/capi"
-	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/output/markdown"
 	"github.com/compatctl/compatctl/internal/text/phrase"
@@ -35,12 +34,10 @@ func clientsOf(run *engine.Run, report *result.Report) []result.Client {
 	return clients
 }
 
-func clientName(name string) string {
-	switch name {
-	case kube.Client:
-		return "Kubernetes"
-	case helm.Client:
-		return "Helm"
+// displayName returns a client's name for prose. A project's own tool has only the name that the policy gives it.
+func displayName(name string) string {
+	if client, err := matrix.Builtin().Client(name); err == nil {
+		name = client.DisplayName()
 	}
 	return markdown.Text(name)
 }
@@ -56,7 +53,7 @@ func (w *writer) clientActions() []string {
 		lost := versions(c.Previous).Minus(now).Finals()
 		switch {
 		case now.IsEmpty():
-			actions = append(actions, fmt.Sprintf("**No version of %s can take this release.**", clientName(c.Name))+nested(w.causes(c.Name, matrix.All())))
+			actions = append(actions, fmt.Sprintf("**No version of %s can take this release.**", displayName(c.Name))+nested(w.causes(c.Name, matrix.All())))
 		case !lost.IsEmpty():
 			actions = append(actions, w.demand(c, lost)+nested(w.causes(c.Name, lost)))
 		}
@@ -66,7 +63,7 @@ func (w *writer) clientActions() []string {
 
 // demand is the instruction for those whose version of a client is among the lost.
 func (w *writer) demand(c result.Client, lost matrix.Set) string {
-	name := clientName(c.Name)
+	name := displayName(c.Name)
 	past := fmt.Sprintf("%s worked with %s.", w.previous, w.describeRange(c.Name, c.Previous, code))
 	minimum, err := matrix.ParseVersion(c.Minimum)
 	switch onward := matrix.AtLeast(minimum).Finals(); {
@@ -107,7 +104,7 @@ func (w *writer) clientTable() string {
 	}
 	var rows [][]string
 	for _, c := range w.clients {
-		row := []string{clientName(c.Name), w.describeRange(c.Name, c.Compatible, cell)}
+		row := []string{displayName(c.Name), w.describeRange(c.Name, c.Compatible, cell)}
 		switch {
 		case isDeclared(c):
 			// A promise that the files break is not repeated.
@@ -143,7 +140,7 @@ func (w *writer) limits() []string {
 	for _, c := range w.clients {
 		now := versions(c.Compatible)
 		if floor := w.kubernetesFloor(c); !floor.IsZero() {
-			limits = append(limits, fmt.Sprintf("%s itself needs Kubernetes %s or newer.", clientName(c.Name), floor))
+			limits = append(limits, fmt.Sprintf("%s itself needs Kubernetes %s or newer.", displayName(c.Name), floor))
 		}
 		if !now.IsEmpty() && versions(c.Previous).IsEmpty() {
 			limits = append(limits, w.causes(c.Name, matrix.All())...)

@@ -41,19 +41,19 @@ func checkFields(p *rule.Pass, server *matrix.Client) {
 
 func reportDropped(p *rule.Pass, server *matrix.Client, part part, path string, key, value *yamldoc.Node) {
 	field, _ := server.Capability("field." + part.kind + "." + path)
-	if value.Len() == 0 && (value.Text() == "" || value.Value == field.Note) {
+	if value.Len() == 0 && (value.Text() == "" || value.Value == field.Default) {
 		return // nothing is lost with it
 	}
 	finding := rule.Finding{
 		At: part.document.At(key), Need: &rule.Need{Client: server, Works: field.Versions},
-		Possible: field.Note != "" && part.document.HasDummyValue(value),
+		Possible: field.Default != "" && part.document.HasDummyValue(value),
 		Message:  "silently drops " + shown(path), Detail: "The object is stored without the field, and stays so when the server is upgraded.",
 		Fix: "apply this only when every API server has the field, or leave the field out for these versions",
 	}
 	p.Report(finding)
 	if gate, gated := server.Capability("gated." + part.kind + "." + path); gated {
 		finding.Need, finding.Possible = &rule.Need{Client: server, Works: gate.Versions.Complement()}, true
-		finding.Message, finding.Fix = "drops "+shown(path)+" unless the feature gate "+gate.Note+" is on", "turn the gate on, or leave the field out"
+		finding.Message, finding.Fix = "drops "+shown(path)+" unless the feature gate "+gate.FeatureGate+" is on", "turn the gate on, or leave the field out"
 		p.Report(finding)
 	}
 }

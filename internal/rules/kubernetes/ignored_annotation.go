@@ -33,7 +33,7 @@ func checkAnnotation(p *rule.Pass, server *matrix.Client, part part, key, value 
 	for _, class := range []string{"annotation.", "hint."} {
 		for _, name := range []string{key.Value, prefix + "/*", key.Value + "=" + value.Value} {
 			honoured, known := server.Capability(class + part.kind + "." + name)
-			if !known || hasField(part.node, honoured.Note) || name == prefix+"/*" && hasPodWideField(part.node, honoured.Note) {
+			if !known || hasField(part.node, honoured.Replacement) || name == prefix+"/*" && hasPodWideField(part.node, honoured.Replacement) {
 				continue
 			}
 			finding := rule.Finding{
@@ -42,8 +42,8 @@ func checkAnnotation(p *rule.Pass, server *matrix.Client, part part, key, value 
 				Detail:  "The object is accepted, and behaves as if the annotation were not there.",
 				Fix:     "say the same in a way that these versions know",
 			}
-			if honoured.Note != "" {
-				finding.Fix = "say the same in " + honoured.Note
+			if honoured.Replacement != "" {
+				finding.Fix = "say the same in " + honoured.Replacement
 			}
 			p.Report(finding)
 		}

@@ -30,8 +30,8 @@ func checkServed(p *rule.Pass, server *matrix.Client) {
 			Message: "does not serve " + name, Detail: `The API server refuses the object with "no matches for kind".`,
 			Fix: fmt.Sprintf("use an API that these versions serve; this one is in %s", api.Versions.Intersect(server.Known()).Finals()),
 		}
-		if api.Note != "" && !api.Versions.Contains(server.Newest()) {
-			finding.Fix += ", and " + api.Note + " replaces it"
+		if api.Replacement != "" && !api.Versions.Contains(server.Newest()) {
+			finding.Fix += ", and " + api.Replacement + " replaces it"
 		}
 		p.Report(finding)
 		if optional := server.With("optional." + apiOf(o)); !optional.IsEmpty() {
