@@ -19,7 +19,7 @@ type checkFlags struct {
 	output    outputFlags
 	policy    policyFlags
 	clients   clientFlag
-	init      *pflag.FlagSet // those of clusterctl init
+	init      *pflag.FlagSet // the flags of clusterctl init
 	crds      []string
 	noCluster bool
 }
@@ -35,7 +35,7 @@ After --, give the command that you already run. It runs unchanged if the answer
 its exit status is then compatctl's. The report goes to standard error, unless -o is given.
 Without --, the flags are those of clusterctl init, and nothing is run.
 
-The cluster is only read. --no-cluster leaves it out; --offline leaves out both it and downloads.`,
+The cluster is only read. --no-cluster skips it; --offline skips the cluster and all downloads.`,
 		Example: `  compatctl check -- clusterctl init --infrastructure aws
   compatctl check -i aws:v2.11.1 --client clusterctl@v1.10.10 --no-cluster
   compatctl check -- clusterctl upgrade apply --contract v1beta2
@@ -76,13 +76,16 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	runs, out := len(args) > 0, cmd.OutOrStdout()
+	runs := len(args) > 0
+	out := cmd.OutOrStdout()
 	if runs && !cmd.Flags().Changed("output") {
 		out = cmd.ErrOrStderr()
 	}
-	if err := f.output.finish(out, outcome.Report); !runs {
+	err = f.output.finish(out, outcome.Report)
+	if !runs {
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "compatctl: %s was not run\n", command[0])
 		return err
 	}
@@ -101,7 +104,8 @@ func (f *checkFlags) command(cmd *cobra.Command, args []string) ([]string, error
 			given = append(given, clusterctl.Arguments(flag)...)
 		}
 	})
-	switch dash := cmd.ArgsLenAtDash(); {
+	dash := cmd.ArgsLenAtDash()
+	switch {
 	case dash < 0 && len(args) == 0:
 		return append([]string{"clusterctl", "init"}, given...), nil
 	case dash != 0 || len(args) == 0:

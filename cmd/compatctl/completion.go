@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// cobra's own command has no examples, and exits 0 for a shell that it does not know.
+// newCompletionCommand replaces cobra's own command, which has no examples and exits 0 for a shell that it does not know.
 func newCompletionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion bash|zsh|fish|powershell",

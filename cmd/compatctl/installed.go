@@ -13,14 +13,14 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-const versionCommandPatience = 20 * time.Second
+const versionCommandTimeout = 20 * time.Second
 
-// resolved is requirements, with NAME@installed standing for what the client's versionCommand prints.
+// resolved returns the requirements, after replacing NAME@installed by the version that the client's versionCommand prints.
 // Nothing else runs that command: a policy file alone, as in a fork's pull request, must not start a program.
 func (f *clientFlag) resolved(ctx context.Context, known *matrix.Matrix) ([]matrix.Requirement, error) {
 	texts := slices.Clone(*f)
 	for i, text := range texts {
-		if name, asks := strings.CutSuffix(text, "@installed"); asks {
+		if name, wantsInstalled := strings.CutSuffix(text, "@installed"); wantsInstalled {
 			version, err := installedVersion(ctx, known, name)
 			if err != nil {
 				return nil, fmt.Errorf("--client %s: %w", text, err)
@@ -42,11 +42,12 @@ func installedVersion(ctx context.Context, known *matrix.Matrix, name string) (s
 	if len(words) == 0 {
 		return "", fmt.Errorf("%s gives %s no versionCommand", policyName, name)
 	}
-	ctx, cancel := context.WithTimeout(ctx, versionCommandPatience)
+	ctx, cancel := context.WithTimeout(ctx, versionCommandTimeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	var stderr strings.Builder
-	command.Stderr, command.WaitDelay = &stderr, time.Second
+	command.Stderr = &stderr
+	command.WaitDelay = time.Second
 	stdout, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("%q failed: %w", strings.Join(words, " "), errors.Join(ctx.Err(), err))

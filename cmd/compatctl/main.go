@@ -21,7 +21,7 @@ const (
 	exitCannotTell   = 2
 )
 
-// exitError ends the program with a status. Its cause may be nil, when all has been said.
+// exitError ends the program with a status. cause is nil if the output already explains the status.
 type exitError struct {
 	status int
 	cause  error
@@ -44,7 +44,7 @@ func main() {
 	os.Exit(run(root))
 }
 
-// Under this file name, clusterctl runs us as that command.
+// If the program's file is named pluginName, clusterctl runs it as pluginCommand.
 const (
 	pluginName    = "clusterctl-compat"
 	pluginCommand = "clusterctl compat"

@@ -71,7 +71,7 @@ type surveyFlags struct {
 	source sourceFlags
 }
 
-const surveyedSources = `A SOURCE is a release (a folder, an archive, or github:OWNER/REPO@TAG) or a history (a folder of
+const sourcesHelp = `A SOURCE is a release (a folder, an archive, or github:OWNER/REPO@TAG) or a history (a folder of
 version folders or of archives such as wren-1.2.3.tgz, or github:OWNER/REPO). Without one,
 compatctl.yaml names it: "artifacts" if --release is given, else "repository".`
 
@@ -102,7 +102,8 @@ func (f *surveyFlags) survey(cmd *cobra.Command, sources []string, policy *matri
 }
 
 func (f *surveyFlags) list(cmd *cobra.Command, sources []string, policy *matrix.Policy, version matrix.Version) ([]history.Entry, error) {
-	opener, oneRelease := f.source.opener(cmd), !version.IsZero()
+	opener := f.source.opener(cmd)
+	oneRelease := !version.IsZero()
 	switch {
 	case len(sources) > 1 && oneRelease:
 		return nil, usageError(cmd, errors.New("--release names one release, so it takes one source"))
@@ -148,7 +149,7 @@ func formatFlag(cmd *cobra.Command, format *string, formats ...string) {
 	}
 }
 
-// say writes one line, in which text from files cannot steer a terminal.
+// say writes one line. It escapes control characters, so that text from files cannot control the terminal.
 func say(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, report.Printable(fmt.Sprintf(format, args...)))
 }

@@ -51,7 +51,7 @@ builds usually leave them, such as out/ and dist/, and for a chart.`,
 	return cmd
 }
 
-// createFile fails if the file exists, which a rename would not, and leaves none behind if it cannot write it whole.
+// createFile writes a new file. Unlike a rename, it fails if the file exists. It removes a partly written file.
 func createFile(path, text string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {

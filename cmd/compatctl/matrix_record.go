@@ -16,9 +16,9 @@ func newMatrixRecordCommand() *cobra.Command {
 		Use:   "record [SOURCE...]",
 		Short: "Add releases to compatibility.yaml",
 		Long: `Add releases to compatibility.yaml in the current folder, or bring their rows up to date, and
-copy the withdrawals from compatctl.yaml. It records what is so, whatever the verdict.
+copy the withdrawals from compatctl.yaml. Releases that fail the gate are recorded too.
 
-` + surveyedSources,
+` + sourcesHelp,
 		Example: `  compatctl matrix record out/ --release v0.4.2
   compatctl matrix record releases/
   compatctl matrix record github:example/wren`,
@@ -27,7 +27,7 @@ copy the withdrawals from compatctl.yaml. It records what is so, whatever the ve
 			if err != nil {
 				return err
 			}
-			if _, err := record.ReadOrStart(flags.path); err != nil { // before the work, which may take long
+			if _, err := record.ReadOrStart(flags.path); err != nil { // fail on a bad record before the slow work starts
 				return err
 			}
 			survey, err := flags.survey(cmd, sources, policy)
@@ -37,7 +37,8 @@ copy the withdrawals from compatctl.yaml. It records what is so, whatever the ve
 			var outcomes []history.Outcome
 			var withdrawals []record.Difference
 			if err := record.Update(cmd.Context(), flags.path, func(r *record.Record) {
-				outcomes, withdrawals = survey.AddTo(r, policy), r.Withdraw(policy)
+				outcomes = survey.AddTo(r, policy)
+				withdrawals = r.Withdraw(policy)
 			}); err != nil {
 				return err
 			}

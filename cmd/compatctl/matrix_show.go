@@ -14,7 +14,7 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// view is what matrix show prints. It is its own JSON form.
+// view is what matrix show prints. Its JSON output is the value itself, marshalled.
 type view interface {
 	Text() string
 	Markdown() string
@@ -33,8 +33,8 @@ func newMatrixShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show",
 		Short: "Draw the recorded releases against client versions",
-		Long: `Draw the releases in compatibility.yaml against client versions, with equal neighbours merged,
-and say what caused each step.
+		Long: `Draw the releases in compatibility.yaml against client versions, merging neighbours that
+are the same, and say what caused each change.
 
 --client NAME draws that client alone. --client NAME@VERSION lists the releases that this
 version can take, and exits 1 if there is none.`,
@@ -97,7 +97,8 @@ func (f *showFlags) view(cmd *cobra.Command, recorded *record.Record, known *mat
 
 func writeView(w io.Writer, shown view, format string) error {
 	var text string
-	switch tables, canDraw := shown.(*matrixview.Overview); {
+	tables, canDraw := shown.(*matrixview.Overview)
+	switch {
 	case format == "json":
 		return report.JSON(w, shown)
 	case format == "markdown":

@@ -20,7 +20,7 @@ func newMatrixVerifyCommand() *cobra.Command {
 		Long: `Exit 1 if compatibility.yaml differs from the releases: a file was replaced, added or removed,
 a range, promise or withdrawal is out of date, or a release is missing on either side.
 
-` + surveyedSources,
+` + sourcesHelp,
 		Example: `  compatctl matrix verify
   compatctl matrix verify github:example/wren@v0.4.2
   compatctl matrix verify out/ --release v0.4.2`,

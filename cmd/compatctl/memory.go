@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 )
 
-// delayFirstCollection lets the heap reach 24 MB before it is first collected, and then goes back to Go's own pace.
+// delayFirstCollection lets the heap reach 24 MB before it is first collected, and then restores the usual GC percentage.
 // Most runs end below that, and would otherwise spend a third of their time collecting a small heap.
 func delayFirstCollection() {
 	if os.Getenv("GOGC") != "" {

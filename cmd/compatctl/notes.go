@@ -70,11 +70,13 @@ func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
 	return f.deliver(cmd, notes.Markdown(run, judged), body)
 }
 
-// loadForNotes reads a provider whose version is unknown as scan does, since only gate may refuse it.
+// loadForNotes loads a release as gate does. If that fails and the version is unknown, it loads it as scan does:
+// only gate requires a version.
 func loadForNotes(ctx context.Context, request engine.Request) (*engine.Run, error) {
 	run, err := engine.Load(ctx, request)
 	if err != nil && cmp.Or(request.Version, request.Sources[0].Version).IsZero() {
-		request.Gate, request.Whole = false, true
+		request.Gate = false
+		request.Whole = true
 		return engine.Load(ctx, request)
 	}
 	return run, err
@@ -88,7 +90,7 @@ func (f *notesFlags) validate(cmd *cobra.Command, args []string) error {
 	case f.publish.target != "" && f.offline:
 		return usageError(cmd, errors.New("--publish needs the network, which --offline forbids"))
 	case f.publish.target != "":
-		write.check = false // it has something to check
+		write.check = false // --check then applies to the release's body, so it needs no --write
 	case write.check && !cmd.Flags().Changed("write"):
 		return usageError(cmd, errors.New("--check needs --write FILE or --publish, which says what to check"))
 	}
@@ -109,7 +111,7 @@ func (f *notesFlags) deliver(cmd *cobra.Command, text string, body *releaseBody)
 	return body.update(cmd, text, f.write.check)
 }
 
-// warnAboutNotes tells the maintainer what does not belong in the published text.
+// warnAboutNotes prints what the maintainer should know, but which does not belong in the published notes.
 func warnAboutNotes(w io.Writer, r *result.Report) {
 	for _, notice := range r.Notices {
 		fmt.Fprintln(w, "notice:", report.Printable(notice))

@@ -33,7 +33,8 @@ func (f *publishFlag) register(cmd *cobra.Command) {
 // takeTarget accepts "PATH --publish TARGET", which the flag parser reads as two arguments.
 func (f *publishFlag) takeTarget(args []string) []string {
 	if f.target == impliedTarget && len(args) == 2 && sourcename.IsRemote(args[1]) {
-		f.target, args = args[1], args[:1]
+		f.target = args[1]
+		return args[:1]
 	}
 	return args
 }

@@ -30,7 +30,8 @@ func (f *policyFlags) register(cmd *cobra.Command) {
 func (f *policyFlags) load(cmd *cobra.Command) (*matrix.Policy, error) {
 	path := f.policyPath
 	if !cmd.Flags().Changed("policy") {
-		if path = findPolicy(); path == "" {
+		path = findPolicy()
+		if path == "" {
 			return nil, nil
 		}
 	} else if path == "" {
@@ -60,7 +61,7 @@ func findPolicy() string {
 	}
 }
 
-// exists counts a broken link, so that reading it fails aloud.
+// exists is also true for a broken link, so that reading it gives an error instead of being skipped.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

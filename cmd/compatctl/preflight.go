@@ -16,7 +16,7 @@ func newPreflightCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "preflight SPEC [--aws PATH...]",
 		Short: "Refuse a cluster whose network cannot work",
-		Long: `Refuse a cluster whose network cannot work: addresses that collide, and workers with no way out.
+		Long: `Refuse a cluster whose network cannot work: addresses that collide, and workers with no route out.
 
 SPEC is a kops Cluster, with or without its InstanceGroups, an eksctl ClusterConfig, or the output of
 "pulumi preview --json" or "pulumi stack export"; - is standard input.

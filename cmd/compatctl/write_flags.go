@@ -21,7 +21,7 @@ func (f *writeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.check, "check", false, "with --write: change nothing, and exit 1 if that text is stale")
 }
 
-// validate is for before the work starts, which may take long.
+// validate checks the flags. Commands call it before their slow work starts.
 func (f *writeFlags) validate(cmd *cobra.Command) error {
 	switch {
 	case f.file == "" && cmd.Flags().Changed("write"):
@@ -45,7 +45,7 @@ func (f *writeFlags) update(cmd *cobra.Command, name, block string) error {
 	return reportUpdate(cmd, f.file, stale, f.check)
 }
 
-// reportUpdate says what became of a block that was written, or only checked.
+// reportUpdate prints whether a block was updated or up to date. With check, a stale block is an error.
 func reportUpdate(cmd *cobra.Command, where string, stale, check bool) error {
 	outcome := "is up to date"
 	switch {

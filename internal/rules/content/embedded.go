@@ -140,7 +140,7 @@ func (e entry) checkEncoded() (*rule.Finding, error) {
 	}
 	text, supplied := string(data), spansOf(e.Document, e.value, srcmap.Supplied)
 	format, found := embedded.Detect(e.key.Value, text)
-	if !found || len(supplied) > 0 && format.Evidence != embedded.Named {
+	if !found || len(supplied) > 0 && format.Evidence != embedded.ByKey {
 		return nil, nil
 	}
 	fault, err := format.Check(embedded.Text{Value: text})

@@ -15,13 +15,13 @@ type Range struct{ Start, End int }
 // Text is an embedded document. Its ranges are in order and do not overlap.
 type Text struct {
 	Value   string
-	Unknown []Range // what was made up, and may be anything
-	Final   []Range // values that are what they are, even if they look like a placeholder
+	Unknown []Range // dummy values, whose real text may be anything
+	Final   []Range // text that nothing will expand again, even if it looks like a placeholder
 }
 
-// Bounds on the search for a filling that parses, each try of which parses the text.
+// Limits on the search for placeholder values with which the text parses. Each try parses the whole text.
 const (
-	rounds     = 12
+	maxRounds  = 12
 	holesTried = 3
 )
 
@@ -31,14 +31,14 @@ const filler = "1"
 // placeholder matches what installers, shells and template engines fill in.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
-		// Template engines. Each gives up after a few marks, or many openings without an end would take quadratic time.
+		// Template engines. Each pattern stops after a few delimiters, since many unclosed ones would take quadratic time.
 		`\$?\{\{[^{}]*(?:[{}][^{}]*){0,6}?\}\}`, `\{%[^%]*(?:%[^%]*){0,4}?%\}`, `<%[^%]*(?:%[^%]*){0,4}?%>`,
 		`\{#[^{}]*#\}`, `\[\[ *[.$][^\[\]\n]*\]\]`,
 		// Shells, and what imitates them, with one level of nesting.
 		`[$%#]+\{(?:[^{}\n]|\{[^{}\n]*\})*\}`, `\$+\((?:[^()\n]|\([^()\n]*\))*\)`, `\$+[A-Za-z_]\w*`,
-		// A name between marks.
+		// A name between delimiters.
 		`__[\w.-]+__`, `%%?\w[\w.():-]*%%?`, `@@?\w[\w.-]*@@?`, `##\w+##`, `\(\([\w./-]+\)\)`, `<<?[A-Za-z][\w .-]*>>?`,
-		// Format verbs, and a name for sed.
+		// printf verbs, and an upper-case name that sed may replace.
 		`%\(\w+\)[a-z]`, `%[sdv]\b`, `\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`,
 	}, "|"))
 })
@@ -55,7 +55,7 @@ func (f Format) Check(t Text) (*Fault, error) {
 		return fault, nil
 	}
 	fault = s.parse()
-	for range rounds {
+	for range maxRounds {
 		if fault == nil {
 			return nil, nil
 		}
@@ -68,12 +68,12 @@ func (f Format) Check(t Text) (*Fault, error) {
 	return nil, nil
 }
 
-// hole is a part that is filled in later.
+// hole is a placeholder or a dummy value: a part of the text that is filled in later.
 type hole struct {
 	Range
 
-	loose bool // it need not be one value: it may stand for entries, or for nothing
-	empty bool // it is tried as nothing
+	freeForm bool // it may expand to several entries or to nothing, not only to one value
+	empty    bool // the current try leaves it empty
 }
 
 func (f Format) holes(t Text) []hole {
@@ -94,12 +94,13 @@ func (f Format) holes(t Text) []hole {
 		}
 	}
 	for i, h := range holes {
-		holes[i].loose, holes[i].empty = f.isLoose(t.Value, h.Range), f.Language == YAML && h.Start == h.End
+		holes[i].freeForm = f.isFreeForm(t.Value, h.Range)
+		holes[i].empty = f.Language == YAML && h.Start == h.End
 	}
 	return holes
 }
 
-func (f Format) isLoose(text string, r Range) bool {
+func (f Format) isFreeForm(text string, r Range) bool {
 	if isControl(text[r.Start:r.End]) {
 		return true
 	}
@@ -113,14 +114,14 @@ func (f Format) isLoose(text string, r Range) bool {
 	return strings.TrimSpace(text[start:r.Start]) == "" && !strings.Contains(text[min(r.End, end):end], ":") || r.Start == r.End
 }
 
-// isInString reports whether a JSON string is known to be open at an index. No such string spans lines.
+// isInString reports whether index is certainly inside a JSON string. JSON strings never span lines.
 func isInString(text string, index int) bool {
 	start, _ := srcmap.LineAround(text, index, 256)
 	before := text[start:index]
 	return (start == 0 || text[start-1] == '\n') && !strings.Contains(before, `\`) && strings.Count(before, `"`)%2 == 1
 }
 
-// search tries each hole as a word and as nothing, and keeps whatever moves the fault further down.
+// search fills each hole with a word or leaves it empty, and keeps every change that lets the parser get further.
 type search struct {
 	format Format
 	text   string
@@ -130,16 +131,18 @@ type search struct {
 // parse returns the fault of the filled text, at its place in the original.
 func (s *search) parse() *Fault {
 	var b srcmap.Builder
-	original, at := srcmap.Verbatim(s.text), 0
+	original := srcmap.Verbatim(s.text)
+	at := 0
 	for _, h := range s.holes {
 		b.Copy(original, at, h.Start)
-		if at = h.End; !h.empty {
+		at = h.End
+		if !h.empty {
 			b.Write(filler, srcmap.Span{SourceStart: h.Start, SourceEnd: h.End, Origin: srcmap.StandIn})
 		}
 	}
 	b.Copy(original, at, len(s.text))
 	filled := b.Text()
-	fault, _ := s.format.parse(filled.String) // past a limit there is no fault to tell of
+	fault, _ := s.format.parse(filled.String) // a text that exceeds a limit counts as having no fault
 	if fault != nil {
 		fault.Index = filled.Source(fault.Index)
 	}
@@ -149,7 +152,8 @@ func (s *search) parse() *Fault {
 func (s *search) improve(fault *Fault) (further *Fault, moved bool) {
 	for _, choice := range s.choices(fault.Index) {
 		s.flip(choice)
-		if further = s.parse(); further == nil || further.Index > fault.Index {
+		further = s.parse()
+		if further == nil || further.Index > fault.Index {
 			return further, true
 		}
 		s.flip(choice)
@@ -163,37 +167,38 @@ func (s *search) flip(choice []int) {
 	}
 }
 
-// choices returns sets of holes to flip: all loose ones, then each of the last few before the fault.
+// choices returns sets of holes to flip: all free-form ones, then each of the last few before the fault.
 func (s *search) choices(index int) [][]int {
 	_, lineEnd := srcmap.LineAround(s.text, index, 256)
-	var loose []int
+	var freeForm []int
 	near := 0
 	for i, h := range s.holes {
-		if h.loose && !h.empty {
-			loose = append(loose, i)
+		if h.freeForm && !h.empty {
+			freeForm = append(freeForm, i)
 		}
 		if h.Start <= lineEnd {
 			near = i + 1
 		}
 	}
-	choices := [][]int{loose}
+	choices := [][]int{freeForm}
 	for i := near - 1; i >= max(0, near-holesTried); i-- {
-		if s.holes[i].loose || s.format.Language == YAML { // JSON has no empty value
+		if s.holes[i].freeForm || s.format.Language == YAML { // JSON has no empty value
 			choices = append(choices, []int{i})
 		}
 	}
 	return choices
 }
 
-// unexplained returns the fault unless it touches a loose hole, which may hold just what is missing.
+// unexplained returns the fault unless it touches a free-form hole, whose real text may be what is missing.
 func (s *search) unexplained(fault *Fault) *Fault {
-	from, to := len(strings.TrimRight(s.text[:fault.Index], blanks+",")), len(s.text)-len(strings.TrimLeft(s.text[fault.Index:], blanks+","))
+	from := len(strings.TrimRight(s.text[:fault.Index], blanks+","))
+	to := len(s.text) - len(strings.TrimLeft(s.text[fault.Index:], blanks+","))
 	if s.format.Language == YAML {
 		from, to = srcmap.LineAround(s.text, fault.Index, len(s.text))
 		from = len(strings.TrimRight(s.text[:from], blanks))
 	}
 	for _, h := range s.holes {
-		if h.loose && h.End >= from && h.Start <= to {
+		if h.freeForm && h.End >= from && h.Start <= to {
 			return nil
 		}
 		// Which lines a template engine keeps is not known.

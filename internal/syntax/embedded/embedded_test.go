@@ -76,7 +76,7 @@ func TestCheck(t *testing.T) {
 
 func TestNestingPastTheLimitIsAnError(t *testing.T) {
 	for _, language := range []Language{JSON, YAML} {
-		if _, err := (Format{language, Named}).Check(Text{Value: strings.Repeat("[", 20_000)}); err == nil {
+		if _, err := (Format{language, ByKey}).Check(Text{Value: strings.Repeat("[", 20_000)}); err == nil {
 			t.Errorf("%s: no error", language)
 		}
 	}
@@ -93,7 +93,7 @@ func TestUnknownValuesNeitherFailNorHide(t *testing.T) {
 			text.Unknown = append(text.Unknown, Range{len(text.Value), len(text.Value) + len(madeUp)})
 			text.Value += madeUp + ","
 		}
-		open, format := text.Value, Format{JSON, Named}
+		open, format := text.Value, Format{JSON, ByKey}
 		text.Value = open + `"last": 1}`
 		if fault, _ := format.Check(text); fault != nil {
 			t.Fatalf("%q: %v", text.Value, fault)

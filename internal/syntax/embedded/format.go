@@ -1,4 +1,5 @@
-// Package embedded checks JSON and YAML that is kept in a string, and of which parts are filled in later.
+// Package embedded checks the syntax of JSON and YAML inside a string, such as a ConfigMap's value.
+// Such text often has placeholders that another program fills in later, and these are not faults.
 package embedded
 
 import (
@@ -18,17 +19,17 @@ const (
 	YAML Language = "YAML"
 )
 
-// Evidence is how well a text's language is known.
+// Evidence says how a text's language was recognised.
 type Evidence uint8
 
-// The degrees of evidence, weakest first.
+// The kinds of evidence, weakest first.
 const (
-	Resembles Evidence = iota // its lines could be in the language, or in another
-	Opens                     // it starts as only that language does
-	Named                     // its key says so
+	ByShape  Evidence = iota // its lines look like the language, but could be another
+	ByPrefix                 // it starts as only that language does
+	ByKey                    // its key has the language's file extension
 )
 
-// Format is what a text is taken for.
+// Format is the detected language of a text.
 type Format struct {
 	Language Language
 	Evidence Evidence
@@ -51,39 +52,42 @@ var (
 	yamlKey       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(- +)?[A-Za-z_][\w./-]*:(\s|$)`) })
 )
 
-// Detect decides by the key and else by the text. It returns false for a text that is neither JSON nor YAML.
+// Detect finds a text's language from its key's extension, or else from the text itself.
+// It returns false for a text that is neither JSON nor YAML.
 func Detect(key, text string) (Format, bool) {
 	extension := strings.ToLower(path.Ext(key))
 	if language, known := byExtension[extension]; known {
-		return Format{language, Named}, true
+		return Format{language, ByKey}, true
 	}
 	switch {
 	case slices.Contains(otherExtensions, extension):
 		return Format{}, false
 	case jsonOpening().MatchString(head(text)):
-		return Format{JSON, Opens}, true
+		return Format{JSON, ByPrefix}, true
 	case strings.HasPrefix(text, "#cloud-config\n"):
-		return Format{YAML, Opens}, true
+		return Format{YAML, ByPrefix}, true
 	}
 	return detectYAML(text)
 }
 
 func head(text string) string { return text[:min(len(text), 512)] }
 
-// detectYAML takes for YAML what starts as a Kubernetes object, or has several lines and nothing but keys and items at the margin.
+// detectYAML accepts a text that starts like a Kubernetes object, or that has several lines
+// of which every unindented one is a key or a list item.
 func detectYAML(text string) (Format, bool) {
 	lines := 0
 	for line := range strings.Lines(text) {
 		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed == "---" || trimmed[0] == '#' {
 			continue
 		}
-		switch lines++; {
+		lines++
+		switch {
 		case lines == 1 && objectOpening().MatchString(head(line)):
-			return Format{YAML, Opens}, true
+			return Format{YAML, ByPrefix}, true
 		case lines > 1 && strings.ContainsAny(line[:1], " \t-"):
 		case !yamlKey().MatchString(head(line)):
 			return Format{}, false
 		}
 	}
-	return Format{YAML, Resembles}, lines > 1
+	return Format{YAML, ByShape}, lines > 1
 }

@@ -18,7 +18,7 @@ const blanks = " \t\r\n"
 type Fault struct {
 	Index   int // in the text
 	Message string
-	// Doubtful marks what a lenient reader accepts, or what may not be in the language at all.
+	// Doubtful is set if a lenient parser accepts the text, or if the text may be in another language.
 	Doubtful bool
 }
 
@@ -39,20 +39,21 @@ func (f Format) parse(text string) (*Fault, error) {
 		if fault := document.Fault; fault != nil {
 			// YAML 1.2 has the escape \/, which Go's parsers lack.
 			isNewer := strings.HasPrefix(part[fault.Offset:], `\/`)
-			return &Fault{chunk.Start + fault.Offset, fault.Message, f.Evidence == Resembles || isNewer}, nil
+			return &Fault{chunk.Start + fault.Offset, fault.Message, f.Evidence == ByShape || isNewer}, nil
 		}
 	}
 	return nil, nil
 }
 
-// parseJSON takes several values that each start a line, as a stream decoder does.
+// parseJSON accepts several values that each start a line, as a stream decoder does.
 func (f Format) parseJSON(text string) (*Fault, error) {
 	for rest := []byte(strings.TrimPrefix(text, "\ufeff")); len(bytes.TrimSpace(rest)) > 0; {
 		syntax, failed := errors.AsType[*json.SyntaxError](json.Unmarshal(rest, new(json.RawMessage)))
 		if !failed {
 			break
 		}
-		problem, at := syntax.Error(), len(text)-len(rest)+int(syntax.Offset)-1
+		problem := syntax.Error()
+		at := len(text) - len(rest) + int(syntax.Offset) - 1
 		switch {
 		case strings.Contains(problem, "exceeded max depth"):
 			return nil, limits.ErrNesting
@@ -69,8 +70,8 @@ func (f Format) parseJSON(text string) (*Fault, error) {
 
 const afterValue = "after top-level value"
 
-// plainWords replaces the library's messages, which quote a character, by how they end.
-var plainWords = [][2]string{
+// jsonMessages maps the endings of encoding/json's messages to our own. The library's quote a character of the text.
+var jsonMessages = [][2]string{
 	{"beginning of object key string", "a key in double quotes must stand here"},
 	{"after object key", "a colon must follow the key"},
 	{"after object key:value pair", "a comma or } is missing"},
@@ -83,35 +84,39 @@ var plainWords = [][2]string{
 // lenientWord matches a number that only some readers take, or a word in capitals that may be there to be replaced.
 var lenientWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(NaN|Infinity|[A-Z][A-Z0-9]+)\b`) })
 
-func isShoutedLiteral(text string) bool {
+func isUpperCaseLiteral(text string) bool {
 	return strings.HasPrefix(text, "TRUE") || strings.HasPrefix(text, "FALSE") || strings.HasPrefix(text, "NULL")
 }
 
 func (f Format) explainJSON(text string, at int, problem string) *Fault {
 	fault := &Fault{at, "no valid value stands here", f.isUnlikeJSON(text)}
-	for _, words := range plainWords {
+	for _, words := range jsonMessages {
 		if strings.HasSuffix(problem, words[0]) {
 			fault.Message = words[1]
 		}
 	}
-	switch before, found := lastVisible(text, at), text[at]; {
+	before := lastVisible(text, at)
+	found := text[at]
+	switch {
 	case text[before] == ',' && (found == '}' || found == ']'):
-		fault.Index, fault.Message = before, "a comma stands before the closing "+string(found)
+		fault.Index = before
+		fault.Message = "a comma stands before the closing " + string(found)
 	case found == '#' || strings.HasPrefix(text[at:], "//") || strings.HasPrefix(text[at:], "/*"):
-		fault.Message, fault.Doubtful = "JSON has no comments", true
-	case strings.HasSuffix(problem, "beginning of value") && lenientWord().MatchString(head(text[at:])) && !isShoutedLiteral(text[at:]):
+		fault.Message = "JSON has no comments"
 		fault.Doubtful = true
-	case f.Evidence != Named && !strings.ContainsRune(",}]", rune(found)):
-		// Without a name, it may be YAML in flow style, or another language that only starts like JSON.
+	case strings.HasSuffix(problem, "beginning of value") && lenientWord().MatchString(head(text[at:])) && !isUpperCaseLiteral(text[at:]):
+		fault.Doubtful = true
+	case f.Evidence != ByKey && !strings.ContainsRune(",}]", rune(found)):
+		// Without a .json key, the text may be YAML in flow style, or another language that only starts like JSON.
 		other, err := Format{Language: YAML}.parse(text)
 		fault.Doubtful = other == nil && err == nil || strings.HasSuffix(problem, afterValue)
 	}
 	return fault
 }
 
-// isUnlikeJSON reports whether only the key speaks for JSON.
+// isUnlikeJSON reports whether the key says JSON although the text starts with neither { nor [.
 func (f Format) isUnlikeJSON(text string) bool {
-	return f.Evidence == Named && strings.IndexAny(strings.TrimLeft(text, blanks+"\ufeff"), "{[") != 0
+	return f.Evidence == ByKey && strings.IndexAny(strings.TrimLeft(text, blanks+"\ufeff"), "{[") != 0
 }
 
 // lastVisible returns the index of the last byte before end that is not white space, or 0.

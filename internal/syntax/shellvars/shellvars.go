@@ -1,5 +1,5 @@
-// Package shellvars finds the variables that a shell script sets. It reads scripts as they stand in a template,
-// with YAML's quotes and escapes and with placeholders, which no shell parser would take.
+// Package shellvars finds the variables that a shell script sets. It reads scripts as they are written in a template:
+// with YAML's quotes and escapes, and with placeholders. A real shell parser would reject those.
 package shellvars
 
 import (
@@ -7,25 +7,25 @@ import (
 	"strings"
 )
 
-// reach is how much of a command is read.
-const reach = 256
+// maxCommandBytes is how much of a command is read.
+const maxCommandBytes = 256
 
-// unitSetting is what comes before the assignments of a systemd unit.
-const unitSetting = "Environment="
+// systemdEnvironment is what comes before the assignments of a systemd unit.
+const systemdEnvironment = "Environment="
 
-// leaders are the words after which a command or an assignment may still follow.
-var leaders = []string{
+// prefixWords are the words after which a command or an assignment may still follow.
+var prefixWords = []string{
 	"!", "{", "bash", "/bin/bash", "/bin/sh", "declare", "do", "elif", "else", "env", "export", "for", "if", "let", "local",
 	"readonly", "sh", "sudo", "then", "typeset", "until", "while",
 }
 
-// Assigned returns the names to which the script gives a value of its own, with repeats.
-// NAME=${NAME} is no such value: it hands a template variable to the script.
+// Assigned returns the names of the variables that the script assigns. A name may be repeated.
+// NAME=${NAME} does not count, since it only passes a template variable to the script.
 func Assigned(script string) []string {
 	var names []string
 	for at := 0; at < len(script); at++ {
 		if at == 0 || strings.IndexByte("\n;&|()`", script[at-1]) >= 0 || strings.HasSuffix(script[:at], `\n`) {
-			names = assignedBy(names, script[at:min(at+reach, len(script))])
+			names = assignedBy(names, script[at:min(at+maxCommandBytes, len(script))])
 		}
 	}
 	return names
@@ -39,8 +39,8 @@ func assignedBy(names []string, text string) []string {
 		rest := strings.TrimPrefix(text[len(name):], "+")
 		word := text[:wordLength(text)]
 		switch {
-		case strings.HasPrefix(text, unitSetting):
-			word = unitSetting
+		case strings.HasPrefix(text, systemdEnvironment):
+			word = systemdEnvironment
 		case name != "" && strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "=="):
 			if !mentions(word, name) {
 				names = append(names, name)
@@ -48,19 +48,20 @@ func assignedBy(names []string, text string) []string {
 		case name != "" && (previous == "for" || previous == "select"):
 			return append(names, name)
 		case word == "read" || word == "mapfile" || word == "readarray" || word == "getopts":
-			return append(names, targets(text[len(word):])...)
+			return append(names, argumentNames(text[len(word):])...)
 		case word == "printf" && strings.HasPrefix(rest, " -v "):
-			all := targets(rest)
+			all := argumentNames(rest)
 			return append(names, all[:min(1, len(all))]...)
-		case word == "" || word[0] != '-' && word != "select" && !slices.Contains(leaders, word):
+		case word == "" || word[0] != '-' && word != "select" && !slices.Contains(prefixWords, word):
 			return names
 		}
-		previous, text = word, text[len(word):]
+		previous = word
+		text = text[len(word):]
 	}
 }
 
-// targets returns the bare names among the arguments of a command such as read.
-func targets(arguments string) []string {
+// argumentNames returns the bare names among the arguments of a command such as read.
+func argumentNames(arguments string) []string {
 	var names []string
 	for {
 		arguments = strings.TrimLeft(arguments, " \t")
@@ -83,9 +84,10 @@ func nameLength(text string) int {
 	return n
 }
 
-// wordLength measures a word, with what it holds in quotes or brackets, up to the end of the line.
+// wordLength returns the length of the first shell word, including quoted and bracketed parts. It stops at the line's end.
 func wordLength(text string) int {
-	depth, quote := 0, byte(0)
+	depth := 0
+	var quote byte
 	for i := range len(text) {
 		switch c := text[i]; {
 		case c == '\n' || c == '\r' || strings.HasPrefix(text[i:], `\n`):
@@ -113,7 +115,8 @@ func mentions(word, name string) bool {
 		if !found {
 			return false
 		}
-		if word = strings.TrimLeft(after, " "); word[:nameLength(word)] == name && !strings.HasSuffix(before, "$") {
+		word = strings.TrimLeft(after, " ")
+		if word[:nameLength(word)] == name && !strings.HasSuffix(before, "$") {
 			return true
 		}
 	}

@@ -1,5 +1,5 @@
 // Package strict reads compatctl's own YAML files, in which every key and every value must be understood.
-// A Reader collects faults, so that its callers read on without checks and ask for the error once.
+// A Reader collects faults, so callers need not check each step: they call Err once, at the end.
 package strict
 
 import (
@@ -14,10 +14,10 @@ import (
 	"github.com/compatctl/compatctl/internal/text/phrase"
 )
 
-// faultsShown bounds the error, since one slip can make every later line wrong.
+// faultsShown limits the length of the error, since one mistake can make every later line wrong.
 const faultsShown = 10
 
-// Reader reads one file. Its methods accept nil, which stands for an absent value and is no fault.
+// Reader reads one file. Its methods accept a nil node, which means an absent value and is not a fault.
 type Reader struct {
 	Root *yamldoc.Node
 
@@ -67,7 +67,8 @@ func (r *Reader) parse() error {
 			r.faults = append(r.faults, fault{chunk.SeparatorStart, "a second document starts here, and the file must have one"})
 			return nil
 		}
-		r.Root, r.start = doc.Root, chunk.Start
+		r.Root = doc.Root
+		r.start = chunk.Start
 		for _, duplicate := range doc.Duplicates {
 			r.Fail(duplicate.Repeat, "the key %s is given twice", Quote(duplicate.Repeat.Value))
 		}
@@ -84,17 +85,19 @@ func (r *Reader) failSyntax(offset int, message string) {
 	start, end := srcmap.LineAround(r.source, offset, 200)
 	message = "not valid YAML: " + message
 	if marker := conflictMarker.FindStringIndex(r.source); marker != nil {
-		offset, message = marker[0], "a merge conflict is left in the file"
+		offset = marker[0]
+		message = "a merge conflict is left in the file"
 	} else if line := r.source[start:end]; bareRange.MatchString(line) {
 		message = "not valid YAML: " + quoteIt
 	}
 	r.faults = append(r.faults, fault{offset, message})
 }
 
-// checkFormat comes before any other key is looked at, since a later format may have others.
+// checkFormat checks the "version" key. It runs first, since a later format may have keys that are unknown here.
 func (r *Reader) checkFormat(format int64) {
 	written := r.Root.Get("version")
-	switch number, isNumber := written.Int(); {
+	number, isNumber := written.Int()
+	switch {
 	case r.Root == nil:
 		r.Fail(nil, "the file is empty; it must start with \"version: %d\"", format)
 	case written == nil:
@@ -116,7 +119,7 @@ func (r *Reader) offset(n *yamldoc.Node) int {
 	return min(r.start+n.Offset, len(r.source))
 }
 
-// Fail notes a fault at a node. Of several at one place, the first counts.
+// Fail records a fault at a node. Only the first fault at each position is kept.
 func (r *Reader) Fail(at *yamldoc.Node, format string, args ...any) {
 	offset := r.offset(at)
 	if !r.Full() && !slices.ContainsFunc(r.faults, func(f fault) bool { return f.offset == offset }) {

@@ -59,8 +59,8 @@ func (r *Reader) Items(n *yamldoc.Node) []*yamldoc.Node {
 	})
 }
 
-// is reports whether a node is present and of a kind. Any other kind is a fault, and so is a tag,
-// which is what YAML makes of the operator in an unquoted "!= 1.2".
+// is reports whether a node is present and of a kind. Any other kind is a fault. So is a tag,
+// because YAML reads the operator of an unquoted "!= 1.2" as one.
 func (r *Reader) is(n *yamldoc.Node, kind yamldoc.Kind, expected string) bool {
 	switch {
 	case n.Type() == yamldoc.Null:
@@ -88,7 +88,8 @@ func (r *Reader) Prose(n *yamldoc.Node) string {
 }
 
 // Word returns a name, a path or a version exactly as it is written, so that 1.10 does not become 1.1.
-// It returns "" for an absent node. An empty value is a fault, and so is a block: an unquoted ">1" starts one.
+// It returns "" for an absent node. An empty value is a fault, and so is a block scalar,
+// because YAML reads an unquoted ">1" as the start of one.
 func (r *Reader) Word(n *yamldoc.Node) string {
 	switch {
 	case n == nil:
@@ -103,7 +104,7 @@ func (r *Reader) Word(n *yamldoc.Node) string {
 	return ""
 }
 
-// Parse returns what parse makes of a Word, or the zero value if it is absent or wrong.
+// Parse reads a Word and converts it with parse. It returns the zero value if the word is absent or invalid.
 func Parse[T any](r *Reader, n *yamldoc.Node, parse func(string) (T, error)) T {
 	var zero T
 	text := r.Word(n)

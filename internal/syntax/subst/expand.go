@@ -16,19 +16,19 @@ func Values(values map[string]string) Lookup {
 	}
 }
 
-// Panic is a placeholder on which the client crashes, with the origins of the values involved.
+// Panic records a placeholder that makes the client crash, and where the values involved came from.
 type Panic struct {
 	At     *Placeholder
 	Origin srcmap.Origin
 }
 
-// resolver returns the text for a name and who wrote it.
+// resolver returns a variable's text and where that text came from.
 type resolver func(name string) (string, srcmap.Origin)
 
-// Expand returns what the client makes of the template, and where it would crash instead.
+// Expand returns the expanded text, and the placeholders on which the client would crash.
 //
-// Where the client would refuse, Expand carries on: a missing variable becomes StandIn, a crashing
-// placeholder nothing. The text is the client's own if there are no Errors, Missing names or panics.
+// Expand continues where the client would stop: a missing variable becomes StandIn, and a crashing
+// placeholder becomes empty. Without Errors, Missing names and panics, the text equals the client's output.
 // An optional variable without a value is empty, and has the origin srcmap.StandIn unless a default replaces it.
 func (t *Template) Expand(lookup Lookup) (srcmap.Text, []Panic) {
 	e := expander{dialect: t.dialect, values: func(name string) (string, srcmap.Origin) {
@@ -66,7 +66,7 @@ type expander struct {
 	panics  []Panic
 }
 
-// evaluate works out every argument first, used or not, as the client does.
+// evaluate returns the text of one placeholder. Like the client, it evaluates every argument, even an unused one.
 func (e *expander) evaluate(p *Placeholder) (string, srcmap.Origin) {
 	args := make([]string, len(p.Args))
 	var argsOrigin srcmap.Origin
@@ -75,7 +75,8 @@ func (e *expander) evaluate(p *Placeholder) (string, srcmap.Origin) {
 		if arg.Nested != nil {
 			text, origin = e.evaluate(arg.Nested)
 		}
-		args[i], argsOrigin = text, argsOrigin|origin
+		args[i] = text
+		argsOrigin |= origin
 	}
 	value, origin := e.values(p.Name)
 	switch {

@@ -67,7 +67,8 @@ func (d Dialect) substring(value string, args []string) (text string, ok bool) {
 		return tail, true
 	}
 	length, err := strconv.Atoi(args[1])
-	switch end := start + length; {
+	end := start + length
+	switch {
 	case err != nil:
 		return value, true
 	case end >= len(value):
@@ -79,7 +80,8 @@ func (d Dialect) substring(value string, args []string) (text string, ok bool) {
 }
 
 func replace(operator, value string, args []string) string {
-	old, with := args[0], strings.Join(args[1:], "")
+	old := args[0]
+	with := strings.Join(args[1:], "")
 	switch {
 	case operator == "/":
 		return strings.Replace(value, old, with, 1)

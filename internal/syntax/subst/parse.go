@@ -22,11 +22,13 @@ var (
 )
 
 func (t *Template) parseOperators(source string) error {
-	if t.CutAt = strings.IndexByte(source, 0); t.CutAt >= 0 {
+	t.CutAt = strings.IndexByte(source, 0)
+	if t.CutAt >= 0 {
 		source = source[:t.CutAt]
 	}
 	t.text = withoutPadding(source)
-	text, special := t.text.String, `$\`
+	text := t.text.String
+	special := `$\`
 	if t.dialect.KeepsBackslashes {
 		special = "$"
 	}
@@ -41,7 +43,8 @@ func (t *Template) parseOperators(source string) error {
 		case isEscape(text[at:]):
 			t.addText(copied, at)
 			t.Escapes = append(t.Escapes, t.text.Source(at))
-			copied, at = at+1, at+2
+			copied = at + 1 // drop the first byte of the escape
+			at += 2
 		case strings.HasPrefix(text[at:], "${"):
 			p := parser{text: t.text, at: at}
 			placeholder, err := p.placeholder(1)
@@ -55,7 +58,8 @@ func (t *Template) parseOperators(source string) error {
 			}
 			t.addText(copied, at)
 			t.addPlaceholder(placeholder)
-			copied, at = p.at, p.at
+			at = p.at
+			copied = at
 		default:
 			at++
 		}
@@ -64,7 +68,7 @@ func (t *Template) parseOperators(source string) error {
 	return nil
 }
 
-// addError marks from the ${ at offset to its brace, or to the end of the line.
+// addError records a syntax error that runs from the ${ at offset to the next }, or to the end of the line.
 func (t *Template) addError(offset int, reason error) {
 	_, end := srcmap.LineAround(t.text.String, offset, 80)
 	if i := strings.IndexByte(t.text.String[offset:end], '}'); i >= 0 {
@@ -74,7 +78,7 @@ func (t *Template) addError(offset int, reason error) {
 	t.Errors = append(t.Errors, SyntaxError{start, end, reason.Error()})
 }
 
-// withoutPadding is the client's first pass, which turns ${ NAME } into ${NAME} and knows no escapes.
+// withoutPadding is the client's first pass, which turns ${ NAME } into ${NAME}, even after an escaping $.
 func withoutPadding(source string) srcmap.Text {
 	verbatim := srcmap.Verbatim(source)
 	var b srcmap.Builder
@@ -107,11 +111,11 @@ type parser struct {
 
 func (p *parser) rest() string { return p.text.String[p.at:] }
 
-// take consumes up to most bytes that are all in set.
-func (p *parser) take(set string, most int) string {
+// take consumes and returns at most limit leading bytes that are in set.
+func (p *parser) take(set string, limit int) string {
 	rest := p.rest()
 	n := 0
-	for n < min(most, len(rest)) && strings.IndexByte(set, rest[n]) >= 0 {
+	for n < min(limit, len(rest)) && strings.IndexByte(set, rest[n]) >= 0 {
 		n++
 	}
 	p.at += n
@@ -136,7 +140,8 @@ func (p *parser) placeholder(depth int) (*Placeholder, error) {
 	start := p.at
 	p.at += len("${")
 	found := &Placeholder{Operator: p.take("#", 1)}
-	if found.Name = p.name(); found.Name == "" {
+	found.Name = p.name()
+	if found.Name == "" {
 		return nil, errName
 	}
 	if found.Operator == "" {
@@ -167,17 +172,18 @@ func (p *parser) operation(into *Placeholder, depth int) error {
 		return p.replacement(into, depth)
 	case p.next("="):
 		into.Operator = p.take("=", 1)
-		return p.fallback(into, depth)
+		return p.defaultValue(into, depth)
 	case p.next(":"):
-		if into.Operator = p.take(":", 1) + p.take("=-?+", 1); into.GivesDefault() {
-			return p.fallback(into, depth)
+		into.Operator = p.take(":", 1) + p.take("=-?+", 1)
+		if into.GivesDefault() {
+			return p.defaultValue(into, depth)
 		}
 		return p.substring(into, depth)
 	}
 	return nil
 }
 
-func (p *parser) fallback(into *Placeholder, depth int) error {
+func (p *parser) defaultValue(into *Placeholder, depth int) error {
 	for !p.next("}") {
 		if p.rest() == "" {
 			return errUnclosed
@@ -190,7 +196,7 @@ func (p *parser) fallback(into *Placeholder, depth int) error {
 }
 
 func (p *parser) substring(into *Placeholder, depth int) error {
-	// The client loses its place when a multi-byte character follows the colon.
+	// The client's scanner fails when a multi-byte character follows the colon.
 	if _, width := utf8.DecodeRuneInString(p.rest()); width > 1 {
 		return errArgument
 	}

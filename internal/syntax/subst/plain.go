@@ -99,10 +99,10 @@ func (t *Template) replace(text srcmap.Text, wanted func(reference) bool, values
 
 var withoutGroups = regexp.MustCompile("")
 
-// asReplacement reads value as the replacement template of a regular expression that matched match.
+// asReplacement expands value as regexp.ReplaceAll does its replacement text: $0 is match, and other groups are empty.
 func asReplacement(value, match string) string {
 	return string(withoutGroups.ExpandString(nil, value, match, []int{0, len(match)}))
 }
 
-// Damages reports whether a dialect without LiteralValues changes value as it inserts it.
+// Damages reports whether a dialect without LiteralValues would corrupt value, by reading a $ in it as a group reference.
 func Damages(value string) bool { return asReplacement(value, "") != value }

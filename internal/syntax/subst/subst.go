@@ -2,7 +2,7 @@
 //
 // The first clients replace plain upper-case names with a regular expression. Later ones use
 // drone/envsubst, which has operators and escapes and rejects what it cannot parse. A Dialect
-// picks among them; which version speaks which is data in package matrix.
+// selects one of these behaviours. Package matrix holds the data on which version has which.
 package subst
 
 import (
@@ -11,7 +11,8 @@ import (
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
 
-// Dialect is one way of expanding. The zero value is the oldest clusterctl's.
+// Dialect is the set of behaviours with which a client version expands ${…}.
+// The zero value describes the oldest clusterctl.
 type Dialect struct {
 	Operators        bool // the envsubst grammar: operators, $$, and names in any case
 	LiteralValues    bool // without Operators: a $ in a value is not read as a group reference
@@ -37,8 +38,8 @@ type Arg struct {
 	Nested *Placeholder
 }
 
-// GivesDefault reports whether the arguments stand in for an unset or empty variable.
-// Unlike in a shell, that is also so for :+ and :?.
+// GivesDefault reports whether the arguments are a default for an unset or empty variable.
+// Unlike a shell, the client also treats :+ and :? as defaults.
 func (p *Placeholder) GivesDefault() bool {
 	return slices.Contains([]string{"=", ":=", ":-", ":+", ":?"}, p.Operator)
 }
@@ -49,7 +50,7 @@ type SyntaxError struct {
 	Reason     string
 }
 
-// Variable is a name that the client lists. Its first use decides whether it is required.
+// Variable is a name that the client lists as an input of the template. Its first use decides whether it is required.
 type Variable struct {
 	Name     string
 	Required bool
@@ -70,7 +71,7 @@ type Template struct {
 	byName  map[string]*Variable
 }
 
-// piece is a placeholder, or else the range of Template.text that is copied.
+// piece is one part of a template: a placeholder, or a range of Template.text that is copied unchanged.
 type piece struct {
 	start, end  int
 	placeholder *Placeholder
