@@ -27,15 +27,16 @@ func TestKopsFunctionsAgreeWithTheTable(t *testing.T) {
 	}
 }
 
-func TestEachKopsWindowEndsAtItsOwnMinor(t *testing.T) {
+func TestEachKopsSupportedRangeEndsAtItsOwnMinor(t *testing.T) {
 	c := client(t, "kops")
 	if _, found := c.Fact(c.Newest(), "kubernetes.window"); !found {
-		t.Error("the newest kops has no window")
+		t.Error("the newest kops has no supported range")
 	}
 	for _, fact := range c.Facts("kubernetes.window") {
-		window, own := set(t, fact.Value), c.Minimum(fact.Versions)
-		if !window.Contains(own) || window.Contains(nextMinor(own).final()) {
-			t.Errorf("kops %s has the window %s", fact.Versions, window)
+		supported := set(t, fact.Value)
+		own := c.Minimum(fact.Versions)
+		if !supported.Contains(own) || supported.Contains(nextMinor(own).final()) {
+			t.Errorf("kops %s supports %s", fact.Versions, supported)
 		}
 	}
 }

@@ -481,7 +481,7 @@ capabilities:
   toolbox.func.wrapWith: {versions: ">=1.8.0-0", evidence: *toolbox}
 
 facts:
-  # The Kubernetes versions for which it builds a cluster. Earlier versions enforce no window.
+  # The Kubernetes versions for which it builds a cluster. Earlier versions do not check it.
   kubernetes.window:
     - {versions: "1.18.x", value: ">=1.9.0-0 <1.19.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.18.0/upup/pkg/fi/cloudup/apply_cluster.go"}
     - {versions: "1.19.x", value: ">=1.11.0-0 <1.20.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.19.0/upup/pkg/fi/cloudup/apply_cluster.go"}

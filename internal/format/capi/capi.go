@@ -17,8 +17,9 @@ import (
 // Clusterctl is the client's name in the matrix.
 const Clusterctl = "clusterctl"
 
-// Format claims the files of each folder that holds a provider's, as a unit whose model is a *Provider. Other files
-// with Cluster API objects are one more unit, without a model. Its setting is an *Install.
+// Format makes one unit, with a *Provider as its model, of each folder that holds a provider's files. All other files
+// with Cluster API objects form one more unit, without a model. An *Install among the input's settings describes
+// the clusterctl command that is being checked.
 type Format struct{}
 
 // About implements artifact.Format.
@@ -47,7 +48,8 @@ func (Format) Claim(_ context.Context, load *artifact.Load) ([]*artifact.Unit, e
 	mentions := map[*artifact.File]bool{}
 	for _, f := range files {
 		mentions[f] = mentionsClusterAPI(f)
-		if f.Role = roleOf(f, mentions[f]); f.Role != artifact.Manifest {
+		f.Role = roleOf(f, mentions[f])
+		if f.Role != artifact.Manifest {
 			c.add(c.providerFor(f), f, mentions[f])
 		}
 	}
@@ -82,7 +84,8 @@ type claim struct {
 
 // providerFor returns the unit of the provider in a file's folder, which may be new.
 func (c *claim) providerFor(f *artifact.File) *artifact.Unit {
-	folder, source := filepath.Dir(f.Path), f.Release()
+	folder := filepath.Dir(f.Path)
+	source := f.Release()
 	unit := c.byFolder[folder]
 	if unit == nil {
 		version := cmp.Or(c.load.Version, source.Version)
@@ -110,7 +113,7 @@ func (c *claim) add(unit *artifact.Unit, f *artifact.File, mentions bool) {
 	}
 }
 
-// nameClients says who consumes the units. With --client kubectl the files are applied directly, so clusterctl
+// nameClients sets the clients of each unit. With --client kubectl the files are applied directly, so clusterctl
 // is not involved, unless they are a provider's whole release.
 func (c *claim) nameClients() {
 	usesClusterctl := !c.load.IsNamed(manifest.Kubectl) || c.load.Whole && len(c.byFolder) > 0
@@ -148,10 +151,12 @@ func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact
 		addVariants(u)
 		if provider, is := u.Model.(*Provider); is {
 			provider.describe(set.Client(Clusterctl))
-			u.Name, u.Audience = provider.Label, provider.audience(set.Client(Clusterctl))
+			u.Name = provider.Label
+			u.Audience = provider.audience(set.Client(Clusterctl))
 		}
 	}
-	switch providers := Providers(set); {
+	providers := Providers(set)
+	switch {
 	case install != nil: // the providers have a version each, and the set has none
 		set.Version = matrix.Version{}
 	case len(providers) == 1: // its version folder may lie inside the source, as in an archive

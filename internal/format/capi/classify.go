@@ -25,7 +25,8 @@ var (
 
 func mentionsClusterAPI(f *artifact.File) bool { return f.HasLine("cluster.x-k8s.io", clusterAPILine) }
 
-// roleOf goes by the names that clusterctl looks for, and else by content. mentions is mentionsClusterAPI.
+// roleOf classifies a file by the names that clusterctl looks for, then by its content.
+// mentions is the result of mentionsClusterAPI.
 func roleOf(f *artifact.File, mentions bool) artifact.Role {
 	switch name := f.Stem(); {
 	case name == "metadata" && (mentions || strings.Contains(f.Source, "releaseSeries")),
@@ -41,7 +42,7 @@ func roleOf(f *artifact.File, mentions bool) artifact.Role {
 	return artifact.Manifest
 }
 
-// roleBesideProvider is for a file that has no role by itself, but lies beside a provider's files.
+// roleBesideProvider classifies a file that roleOf takes for a plain manifest, but that lies beside a provider's files.
 func roleBesideProvider(f *artifact.File) artifact.Role {
 	switch name := f.Stem(); {
 	case name == "metadata":

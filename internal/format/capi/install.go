@@ -39,8 +39,8 @@ type Target struct {
 	Namespace    string    // as the command names it, or ""
 	Latest       bool      // clusterctl chose the version
 	Prerelease   bool      // by clusterctl's measure: the tag has any suffix
-	Folder       string    // that of its files in the sources
-	MetadataPath string    // where its metadata really lies
+	Folder       string    // the folder of its files among the sources
+	MetadataPath string    // the original path of its metadata file
 	Provider     *Provider // what was loaded from Folder
 	Own          *Record   // what the release itself publishes; may be nil
 	Newest       []*Record // what the provider's newest releases publish
@@ -63,7 +63,7 @@ type Installed struct {
 	Contract  string // "" if it is unknown, or was not needed
 }
 
-// Obstacle is a fault of a provider's newest release that clusterctl meets on its way to another.
+// Obstacle is a fault in a provider's newest release. clusterctl reads that release even when it installs another.
 type Obstacle struct {
 	Path    string
 	Cause   string
@@ -124,8 +124,8 @@ func Unset(s *artifact.Set, f *artifact.File) []*subst.Variable {
 // InstallOf returns the clusterctl command that a set is judged for, or nil.
 func InstallOf(set *artifact.Set) *Install { return artifact.Setting[*Install](set) }
 
-// identify ties each target to its provider, and tells that what only clusterctl's configuration knows: its label,
-// and where its metadata really lies. A nil Install has no targets.
+// identify links each target to its loaded provider. It also gives the provider what only clusterctl's configuration
+// knows: its label, and the original path of its metadata file. A nil Install has no targets.
 func (i *Install) identify(providers []*Provider) error {
 	if i == nil {
 		return nil

@@ -173,7 +173,7 @@ func (p *Provider) readSeries() {
 	}
 }
 
-// seriesNumber reads a number as clusterctl does, for which an absent one is 0.
+// seriesNumber reads a major or minor number. As in clusterctl, an absent one is 0.
 func seriesNumber(n *yamldoc.Node) (uint64, bool) {
 	if n.Type() == yamldoc.Null {
 		return 0, true
@@ -192,7 +192,7 @@ func (p *Provider) SeriesOf(v matrix.Version) (Series, bool) {
 	return Series{}, false
 }
 
-// Counterpart returns the provider of the previous set that stands for one of the current: the only one, else
+// Counterpart returns the previous release of a provider: the only provider if both sets have just one, and otherwise
 // the one with the same label. It returns nil if there is none, or previous is nil.
 func Counterpart(previous, current *artifact.Set, provider *Provider) *Provider {
 	candidates := Providers(previous)

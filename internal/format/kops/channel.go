@@ -70,7 +70,7 @@ var (
 	addonsKey      = regexp.MustCompile(`^ +addons: *$`)
 )
 
-// isChannel goes by the text, so that a channel which is not YAML is still known as one.
+// isChannel looks at the raw text, so that it recognises a channel with invalid YAML too.
 // kops does not ask for the kind, so a list of addons without one is a channel too.
 func isChannel(f *artifact.File) bool {
 	listsAddons := f.HasLine("addons:", addonsKey) && strings.Contains(f.Source, " manifest:") && strings.Contains("\n"+f.Source, "\nspec:")
@@ -82,12 +82,15 @@ func isChannel(f *artifact.File) bool {
 }
 
 // parse reads the first document that holds anything, as kops does.
-func (c *Channel) parse() (err error) {
-	for _, c.Document = range c.File.Split(srcmap.Verbatim(c.File.Source)) {
-		if c.Document.Document, err = yamldoc.Parse(c.Document.Mapped.String); err != nil {
+func (c *Channel) parse() error {
+	for _, d := range c.File.Split(srcmap.Verbatim(c.File.Source)) {
+		parsed, err := yamldoc.Parse(d.Mapped.String)
+		if err != nil {
 			return err
 		}
-		if !c.Document.IsEmpty() {
+		d.Document = parsed
+		c.Document = d
+		if !d.IsEmpty() {
 			break
 		}
 	}

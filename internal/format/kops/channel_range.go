@@ -23,7 +23,7 @@ func Coverage(addons []*Addon) map[string]matrix.Set {
 	return covered
 }
 
-// parseAddonRange reads a kubernetesVersion. The library that kops uses decides whether it is one.
+// parseAddonRange reads a kubernetesVersion. It is valid if the semver library that kops uses accepts it.
 // kops cuts the pre-release part off the server's version, so each pre-release goes with its release.
 func parseAddonRange(text string) (versions matrix.Set, bad bool) {
 	if text == "" {

@@ -17,14 +17,15 @@ type Reapply struct {
 	ByVersion, Tolerant, ByID, ByHash bool
 }
 
-// ReapplyRules divides the versions of kops by their rule, lowest first.
+// ReapplyRules groups the versions of kops by the rule that they follow, oldest first.
 func ReapplyRules(kops *matrix.Client) []Reapply {
 	rules := []Reapply{{Versions: kops.Known()}}
 	divide := func(capability string, mark func(*Reapply)) {
 		var divided []Reapply
 		for _, without := range rules {
 			with := without
-			with.Versions, without.Versions = with.Versions.Intersect(kops.With(capability)), with.Versions.Minus(kops.With(capability))
+			with.Versions = without.Versions.Intersect(kops.With(capability))
+			without.Versions = without.Versions.Minus(kops.With(capability))
 			mark(&with)
 			divided = append(divided, without, with)
 		}
@@ -73,7 +74,8 @@ type Choice struct {
 func (r Reapply) Choose(c *Channel) map[string][]Choice {
 	chosen := map[string][]Choice{}
 	for _, a := range c.Addons {
-		wins, rivals := a.Kubernetes, chosen[a.Key()]
+		wins := a.Kubernetes
+		rivals := chosen[a.Key()]
 		for i, rival := range rivals {
 			if r.Replaces(a, rival.Addon) {
 				rivals[i].Kubernetes = rival.Kubernetes.Minus(a.Kubernetes)

@@ -10,7 +10,8 @@ import (
 )
 
 // Fingerprint is the same for two manifests that differ only in comments, layout, and the order of keys and documents.
-// A template's actions must keep their order, and each rendering its content: that ties text to its condition.
+// For a template, the actions must be in the same order and each rendering must have the same content, so that
+// moving text under another condition counts as a change.
 // The addon must have a File.
 func (a *Addon) Fingerprint() string {
 	known := a.Channel.fingerprints
@@ -23,10 +24,12 @@ func (a *Addon) Fingerprint() string {
 func fingerprint(f *artifact.File) string {
 	var parts []string
 	streams := f.Streams()
-	switch t := TemplateOf(f); {
+	t := TemplateOf(f)
+	switch {
 	case t == nil:
 	case t.Error != nil || t.Renderings.Incomplete:
-		parts, streams = []string{f.Source}, nil
+		parts = []string{f.Source}
+		streams = nil
 	default:
 		streams = streams[:t.Renderings.Covering]
 		for _, a := range t.Actions {

@@ -26,7 +26,7 @@ type Template struct {
 	File       *artifact.File
 	Toolbox    bool               // it is for "kops toolbox template", and not an addon
 	Renderings *gotmpl.Renderings // nil if the template does not parse
-	// Unreadable are the documents that are YAML only with lines which an action prints.
+	// Unreadable are the documents that are valid YAML only once an action has printed its lines.
 	// They are not among the file's Documents.
 	Unreadable []*artifact.Document
 
@@ -67,11 +67,13 @@ func isGoTemplate(load *artifact.Load, f *artifact.File) bool {
 
 // render parses the template, and gives the file the distinct documents of its renderings.
 // Each rendering is a variant of the file's unit.
-func (t *Template) render(ctx context.Context, load *artifact.Load) (err error) {
+func (t *Template) render(ctx context.Context, load *artifact.Load) error {
 	f := t.File
-	if t.Template, err = gotmpl.Parse(f.Source); err != nil {
+	parsed, err := gotmpl.Parse(f.Source)
+	if err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
+	t.Template = parsed
 	if t.Error != nil { // a rule reports it
 		return nil
 	}
@@ -117,14 +119,18 @@ func provenance(d *artifact.Document) string {
 	return string(offsets)
 }
 
-// isForToolbox looks for a kops object, or for fields that an addon's dot, which is a Go struct, cannot have.
+// isForToolbox reports whether the template is for kops toolbox template: it holds a kops object, or it reads only
+// lower-case fields. An addon template is given a Go struct, whose fields begin with a capital.
 func (t *Template) isForToolbox() bool {
 	f := t.File
 	var exported, unexported bool
 	for _, field := range t.Fields {
 		if field.Variable == "" || field.Variable == "$" {
-			upper := unicode.IsUpper(rune(field.Names[0][0]))
-			exported, unexported = exported || upper, unexported || !upper && f.Source[field.Start-1] != ')'
+			if unicode.IsUpper(rune(field.Names[0][0])) {
+				exported = true
+			} else if f.Source[field.Start-1] != ')' {
+				unexported = true
+			}
 		}
 	}
 	return !t.listed && (f.HasLine("kops", kopsAPILine) || unexported && !exported)
@@ -136,7 +142,7 @@ func (t *Template) Condition(variants []*artifact.Variant, near int) (string, ma
 	return cause.Condition, t.releases.versions(cause.VersionMask)
 }
 
-// renderingsOf passes over the variants of the channels that list the template.
+// renderingsOf returns the renderings behind some variants. It ignores those of channels that list the template.
 func (t *Template) renderingsOf(variants []*artifact.Variant) gotmpl.Subset {
 	var renderings gotmpl.Subset
 	for _, v := range variants {

@@ -8,7 +8,7 @@ import (
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 )
 
-// hiddenRange runs from start to the start of the next.
+// hiddenRange is source text that is invalid YAML in some renderings. It runs from start to the start of the next range.
 type hiddenRange struct {
 	start      int
 	renderings gotmpl.Subset

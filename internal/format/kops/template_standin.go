@@ -32,8 +32,8 @@ func (t *Template) standsForLines(d *artifact.Document, s srcmap.Span) bool {
 	return shape == gotmpl.Block || shape != gotmpl.Word && strings.Trim(d.Text[start:s.Start], " \t-") == "" && (after == "" || after[0] == '#')
 }
 
-// actionChoices returns sets of actions to try as nothing, likeliest first: all that stand for lines,
-// and each of the last few before the fault that may be empty.
+// actionChoices returns sets of actions to render as empty text when a document does not parse, likeliest first:
+// all actions that print whole lines, then each of the last few before the error that may print nothing.
 func (t *Template) actionChoices(d *artifact.Document) []map[int]bool {
 	lines := map[int]bool{}
 	var choices []map[int]bool
@@ -55,25 +55,26 @@ func (t *Template) actionChoices(d *artifact.Document) []map[int]bool {
 	return append([]map[int]bool{lines}, choices...)
 }
 
-// linesMayMend reports whether lines that an action prints may mend the fault: they are on its line,
-// or directly before a fault of indentation.
-func (t *Template) linesMayMend(d *artifact.Document) bool {
+// outputMayFix reports whether the real output of an action may fix a YAML error: the action is on the error's line,
+// or directly before an indentation error.
+func (t *Template) outputMayFix(d *artifact.Document) bool {
 	start, end := srcmap.LineAround(d.Text, d.Fault.Offset, 4096)
-	ofIndentation := d.StartsLine(d.Fault.Offset) || strings.HasPrefix(d.Text[d.Fault.Offset:], ":")
-	for ofIndentation && start > 0 {
+	isIndentation := d.StartsLine(d.Fault.Offset) || strings.HasPrefix(d.Text[d.Fault.Offset:], ":")
+	for isIndentation && start > 0 {
 		previous, previousEnd := srcmap.LineAround(d.Text, start-1, 4096)
 		line := strings.TrimSpace(d.Text[previous:previousEnd])
-		if start = previous; line != "" && line[0] != '#' {
+		start = previous
+		if line != "" && line[0] != '#' {
 			break
 		}
 	}
 	return slices.ContainsFunc(d.Mapped.Touching(start, end), func(s srcmap.Span) bool { return t.standsForLines(d, s) })
 }
 
-// dropUnreadable sets aside the documents whose fault may be a stand-in's.
+// dropUnreadable sets aside the documents whose YAML error may be caused by a stand-in value.
 func (t *Template) dropUnreadable() {
 	t.File.Documents = slices.DeleteFunc(t.File.Documents, func(d *artifact.Document) bool {
-		d.Unreadable = d.Fault != nil && t.linesMayMend(d)
+		d.Unreadable = d.Fault != nil && t.outputMayFix(d)
 		if d.Unreadable {
 			t.Unreadable = append(t.Unreadable, d)
 		}

@@ -13,14 +13,15 @@ type versionMask []matrix.Version
 
 const maskBits = 64
 
-// tester returns tested with a memory, since each rendering asks the same.
+// tester returns a caching form of tested, since every rendering makes the same calls.
 func (m versionMask) tester() func(string, []string) (uint64, bool) {
 	answers := map[string]uint64{}
 	return func(function string, arguments []string) (uint64, bool) {
 		key := function + " " + strings.Join(arguments, " ")
 		bits, tests := answers[key]
 		if !tests {
-			if bits, tests = m.tested(function, arguments); tests {
+			bits, tests = m.tested(function, arguments)
+			if tests {
 				answers[key] = bits
 			}
 		}
@@ -41,7 +42,7 @@ func (m versionMask) tested(function string, arguments []string) (bits uint64, t
 		case both.Equal(series(v).Finals()):
 			bits |= 1 << i
 		case !both.IsEmpty():
-			return 0, false // it divides a series
+			return 0, false // the test depends on the patch version
 		}
 	}
 	if bits>>(len(m)-1) == 1 {
@@ -50,12 +51,13 @@ func (m versionMask) tested(function string, arguments []string) (bits uint64, t
 	return bits, err == nil
 }
 
-// versions undoes tested.
+// versions converts a mask back into a set of versions.
 func (m versionMask) versions(bits uint64) matrix.Set {
 	versions := matrix.All()
 	for i, v := range m[:min(len(m), maskBits)] {
 		if bits>>i&1 == 0 {
-			if versions = versions.Minus(series(v)); i == len(m)-1 {
+			versions = versions.Minus(series(v))
+			if i == len(m)-1 {
 				versions = versions.Minus(matrix.AtLeast(v))
 			}
 		}

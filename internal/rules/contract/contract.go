@@ -7,7 +7,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
-// Rules is the family.
+// Rules lists the rules of this package.
 var Rules = []*rule.Rule{labelVersion, labelMissing, imageName}
 
 const (

@@ -20,7 +20,7 @@ import (
 var imageName = &rule.Rule{
 	ID:      "image-name",
 	Summary: "An image name that clusterctl refuses, such as one without a registry",
-	Breaks: "All but the first clients parse every image of the components, to apply overrides, and accept only the canonical form. " +
+	Breaks: "All but the earliest clusterctl versions parse every image of the components, to apply overrides, and accept only the canonical form. " +
 		"Kubernetes would pull `example/controller:v1`, but `clusterctl init` stops with \"repository name must be canonical\".",
 	Fix:         "Write the registry, and `library/` for an official image on Docker Hub: `docker.io/library/busybox:1.36`.",
 	Limitations: "Like clusterctl it reads only the Deployments and DaemonSets of the components. It does not ask whether the image exists.",

@@ -13,17 +13,18 @@ var labelMissing = &rule.Rule{
 	ID:      "contract-label-missing",
 	Summary: "A declared contract for which no CRD is labelled",
 	Breaks: "clusterctl trusts `metadata.yaml`, and the controllers trust the labels of the CRDs. Where the two disagree, " +
-		"clusterctl refuses the provider for the clusters that it works with, or installs it where Cluster API finds no version of its kinds.",
+		"clusterctl either refuses the provider on clusters where it would work, or installs it where Cluster API cannot find a usable version of its kinds.",
 	Fix:         "Declare the contract that the CRDs implement, or give them the label `cluster.x-k8s.io/CONTRACT`.",
 	Limitations: "One labelled CRD is enough, since it cannot tell which kinds Cluster API refers to. The core provider, and a provider without CRDs, need no label.",
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api-provider-openstack/commit/1cd90cdcc257",
 	Check: func(p *rule.Pass) {
 		for _, provider := range capi.Providers(p.Set) {
-			crds, label := installed(provider, "CustomResourceDefinition"), labelPrefix+provider.Contract.Name
-			excuses := func(crd *artifact.Object) bool {
+			crds := installed(provider, "CustomResourceDefinition")
+			label := labelPrefix + provider.Contract.Name
+			satisfies := func(crd *artifact.Object) bool {
 				return crd.Node.Text("metadata", "labels", label) != "" || isCore(crd)
 			}
-			if provider.Contract.Name == "" || provider.Label == coreLabel || len(crds) == 0 || slices.ContainsFunc(crds, excuses) {
+			if provider.Contract.Name == "" || provider.Label == coreLabel || len(crds) == 0 || slices.ContainsFunc(crds, satisfies) {
 				continue
 			}
 			p.Report(rule.Finding{

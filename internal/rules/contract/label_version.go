@@ -21,7 +21,7 @@ var labelVersion = &rule.Rule{
 		"If the CRD lacks that one, the install succeeds and no cluster that refers to the kind is reconciled.",
 	Fix: "List only versions that the CRD serves. Where kustomize gives every CRD the same label, label them one by one.",
 	Limitations: "It reads only the label of the contract that `metadata.yaml` declares for the release. " +
-		"It goes by a kind's name to tell whether Cluster API refers to it, and gives all other kinds one warning together.",
+		"It guesses from a kind's name whether Cluster API refers to it. All other kinds share one warning.",
 	Evidence: labelSource,
 	Check: func(p *rule.Pass) {
 		for _, provider := range capi.Providers(p.Set) {
@@ -32,14 +32,15 @@ var labelVersion = &rule.Rule{
 	},
 }
 
-// roles are how the kinds that Cluster API refers to are named, by convention.
-var roles = []string{"Cluster", "Machine", "MachinePool", "ControlPlane", "Config", "Template"}
+// referencedSuffixes are the conventional endings of the kinds that Cluster API objects refer to.
+var referencedSuffixes = []string{"Cluster", "Machine", "MachinePool", "ControlPlane", "Config", "Template"}
 
 func checkLabels(p *rule.Pass, provider *capi.Provider) {
 	name := labelPrefix + provider.Contract.Name
 	var others []rule.Finding
 	for _, crd := range installed(provider, "CustomResourceDefinition") {
-		label, kind := crd.Node.Get("metadata", "labels", name), crd.Show("spec", "names", "kind")
+		label := crd.Node.Get("metadata", "labels", name)
+		kind := crd.Show("spec", "names", "kind")
 		if label.Text() == "" || crd.Document.Origins(label)&(srcmap.StandIn|srcmap.Supplied) != 0 {
 			continue
 		}
@@ -52,7 +53,7 @@ func checkLabels(p *rule.Pass, provider *capi.Provider) {
 			Message: fmt.Sprintf("the label %s names %s, which %s does not serve", name, highest, kind),
 			Detail:  "Cluster API asks for the highest version in the label, and fails on every reference to the kind.",
 		}
-		if slices.ContainsFunc(roles, func(role string) bool { return strings.HasSuffix(kind, role) }) {
+		if slices.ContainsFunc(referencedSuffixes, func(suffix string) bool { return strings.HasSuffix(kind, suffix) }) {
 			p.Report(finding)
 		} else {
 			others = append(others, finding)

@@ -11,8 +11,8 @@ import (
 	"github.com/compatctl/compatctl/internal/format/kops"
 )
 
-// advise says why the rules leave a changed manifest alone, and what to write so that they all apply it.
-func advise(s step, rules []kops.Reapply) (detail, fix string) {
+// advise explains why kops does not apply a changed manifest under these rules, and what to change so that it does.
+func advise(s update, rules []kops.Reapply) (detail, fix string) {
 	var reasons, changes []string
 	if i := slices.IndexFunc(rules, func(r kops.Reapply) bool { return r.ByVersion }); i >= 0 {
 		reasons = append(reasons, versionReason(s, rules[i]))
@@ -25,7 +25,7 @@ func advise(s step, rules []kops.Reapply) (detail, fix string) {
 	return strings.Join(reasons, " "), "set " + strings.Join(changes, " and ")
 }
 
-func versionReason(s step, r kops.Reapply) string {
+func versionReason(s update, r kops.Reapply) string {
 	to, err := r.ParseVersion(s.next.Version)
 	from, _ := r.ParseVersion(s.old.Version)
 	written := s.next.Node.Text("version")
@@ -47,7 +47,7 @@ func versionReason(s step, r kops.Reapply) string {
 }
 
 // nextVersion returns a version just above the old one, in the style of the new one.
-func nextVersion(s step) string {
+func nextVersion(s update) string {
 	v, err := semver.ParseTolerant(s.old.Version)
 	if err != nil {
 		return "1.0.0"
@@ -59,7 +59,8 @@ func nextVersion(s step) string {
 	if last := len(v.Pre) - 1; last >= 0 && v.Pre[last].IsNum {
 		v.Pre[last].VersionNum++
 	} else {
-		v.Patch, v.Pre = v.Patch+1, written.Pre
+		v.Patch++
+		v.Pre = written.Pre
 	}
 	return v.String()
 }

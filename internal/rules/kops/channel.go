@@ -16,7 +16,7 @@ var channelInvalid = &rule.Rule{
 	Breaks: "If the file is not YAML, or a field has the wrong shape, kops applies none of the channel's addons. An empty list and a repeated key are warnings. " +
 		"kubectl cannot apply a channel at all: that is an error if the file is named by itself, and a warning in a folder.",
 	Fix:         "Correct the marked line. `spec.addons` is a list of mappings.",
-	Limitations: "It passes over keys that kops does not know.",
+	Limitations: "It ignores keys that kops does not know.",
 	Evidence:    source + "channels/pkg/api/channel.go",
 	Check: func(p *rule.Pass) {
 		for _, c := range kops.Channels(p.Set) {
@@ -37,7 +37,8 @@ func checkChannel(p *rule.Pass, c *kops.Channel) {
 	refuse := func(at artifact.Location, message string) {
 		p.Report(rule.Finding{At: at, Message: message, Detail: "kops applies none of the channel's addons.", Fix: "correct the channel"})
 	}
-	switch addons := d.Root.Get("spec", "addons"); {
+	addons := d.Root.Get("spec", "addons")
+	switch {
 	case d.Fault != nil:
 		refuse(d.AtText(d.Fault.Offset, d.Fault.Offset), "invalid YAML: "+d.Fault.Message)
 	case addons != nil && addons.Kind != yamldoc.Sequence && addons.Type() != yamldoc.Null:

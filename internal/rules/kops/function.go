@@ -15,7 +15,7 @@ var templateFunction = &rule.Rule{
 	ID:      "template-function",
 	Summary: "A template function that some kops does not have",
 	Breaks: "The template does not parse, even if the call is in a branch that is never taken. Addon templates get a short list of " +
-		"kops' own functions and almost none of Sprig. `kops toolbox template` gets all of Sprig and none of that list.",
+		"kops' own functions and almost none of Sprig's. `kops toolbox template` gets all of Sprig and none of that list.",
 	Fix: "Use a function that every supported version has, such as `printf \"%q\"` for `quote` and `or` for `default`.",
 	Limitations: "It does not check arguments or field names. Functions that kops adds only for one kind of cluster, " +
 		"such as Calico's, count as present.",

@@ -8,11 +8,11 @@ import (
 
 var templateGrammar = &rule.Rule{
 	ID:      "template-grammar",
-	Summary: "Template syntax that is newer than the Go of some kops",
+	Summary: "Template syntax that some kops versions lack, because they were built with an older Go",
 	Breaks: "A line break inside an action, `break`, `continue` and `else with` do not parse in a kops that was built with an older Go. " +
 		"A `range` over a number fails when it is reached, which is a warning.",
 	Fix:         "Keep each action on one line, and use `if` for `break` and `continue`.",
-	Limitations: "It goes by the Go version in each release's `go.mod`. A kops that was built with a newer one takes more.",
+	Limitations: "It goes by the Go version in each release's `go.mod`. A kops binary that was built with a newer Go accepts more.",
 	Evidence:    "https://go.dev/doc/go1.18#text/template",
 	Check: func(p *rule.Pass) {
 		client := p.Set.Client(kops.Client)

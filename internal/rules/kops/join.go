@@ -10,7 +10,7 @@ import (
 
 var templateJoin = &rule.Rule{
 	ID:          "template-join-order",
-	Summary:     "A call of `join` with its arguments in another kops' order",
+	Summary:     "A call of `join` whose argument order is wrong for some kops versions",
 	Breaks:      "In addon templates `join` took the list first, and now takes the separator first. The wrong order stops kops when the call is reached.",
 	Fix:         "Swap the arguments, or write the list out with `range`, which works in every version.",
 	Limitations: "It needs the separator to be a literal string. The call may never be reached, so this is a warning.",
@@ -41,7 +41,8 @@ func reportJoin(p *rule.Pass, f *artifact.File, call *parse.CommandNode, need *r
 	switch {
 	case call.Args[1].Type() == parse.NodeString:
 	case call.Args[len(call.Args)-1].Type() == parse.NodeString:
-		message, need.Works = "wants the separator first in join", need.Works.Complement()
+		message = "wants the separator first in join"
+		need.Works = need.Works.Complement()
 	default:
 		return
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
-// Rules is the family.
+// Rules lists the rules of this package.
 var Rules = []*rule.Rule{
-	templateSyntax, templateFunction, templateJoin, templateGrammar, templateUnexpanded, window,
+	templateSyntax, templateFunction, templateJoin, templateGrammar, templateUnexpanded, unsupportedKubernetes,
 	channelInvalid, manifestMissing, addonRange, uncovered, notReapplied,
 }
 

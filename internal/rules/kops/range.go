@@ -10,11 +10,11 @@ import (
 
 var addonRange = &rule.Rule{
 	ID:      "addon-range",
-	Summary: "A `kubernetesVersion` that kops cannot parse, or that no version is in",
+	Summary: "A `kubernetesVersion` that kops cannot parse, or that matches no version",
 	Breaks: "kops logs a warning and skips the entry on every cluster. Its ranges are stricter than Helm's: `>=1.6`, `>=v1.6.0`, " +
 		"`~1.6.0` and commas do not parse. This is an error in `gate` and a warning in `scan`.",
 	Fix:         "Write three numbers in each version and spaces between the terms, in quotes: `\">=1.6.0 <1.12.0\"`.",
-	Limitations: "The entry's manifest is not judged against any Kubernetes version.",
+	Limitations: "The manifest of such an entry is not checked against any Kubernetes version.",
 	Evidence:    selection,
 	Check: func(p *rule.Pass) {
 		for _, a := range kops.Addons(p.Set) {

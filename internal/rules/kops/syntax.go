@@ -27,7 +27,7 @@ var templateSyntax = &rule.Rule{
 	},
 }
 
-// listGaps says what the renderings of a valid template leave out.
+// listGaps lists as not checked the parts of a valid template that no rendering covers.
 func listGaps(p *rule.Pass, f *artifact.File) {
 	if kops.TemplateOf(f).Renderings.Incomplete {
 		p.NotChecked(f.Path, "some branches", "the template has too many that exclude each other")

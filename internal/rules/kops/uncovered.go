@@ -44,7 +44,8 @@ func reportUncovered(p *rule.Pass, a *kops.Addon, covered, before matrix.Set) {
 		At: a.At("kubernetesVersion"), Possible: true,
 		Detail: "kops applies nothing for the addon there, and reports success.", Fix: "widen a kubernetesVersion, or add a variant",
 	}
-	switch lost := before.Minus(covered).Intersect(p.Set.Client(kube.Client).Known()).Finals(); {
+	lost := before.Minus(covered).Intersect(p.Set.Client(kube.Client).Known()).Finals()
+	switch {
 	case len(left) > 0:
 		finding.Message = fmt.Sprintf("no variant of %s covers Kubernetes %s: they cover %s", a.Name, list(left), covered.Finals())
 	case len(asked) == 0 && !lost.IsEmpty():

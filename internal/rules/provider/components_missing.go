@@ -44,9 +44,13 @@ func checkComponents(p *rule.Pass, provider *capi.Provider, _ *matrix.Client) {
 	}
 	for _, f := range gone {
 		name := path.Base(f.Name)
-		finding.At, finding.Message = artifact.AtPath(filepath.Join(provider.Folder, name)), "the release lacks "+name+", which the previous one had"
-		// Only a configured URL leads to a file with a longer name, so dropping one may be meant.
-		finding.Possible = len(provider.Components) > 0 && (capi.IsBundle(f) || !strings.HasSuffix(name, "-components.yaml") || !p.Patch && len(gone) < len(capi.ProviderOf(f).Components))
+		finding.At = artifact.AtPath(filepath.Join(provider.Folder, name))
+		finding.Message = "the release lacks " + name + ", which the previous one had"
+		// The removal may be intended: clusterctl fetches a file with a non-standard name only from a configured URL,
+		// and a minor release may drop one of several components files.
+		nonStandard := capi.IsBundle(f) || !strings.HasSuffix(name, "-components.yaml")
+		oneOfSeveral := !p.Patch && len(gone) < len(capi.ProviderOf(f).Components)
+		finding.Possible = len(provider.Components) > 0 && (nonStandard || oneOfSeveral)
 		p.Report(finding)
 	}
 }

@@ -13,7 +13,7 @@ var contract = &rule.Rule{
 	ID:      "contract-unsupported",
 	Summary: "A Cluster API contract that the client was not made for",
 	Breaks: "The contract is the only link between a clusterctl and a provider. Most clients refuse another contract. " +
-		"The first ones check nothing and install it, but cannot manage what they installed, so they count as wrong too.",
+		"The earliest versions install it without a check but cannot manage it afterwards, so they count as incompatible too.",
 	Fix:         "Use a clusterctl for that contract, or a release of the provider for the client's contract.",
 	Limitations: "It needs `metadata.yaml` and the release's version. Without them the contract is listed as not checked.",
 	Evidence:    source + "cluster/installer.go",

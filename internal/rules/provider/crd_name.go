@@ -19,7 +19,7 @@ var crdName = &rule.Rule{
 	ID:      "crd-name",
 	Summary: "A CRD that is not named after the English plural of its kind",
 	Breaks: "Cluster API finds a CRD by working out its name from the kind, so later clients refuse to install one with another name. " +
-		"The plural comes from a library with opinions: the kind `Demo` wants `demoes`.",
+		"The plural comes from a library and can be surprising: for the kind `Demo` it is `demoes`.",
 	Fix:         "Rename the CRD. If Cluster API never refers to the kind, add the annotation `" + skipNameCheck + "`.",
 	Limitations: "It uses one version of the pluralising library, and clients may differ on rare words.",
 	Evidence:    source + "cluster/installer.go",

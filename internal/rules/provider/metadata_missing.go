@@ -13,7 +13,7 @@ import (
 var metadataMissing = &rule.Rule{
 	ID:          "metadata-missing",
 	Summary:     "A release without `metadata.yaml`",
-	Breaks:      "clusterctl reads the release's contract from this file and fails without it. The first clients had the series of a few well-known providers built in.",
+	Breaks:      "clusterctl reads the release's contract from this file and fails without it. The earliest versions have the release series of a few well-known providers built in.",
 	Fix:         "Attach a `metadata.yaml`, under exactly that name, that lists this release's series.",
 	Limitations: "`scan` does not run it, and lists the contract as not checked instead.",
 	Evidence:    metadataSource,

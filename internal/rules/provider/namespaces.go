@@ -12,7 +12,7 @@ import (
 var twoNamespaces = &rule.Rule{
 	ID:          "namespace-multiple",
 	Summary:     "Components with more than one Namespace",
-	Breaks:      "clusterctl takes the target namespace from the one Namespace object and refuses a second. The first clients did not count `capi-webhook-system`.",
+	Breaks:      "clusterctl takes the target namespace from the one Namespace object and refuses a second. The earliest versions do not count `capi-webhook-system`.",
 	Fix:         "Put all of the provider's objects in one namespace.",
 	Limitations: "A file that joins several providers for kubectl is checked for each provider label on its own.",
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/2425",
@@ -24,9 +24,10 @@ var twoNamespaces = &rule.Rule{
 }
 
 func checkNamespaces(p *rule.Pass, f *artifact.File, clusterctl *matrix.Client) {
-	namespaces, bundle := f.Objects("Namespace"), capi.IsBundle(f)
-	uncountedBy := func(o *artifact.Object) matrix.Set { return clusterctl.With("namespace.uncounted." + o.Name) }
-	// The one that every version counts is the target namespace.
+	namespaces := f.Objects("Namespace")
+	bundle := capi.IsBundle(f)
+	ignoredBy := func(o *artifact.Object) matrix.Set { return clusterctl.With("namespace.uncounted." + o.Name) }
+	// The target namespace is the first one that no clusterctl version ignores.
 	target := map[string]*artifact.Object{}
 	group := func(o *artifact.Object) string {
 		if bundle {
@@ -35,7 +36,7 @@ func checkNamespaces(p *rule.Pass, f *artifact.File, clusterctl *matrix.Client) 
 		return ""
 	}
 	for _, o := range namespaces {
-		if first := target[group(o)]; first == nil || !uncountedBy(first).IsEmpty() && uncountedBy(o).IsEmpty() {
+		if first := target[group(o)]; first == nil || !ignoredBy(first).IsEmpty() && ignoredBy(o).IsEmpty() {
 			target[group(o)] = o
 		}
 	}
@@ -50,8 +51,9 @@ func checkNamespaces(p *rule.Pass, f *artifact.File, clusterctl *matrix.Client) 
 			Detail: `clusterctl init stops with "there should be no more than one resource with Kind Namespace".`,
 			Fix:    "keep one Namespace",
 		}
-		if works := uncountedBy(o); !works.IsEmpty() {
-			finding.Need, finding.Message = &rule.Need{Client: clusterctl, Works: works}, "refuses "+both
+		if works := ignoredBy(o); !works.IsEmpty() {
+			finding.Need = &rule.Need{Client: clusterctl, Works: works}
+			finding.Message = "refuses " + both
 		}
 		p.Report(finding)
 	}

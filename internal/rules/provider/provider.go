@@ -7,7 +7,7 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// Rules is the family.
+// Rules lists the rules of this package.
 var Rules = []*rule.Rule{
 	componentsMissing, metadataMissing, metadataInvalid, metadataType, seriesMissing,
 	contract, twoNamespaces, noNamespace, crdName,
@@ -18,7 +18,7 @@ const (
 	metadataSource = source + "repository/metadata_client.go"
 )
 
-// eachProvider makes a check that runs for every provider, if clusterctl has a part in the run.
+// eachProvider makes a check that runs for every provider, if the run involves clusterctl.
 func eachProvider(check func(*rule.Pass, *capi.Provider, *matrix.Client)) func(*rule.Pass) {
 	return func(p *rule.Pass) {
 		if clusterctl := p.Set.Client(capi.Clusterctl); clusterctl != nil {
@@ -29,8 +29,8 @@ func eachProvider(check func(*rule.Pass, *capi.Provider, *matrix.Client)) func(*
 	}
 }
 
-// mustBeWhole reports whether a provider's folder has to hold what every release has.
-// A folder of templates beside or below the real one does not.
+// mustBeWhole reports whether a provider's folder must hold a complete release, with components and metadata.
+// A folder that holds only templates need not, if another folder holds the release.
 func mustBeWhole(p *rule.Pass, provider *capi.Provider, what string) bool {
 	if !p.Whole {
 		return false

@@ -29,7 +29,8 @@ func checkSeries(p *rule.Pass, provider *capi.Provider, _ *matrix.Client) {
 	}
 	d := provider.MetadataDocument()
 	key, _ := d.Root.Entry("releaseSeries")
-	switch series, listed := provider.SeriesOf(v); {
+	series, listed := provider.SeriesOf(v)
+	switch {
 	case !listed:
 		p.Report(rule.Finding{
 			At: d.At(key), Message: fmt.Sprintf("releaseSeries lacks %d.%d, the series of %s", v.Major(), v.Minor(), v.Text()),
