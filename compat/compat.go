@@ -1,7 +1,3 @@
-// Package compat answers one question: which versions of which client can take these files?
-//
-// Open the files with package releases, then call Scan or Gate. An error means that the question could not
-// be answered; files that no client can take give a report with findings, and no error.
 package compat
 
 import (

@@ -66,6 +66,10 @@ func readBuiltin(name, file string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseClient(name, text)
+}
+
+func parseClient(name string, text []byte) (*Client, error) {
 	var d clientData
 	if err := yamldoc.DecodeTrusted(text, &d); err != nil {
 		return nil, err

@@ -103,9 +103,10 @@ func TestDocsNameEveryFlag(t *testing.T) {
 
 // Each package stands in a row of the architecture's table, and imports none from a higher row.
 func TestDocsImportOrder(t *testing.T) {
-	const module, root = "github.com/compatctl/compatctl/", "../../"
 	rows := map[string]int{}
-	for row, line := range strings.Split(pages(t)[filepath.FromSlash(root+"docs/architecture.md")], "\n") {
+	_, section, _ := strings.Cut(pages(t)[filepath.FromSlash(moduleRoot+"docs/architecture.md")], "\n## Packages\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	for row, line := range strings.Split(section, "\n") {
 		if cells := strings.Split(line, "|"); len(cells) > 2 {
 			for _, name := range codeSpan.FindAllStringSubmatch(cells[1], -1) {
 				rows[strings.TrimPrefix(strings.TrimSuffix(name[1], "/*"), "internal/")] = row
@@ -118,19 +119,19 @@ func TestDocsImportOrder(t *testing.T) {
 		}
 		return rows[folder]
 	}
-	err := fs.WalkDir(os.DirFS(root), ".", func(folder string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(moduleRoot), ".", func(folder string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
 		if name := entry.Name(); name == "testdata" || name[0] == '.' && folder != "." {
 			return fs.SkipDir
 		}
-		found, _ := build.ImportDir(root+folder, 0) // most folders hold no package
+		found, _ := build.ImportDir(moduleRoot+folder, 0) // most folders hold no package
 		if len(found.GoFiles) > 0 && rowOf(folder) == 0 {
 			t.Errorf("the table lacks %s", folder)
 		}
 		for _, imported := range found.Imports {
-			if name, ours := strings.CutPrefix(imported, module); ours && rowOf(name) < rowOf(folder) {
+			if name, ours := strings.CutPrefix(imported, modulePath); ours && rowOf(name) < rowOf(folder) {
 				t.Errorf("%s imports %s, which stands above it", folder, name)
 			}
 		}
