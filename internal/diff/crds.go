@@ -58,9 +58,11 @@ func (c *comparison) compareVersions(old, crd *artifact.Object) {
 	if before == nil || after == nil {
 		return
 	}
-	unmatched, wasStored := map[string]crds.Version{}, ""
+	unmatched := map[string]crds.Version{}
+	wasStored := ""
 	for _, was := range before {
-		if unmatched[was.Name.Value] = was; was.Storage {
+		unmatched[was.Name.Value] = was
+		if was.Storage {
 			wasStored = old.Document.Show(was.Name)
 		}
 	}
@@ -69,10 +71,14 @@ func (c *comparison) compareVersions(old, crd *artifact.Object) {
 		was := unmatched[is.Name.Value]
 		delete(unmatched, is.Name.Value)
 		c.compareVersion(old, crd, was, is)
-		if change := versionChange(StorageMoved, crd, is); is.Storage {
-			if stored, change.From = change.Version, wasStored; wasStored != "" && !was.Storage {
-				c.add(change)
-			}
+		if !is.Storage {
+			continue
+		}
+		change := versionChange(StorageMoved, crd, is)
+		change.From = wasStored
+		stored = change.Version
+		if wasStored != "" && !was.Storage {
+			c.add(change)
 		}
 	}
 	for _, was := range before {
@@ -82,7 +88,7 @@ func (c *comparison) compareVersions(old, crd *artifact.Object) {
 	}
 }
 
-// compareVersion takes the zero was for a version that is new.
+// compareVersion compares one version of a CRD. For a new version, was is the zero value.
 func (c *comparison) compareVersion(old, crd *artifact.Object, was, is crds.Version) {
 	switch {
 	case was.Served && is.Served:

@@ -1,5 +1,5 @@
 // Package diff lists what differs between two releases, for the people who upgrade.
-// The comparison rules judge that list, and the release notes retell it.
+// The comparison rules judge that list, and the release notes describe it.
 package diff
 
 import (
@@ -70,7 +70,7 @@ type Change struct {
 	From, To string
 	// At is in the current release: the change itself, or the place of what is gone.
 	At artifact.Location
-	// Doubtful marks a change that users may have met already, or that depends on a branch of a template.
+	// Doubtful marks a change that may not affect users, or that depends on a branch of a template.
 	Doubtful bool
 }
 
@@ -104,7 +104,7 @@ func (l List) Of(kinds ...Kind) List {
 	return selected
 }
 
-// Fields returns the changes within served versions, the gravest kinds first.
+// Fields returns the changes within served versions, the most serious kinds first.
 func (l List) Fields() List {
 	return slices.Concat(l.Of(FieldRemoved), l.Of(FieldRetyped), l.Of(FieldRequired), l.Of(FieldNarrowed))
 }
@@ -117,7 +117,9 @@ func (l List) GroupBy(key func(Change) string) []List {
 		name := key(change)
 		i, known := index[name]
 		if !known {
-			i, index[name], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[name] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], change)
 	}
@@ -133,13 +135,14 @@ type comparison struct {
 	seen          map[Change]bool // without At
 }
 
-// add drops a repeat, which a bundle or a second variant of the components brings. Each file that is not
-// a bundle keeps its own changes to variables, since users expand one file at a time.
+// add records a change once, even if a bundle or a second components file repeats it. Changes to variables
+// are recorded for each file that is not a bundle, since users expand one file at a time.
 func (c *comparison) add(change Change) {
 	key := change
 	key.At = artifact.Location{}
 	perFile := change.Kind <= VariableNewDefault && !c.after.bundles[change.At.Path]
 	if !c.seen[key] || perFile {
-		c.seen[key], c.list = true, append(c.list, change)
+		c.seen[key] = true
+		c.list = append(c.list, change)
 	}
 }

@@ -21,18 +21,18 @@ var bounds = []bound{
 	{"minProperties", "", false}, {"maxProperties", "", true},
 }
 
-// newLimits describes each enum or bound of is that refuses something which was allowed.
-func (w *schemaWalk) newLimits(was, is *yamldoc.Node) []string {
+// newLimits describes each enum or bound of newSchema that rejects a value which oldSchema accepted.
+func (w *schemaWalk) newLimits(oldSchema, newSchema *yamldoc.Node) []string {
 	var limits []string
-	if limit := w.narrowedEnum(was.Get("enum"), is.Get("enum")); limit != "" {
+	if limit := w.narrowedEnum(oldSchema.Get("enum"), newSchema.Get("enum")); limit != "" {
 		limits = append(limits, limit)
 	}
 	for _, b := range bounds {
-		if !b.narrowed(was, is) {
+		if !b.narrowed(oldSchema, newSchema) {
 			continue
 		}
-		limit := "now has " + b.keyword + " " + w.after.Show(is.Get(b.keyword))
-		if isTrue(is, b.exclusive) {
+		limit := "now has " + b.keyword + " " + w.after.Show(newSchema.Get(b.keyword))
+		if isTrue(newSchema, b.exclusive) {
 			limit += ", exclusive"
 		}
 		limits = append(limits, limit)
@@ -40,16 +40,16 @@ func (w *schemaWalk) newLimits(was, is *yamldoc.Node) []string {
 	return limits
 }
 
-func (b bound) narrowed(was, is *yamldoc.Node) bool {
-	to, limited := number(is.Get(b.keyword))
+func (b bound) narrowed(oldSchema, newSchema *yamldoc.Node) bool {
+	to, limited := number(newSchema.Get(b.keyword))
 	if !limited {
 		return false
 	}
-	switch from, wasLimited := number(was.Get(b.keyword)); {
+	switch from, wasLimited := number(oldSchema.Get(b.keyword)); {
 	case !wasLimited:
 		return b.upper || b.exclusive != "" || to > 0
 	case to == from:
-		return isTrue(is, b.exclusive) && !isTrue(was, b.exclusive)
+		return isTrue(newSchema, b.exclusive) && !isTrue(oldSchema, b.exclusive)
 	default:
 		return to < from == b.upper
 	}
@@ -63,16 +63,16 @@ func number(n *yamldoc.Node) (float64, bool) {
 	return value, err == nil
 }
 
-func (w *schemaWalk) narrowedEnum(was, is *yamldoc.Node) string {
-	if len(is.Items()) == 0 {
+func (w *schemaWalk) narrowedEnum(oldSchema, newSchema *yamldoc.Node) string {
+	if len(newSchema.Items()) == 0 {
 		return ""
 	}
-	if len(was.Items()) == 0 {
-		return "now takes only " + someOf(is.Items(), w.after.Show)
+	if len(oldSchema.Items()) == 0 {
+		return "now takes only " + someOf(newSchema.Items(), w.after.Show)
 	}
 	var dropped []*yamldoc.Node
-	allowed := valueSet(is)
-	for _, value := range was.Items() {
+	allowed := valueSet(newSchema)
+	for _, value := range oldSchema.Items() {
 		if !allowed[value.Value] {
 			dropped = append(dropped, value)
 		}

@@ -22,7 +22,8 @@ func (c *comparison) compareMetadata() {
 	}
 }
 
-// formerProvider falls back on the metadata's name, since a label may come from a folder that is named anyhow.
+// formerProvider returns the same provider in the previous release. A label may come from an arbitrary
+// folder name, so the name of the metadata file is the fallback.
 func (c *comparison) formerProvider(provider *capi.Provider) *capi.Provider {
 	if old := capi.Counterpart(c.before.Set, c.after.Set, provider); old != nil || provider.Metadata == nil {
 		return old

@@ -25,7 +25,8 @@ func newRelease(set *artifact.Set) *release {
 		switch {
 		case !f.IsApplied():
 		case capi.IsBundle(f):
-			r.bundles[f.Path], bundles = true, append(bundles, f)
+			r.bundles[f.Path] = true
+			bundles = append(bundles, f)
 		default:
 			r.applied = append(r.applied, f)
 		}
@@ -74,7 +75,7 @@ func identify(o *artifact.Object) identity {
 	return id
 }
 
-// metadataText takes the source of a value that was made up, since all stand-ins are alike.
+// metadataText returns a metadata field. For a dummy value it returns the source text, since all dummy values are equal.
 func metadataText(o *artifact.Object, key string) string {
 	n := o.Node.Get("metadata", key)
 	if o.Document.HasDummyValue(n) {
@@ -118,7 +119,8 @@ func (r *release) index(kinds ...string) index {
 func (x *index) add(o *artifact.Object) {
 	key := placed{identify(o), o.Document.File}
 	if x.inFile[key] == nil {
-		x.all, x.inFile[key] = append(x.all, o), o
+		x.all = append(x.all, o)
+		x.inFile[key] = o
 	}
 	if x.first[key.identity] == nil {
 		x.first[key.identity] = o

@@ -16,31 +16,31 @@ type schemaWalk struct {
 	path          []string
 }
 
-// compare reports what is, the schema of the field at key, no longer allows. Either schema may be nil.
-func (w *schemaWalk) compare(was, is, key *yamldoc.Node) {
-	if was == nil || is == nil || was.Kind != yamldoc.Mapping || is.Kind != yamldoc.Mapping {
+// compare reports values that oldSchema accepted and newSchema rejects, for the field at key. Either schema may be nil.
+func (w *schemaWalk) compare(oldSchema, newSchema, key *yamldoc.Node) {
+	if oldSchema == nil || newSchema == nil || oldSchema.Kind != yamldoc.Mapping || newSchema.Kind != yamldoc.Mapping {
 		return
 	}
-	if from, to := typeOf(w.before, was), typeOf(w.after, is); !admits(to, from) {
+	if from, to := typeOf(w.before, oldSchema), typeOf(w.after, newSchema); !admits(to, from) {
 		w.report(FieldRetyped, key, from, to)
 		return
 	}
-	for _, limit := range w.newLimits(was, is) {
+	for _, limit := range w.newLimits(oldSchema, newSchema) {
 		w.report(FieldNarrowed, key, "", limit)
 	}
-	w.compareProperties(was, is, key)
-	w.within("[]", func() { w.compare(was.Get("items"), is.Get("items"), key) })
-	w.within("*", func() { w.compare(was.Get("additionalProperties"), is.Get("additionalProperties"), key) })
+	w.compareProperties(oldSchema, newSchema, key)
+	w.within("[]", func() { w.compare(oldSchema.Get("items"), newSchema.Get("items"), key) })
+	w.within("*", func() { w.compare(oldSchema.Get("additionalProperties"), newSchema.Get("additionalProperties"), key) })
 }
 
-func (w *schemaWalk) compareProperties(was, is, key *yamldoc.Node) {
+func (w *schemaWalk) compareProperties(oldSchema, newSchema, key *yamldoc.Node) {
 	type property struct{ key, schema *yamldoc.Node }
 	now := map[string]property{}
-	for name, schema := range is.Get("properties").Entries() {
+	for name, schema := range newSchema.Get("properties").Entries() {
 		now[name.Value] = property{name, schema}
 	}
-	open := isTrue(is, "x-kubernetes-preserve-unknown-fields") || is.Get("additionalProperties").Type() == yamldoc.Object
-	for name, schema := range was.Get("properties").Entries() {
+	open := isTrue(newSchema, "x-kubernetes-preserve-unknown-fields") || newSchema.Get("additionalProperties").Type() == yamldoc.Object
+	for name, schema := range oldSchema.Get("properties").Entries() {
 		if len(w.path) == 0 && name.Value == "metadata" {
 			continue // the API server has its own schema for it
 		}
@@ -52,8 +52,8 @@ func (w *schemaWalk) compareProperties(was, is, key *yamldoc.Node) {
 			}
 		})
 	}
-	required := valueSet(was.Get("required"))
-	for _, name := range is.Get("required").Items() {
+	required := valueSet(oldSchema.Get("required"))
+	for _, name := range newSchema.Get("required").Items() {
 		if !required[name.Value] && now[name.Value].schema.Get("default") == nil {
 			w.within(w.after.Show(name), func() { w.report(FieldRequired, name, "", "") })
 		}
@@ -68,8 +68,11 @@ func (w *schemaWalk) within(step string, visit func()) {
 
 func (w *schemaWalk) report(kind Kind, at *yamldoc.Node, from, to string) {
 	change := w.version
-	change.Kind, change.From, change.To, change.At = kind, from, to, w.after.At(at)
-	if change.Field = strings.ReplaceAll(strings.Join(w.path, "."), ".[]", "[]"); change.Field == "" {
+	change.Kind = kind
+	change.From, change.To = from, to
+	change.At = w.after.At(at)
+	change.Field = strings.ReplaceAll(strings.Join(w.path, "."), ".[]", "[]")
+	if change.Field == "" {
 		change.Field = "."
 	}
 	w.add(change)
@@ -85,7 +88,7 @@ func typeOf(d *artifact.Document, schema *yamldoc.Node) string {
 	return d.Show(schema.Get("type"))
 }
 
-// admits reports whether a field of the type to takes every value of the type from, as far as is known.
+// admits reports whether the new type accepts every value of the old type. An unknown type is assumed to.
 func admits(to, from string) bool {
 	switch {
 	case to == from, to == "", from == "":

@@ -39,9 +39,11 @@ func (r *release) usageOf(f *artifact.File) usage {
 		case supplied[key]:
 		case v == nil:
 			v = &variable{key, f, []*subst.Placeholder{p}, required}
-			u.ordered, u.byKey[key] = append(u.ordered, v), v
+			u.ordered = append(u.ordered, v)
+			u.byKey[key] = v
 		case required && !v.required:
-			v.uses, v.required = slices.Insert(v.uses, 0, p), true
+			v.uses = slices.Insert(v.uses, 0, p)
+			v.required = true
 		default:
 			v.uses = append(v.uses, p)
 		}
@@ -103,8 +105,8 @@ func (v *variable) fallback() string {
 	return text
 }
 
-// slot names what a use fills, so that another variable in the same slot can be taken for its successor:
-// the field, and the word before the use. An item or a value is known by the line above it.
+// slot identifies the position of a placeholder: its field and the word before it, or for a list item or an
+// env value the line above. A new variable in the slot of a removed one is treated as a rename.
 func slot(f *artifact.File, p *subst.Placeholder) string {
 	const reach = 200
 	start, _ := srcmap.LineAround(f.Source, p.Start, reach)
@@ -141,7 +143,7 @@ func bySlot(variables []*variable) map[string]*variable {
 	return slots
 }
 
-// renames returns, for each new variable that took the place of one that is gone, that one.
+// renames maps each new variable to the removed variable whose slot it took.
 func renames(gone, fresh []*variable) map[*variable]*variable {
 	if len(gone) == 0 || len(fresh) == 0 {
 		return nil

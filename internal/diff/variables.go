@@ -54,22 +54,22 @@ func (c *comparison) compareVariables() {
 }
 
 func (c *comparison) compareUsage(oldFile, file *artifact.File, before, after companions) {
-	was, is := c.before.usageOf(oldFile), c.after.usageOf(file)
+	oldUsage, newUsage := c.before.usageOf(oldFile), c.after.usageOf(file)
 	var gone, fresh []*variable
-	for _, v := range was.ordered {
-		if _, moved := after.find(v); is.byKey[v.key] == nil && !moved && isSetting(oldFile, v.uses) {
+	for _, v := range oldUsage.ordered {
+		if _, moved := after.find(v); newUsage.byKey[v.key] == nil && !moved && isSetting(oldFile, v.uses) {
 			gone = append(gone, v)
 		}
 	}
-	for _, v := range is.ordered {
-		if was.byKey[v.key] == nil {
+	for _, v := range newUsage.ordered {
+		if oldUsage.byKey[v.key] == nil {
 			fresh = append(fresh, v)
 		}
 	}
 	replaced := renames(gone, fresh)
 	succeeded := map[*variable]bool{}
-	for _, v := range is.ordered {
-		change, changed := describeVariable(was.byKey[v.key], replaced[v], v)
+	for _, v := range newUsage.ordered {
+		change, changed := describeVariable(oldUsage.byKey[v.key], replaced[v], v)
 		if required, _ := before.find(v); change.Kind == VariableRequired && (required || isUnusable(oldFile)) {
 			change.Doubtful = true
 		}
@@ -85,7 +85,7 @@ func (c *comparison) compareUsage(oldFile, file *artifact.File, before, after co
 	}
 }
 
-// isUnusable reports whether a file is empty or cannot be expanded. What it lacks then proves nothing.
+// isUnusable reports whether a file is empty or cannot be expanded. A variable missing from it is then not reported as removed.
 func isUnusable(f *artifact.File) bool {
 	return len(f.Template.Errors) > 0 || strings.TrimSpace(f.Source) == ""
 }
@@ -106,7 +106,7 @@ func describeVariable(old, replaced, v *variable) (change Change, changed bool) 
 	case v.required && old.hasDefault():
 		change.Kind, change.From = VariableRequired, v.name()
 	case v.required && !old.required:
-		// The client let it be unset, as in ${NAME%.*}, but the result was of no use.
+		// clusterctl allowed it to be unset, as in ${NAME%.*}, but that gave an empty value, so users probably set it.
 		change.Kind, change.Doubtful = VariableRequired, true
 	case old.required && v.hasDefault():
 		change.Kind = VariableOptional

@@ -66,8 +66,8 @@ func selector(o *artifact.Object, show func(*yamldoc.Node) string) string {
 	return strings.Join(terms, ",")
 }
 
-// compareImages reports a manager whose tag is the previous release's version, or is some other version
-// and has not moved. old may be nil.
+// compareImages reports a manager image whose tag is the previous release's version, or an older version
+// that did not change between the releases. old may be nil.
 func (c *comparison) compareImages(old, deployment *artifact.Object) {
 	image, named := managerImage(deployment)
 	tag := tagOf(deployment.Document.Show(image))

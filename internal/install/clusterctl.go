@@ -97,8 +97,9 @@ func (in *installer) findClient(ctx context.Context) (err error) {
 		return errors.New("--client: check takes one version of clusterctl, since each chooses its own providers; scan takes a range")
 	}
 	v := named[0].Exact
-	if in.request.Client.Version = v; strings.TrimPrefix(v.Text(), "v") != strings.TrimPrefix(v.String(), "v") {
-		in.notice("clusterctl %s is no plain release, and was judged as %s; give --client clusterctl@VERSION if that is wrong", v.Text(), v)
+	in.request.Client.Version = v
+	if strings.TrimPrefix(v.Text(), "v") != strings.TrimPrefix(v.String(), "v") {
+		in.notice("clusterctl %s is not an official release, and was judged as %s; give --client clusterctl@VERSION if that is wrong", v.Text(), v)
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ func (c *helmCommand) pull(ctx context.Context, s *session) (*releases.Release, 
 	pull := exec.CommandContext(ctx, s.Command[0], c.pullArguments(folder)...)
 	pull.WaitDelay = time.Second // a plugin may hold its pipes open
 	if output, err := pull.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("helm pull failed, so the chart was not checked: %w: %s", errors.Join(ctx.Err(), err), c.complaint(string(output)))
+		return nil, fmt.Errorf("helm pull failed, so the chart was not checked: %w: %s", errors.Join(ctx.Err(), err), c.lastError(string(output)))
 	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
@@ -97,8 +97,8 @@ func (c *helmCommand) pullArguments(folder string) []string {
 // urlSecrets matches the parts of a URL that may hold credentials: the user, and a query.
 var urlSecrets = regexp.MustCompile(`(://)[^/\s]*@|\?[^\s"]+`)
 
-// complaint returns the last thing that Helm said, without credentials.
-func (c *helmCommand) complaint(output string) string {
+// lastError returns the last error that Helm printed, without credentials.
+func (c *helmCommand) lastError(output string) string {
 	output = strings.TrimSpace(output)
 	if i := strings.LastIndex(output, "Error: "); i >= 0 {
 		output = output[i+len("Error: "):]

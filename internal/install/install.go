@@ -81,7 +81,7 @@ func isBuildSuffix(suffix string) bool {
 		slices.ContainsFunc([]string{"linux", "darwin", "windows"}, func(system string) bool { return strings.HasPrefix(suffix, system) })
 }
 
-// notUnderstood refuses a command, of which what names the start.
+// notUnderstood returns the error for an unsupported command. what is the start of the command line.
 func notUnderstood(what string) error {
 	var forms []string
 	for _, name := range slices.Sorted(maps.Keys(programs())) {

@@ -13,10 +13,10 @@ import (
 	"github.com/compatctl/compatctl/internal/rules/installing"
 )
 
-// searchLimit bounds the search for a way out, so that a slow server does not hold back a refusal that is certain.
+// searchLimit bounds the search for remedies, so that a slow server does not hold back a refusal that is certain.
 const searchLimit = time.Minute
 
-// remedies returns the ways out of a refusal. Each has been checked as the command itself was.
+// remedies returns the changes that would make a refused command work. Each has been checked as the command itself was.
 func (in *installer) remedies(ctx context.Context, refused *attempt) []result.Remedy {
 	var remedies []result.Remedy
 	if names := refused.unset(); len(names) > 0 {
@@ -29,13 +29,13 @@ func (in *installer) remedies(ctx context.Context, refused *attempt) []result.Re
 	if refused.works() {
 		return remedies
 	}
-	takers, choosers := in.otherClients(refused)
-	if takers.Union(choosers).IsEmpty() && refused.blamed(nil) == nil {
+	sameReleases, newReleases := in.otherClients(refused)
+	if sameReleases.Union(newReleases).IsEmpty() && refused.blamed(nil) == nil {
 		return remedies // no choice of versions helps, and each finding has its fix
 	}
 	ctx, cancel := context.WithTimeout(ctx, searchLimit)
 	defer cancel()
-	return append(remedies, in.lowestClient(ctx, refused, takers, choosers), in.otherReleases(ctx, refused))
+	return append(remedies, in.lowestClient(ctx, refused, sameReleases, newReleases), in.otherReleases(ctx, refused))
 }
 
 // unset returns the sorted names, as the environment must have them, of the variables that refuse the install.
@@ -53,15 +53,15 @@ func (a *attempt) unset() []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-// faults returns the errors that other versions might cure. An unset variable wants a value instead.
+// faults returns the errors that other versions might fix: all but unset variables.
 func (a *attempt) faults() []result.Finding {
 	return slices.DeleteFunc(a.errors(), func(f result.Finding) bool { return f.Rule == installing.VariableUnset.ID })
 }
 
 func (a *attempt) works() bool { return len(a.faults()) == 0 }
 
-// proviso says which variables a remedy needs beside.
-func (a *attempt) proviso() string {
+// unsetSuffix names the variables that must also be set for a remedy to work.
+func (a *attempt) unsetSuffix() string {
 	if names := a.unset(); len(names) > 0 {
 		return ", with " + strings.Join(names, ", ") + " set"
 	}

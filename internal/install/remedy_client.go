@@ -29,53 +29,53 @@ func ruledOut(faults []result.Finding) matrix.Set {
 
 // otherClients returns the versions of clusterctl that are worth a try: those that might take the same
 // releases, and those that might choose others.
-func (in *installer) otherClients(refused *attempt) (takers, choosers matrix.Set) {
+func (in *installer) otherClients(refused *attempt) (sameReleases, newReleases matrix.Set) {
 	client, faults := in.request.Client, refused.faults()
 	if affected := ruledOut(faults); !affected.IsEmpty() {
-		takers = client.Data.Known().Minus(affected)
+		sameReleases = client.Data.Known().Minus(affected)
 	} else if slices.ContainsFunc(faults, func(f result.Finding) bool { return f.Client == kube.Client && f.File == artifact.ClusterPath }) {
-		// An earlier client asks less of the cluster.
+		// An older clusterctl has a lower minimum Kubernetes version.
 		i := slices.IndexFunc(refused.report.Clients, func(c result.Client) bool { return c.Name == capi.Clusterctl })
 		compatible, _ := matrix.ParseSet(refused.report.Clients[i].Compatible)
-		takers = compatible.Minus(matrix.AtLeast(client.Version))
+		sameReleases = compatible.Minus(matrix.AtLeast(client.Version))
 	}
 	fixed := slices.DeleteFunc(slices.Clone(faults), func(f result.Finding) bool {
 		return slices.ContainsFunc(refused.plan.Releases, func(r *clusterctl.Release) bool { return r.Latest && r.Holds(f.File) })
 	})
 	if len(fixed) < len(faults) {
-		choosers = differentChoosers(client).Minus(ruledOut(fixed))
+		newReleases = versionsPickingOtherReleases(client).Minus(ruledOut(fixed))
 	}
-	return takers, choosers
+	return sameReleases, newReleases
 }
 
 // lowestClient finds the lowest clusterctl with which the same command works. Each candidate is tried from the start.
-func (in *installer) lowestClient(ctx context.Context, refused *attempt, takers, choosers matrix.Set) result.Remedy {
+func (in *installer) lowestClient(ctx context.Context, refused *attempt, sameReleases, newReleases matrix.Set) result.Remedy {
 	request := in.request
 	data := request.Client.Data
 	for range clientTries {
-		v := data.Minimum(takers.Union(choosers))
+		v := data.Minimum(sameReleases.Union(newReleases))
 		if v.IsZero() {
 			break
 		}
 		request.Client.Version = v
 		tried, err := in.try(ctx, request)
 		if err == nil && tried.works() {
-			return result.Remedy{Text: fmt.Sprintf("use clusterctl %s, the lowest that was found to work%s%s", v, tried.proviso(), tried.changesFrom(refused))}
+			return result.Remedy{Text: fmt.Sprintf("use clusterctl %s, the lowest that was found to work%s%s", v, tried.unsetSuffix(), tried.changesFrom(refused))}
 		}
-		takers, choosers = takers.Minus(matrix.Exactly(v)), choosers.Minus(matrix.Exactly(v))
+		sameReleases, newReleases = sameReleases.Minus(matrix.Exactly(v)), newReleases.Minus(matrix.Exactly(v))
 		if err != nil {
 			series, _ := matrix.ParseSet(fmt.Sprintf("%d.%d.x", v.Major(), v.Minor()))
-			takers = takers.Minus(series)
-		} else if narrower := takers.Minus(ruledOut(tried.faults())); !data.Minimum(narrower).IsZero() {
-			takers = narrower
+			sameReleases = sameReleases.Minus(series)
+		} else if narrower := sameReleases.Minus(ruledOut(tried.faults())); !data.Minimum(narrower).IsZero() {
+			sameReleases = narrower
 		}
 	}
 	return result.Remedy{Text: "no other clusterctl was found that makes this command work"}
 }
 
-// differentChoosers returns the later versions at which the rule for "latest" or the contract changes.
-// Only those could come to other providers.
-func differentChoosers(client clusterctl.Client) matrix.Set {
+// versionsPickingOtherReleases returns the later versions at which the rule for "latest" or the contract changes.
+// Only those could pick other provider releases.
+func versionsPickingOtherReleases(client clusterctl.Client) matrix.Set {
 	var versions matrix.Set
 	var changes []matrix.Set
 	for _, name := range slices.Concat(client.Data.Capabilities("latest."), client.Data.Capabilities("native.")) {

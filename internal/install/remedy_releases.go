@@ -24,7 +24,7 @@ func (in *installer) otherReleases(ctx context.Context, refused *attempt) result
 	why := ""
 	for blamed := current.blamed(searched); blamed != nil; blamed = current.blamed(searched) {
 		if blamed.Label == capi.CoreLabel && len(searched) > 0 {
-			// The others were stepped back to suit a core provider that now goes.
+			// The other providers were chosen to match the core provider that is now being replaced, so start again.
 			current, searched = refused, map[string]bool{}
 			blamed = refused.plan.Releases[0]
 		}
@@ -46,7 +46,7 @@ func (in *installer) otherReleases(ctx context.Context, refused *attempt) result
 		}
 		if current.works() {
 			return result.Remedy{
-				Text:    fmt.Sprintf("keep %s, and install the newest releases that were found to work with it%s", request.Client, current.proviso()),
+				Text:    fmt.Sprintf("keep %s, and install the newest releases that were found to work with it%s", request.Client, current.unsetSuffix()),
 				Command: shellLine(append([]string{in.Command[0]}, args...)),
 			}
 		}
@@ -105,7 +105,7 @@ func (in *installer) newestWorking(ctx context.Context, plan *clusterctl.Plan, b
 	return "", failure
 }
 
-// shellLine quotes a command for a POSIX shell. Of a URL it leaves out what may be a credential.
+// shellLine quotes a command for a POSIX shell. It removes credentials from URLs.
 func shellLine(command []string) string {
 	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	words := slices.Clone(command)
@@ -113,7 +113,8 @@ func shellLine(command []string) string {
 		if address, err := fetch.ParseURL(word); err == nil {
 			word = fetch.Shown(address)
 		}
-		if words[i] = word; !plain.MatchString(word) {
+		words[i] = word
+		if !plain.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

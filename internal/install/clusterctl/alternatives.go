@@ -42,8 +42,10 @@ func (p *Plan) suits(release *Release, contract string) bool {
 // Only returns a plan for another release of one provider, alone, on a cluster with this plan's core provider.
 func (p *Plan) Only(ctx context.Context, release *Release, tag string) (*Plan, error) {
 	r := p.resolver
-	trial, other := &Plan{Install: r.describe(), resolver: r}, release.provider
-	trial.Install.Contract, other.tag = "", tag
+	trial := &Plan{Install: r.describe(), resolver: r}
+	trial.Install.Contract = ""
+	other := release.provider
+	other.tag = tag
 	trial.Install.Installed = slices.DeleteFunc(trial.Install.Installed, func(i *capi.Installed) bool { return i.Label != release.Label })
 	if len(trial.Install.Installed) == 0 {
 		trial.Install.Installed = nil
@@ -64,7 +66,8 @@ func (p *Plan) Only(ctx context.Context, release *Release, tag string) (*Plan, e
 func (p *Plan) Pinned(release *Release, tag string) []string {
 	var providers []provider
 	for _, each := range p.Releases {
-		if providers = append(providers, each.provider); each == release {
+		providers = append(providers, each.provider)
+		if each == release {
 			providers[len(providers)-1].tag = tag
 		}
 	}

@@ -22,7 +22,7 @@ type Command struct {
 
 	flags *pflag.FlagSet
 	words []string
-	shown []string // the flags that were given, as flag.COMMAND.NAME in the client's data
+	given []string // the flags that were given, as flag.COMMAND.NAME in the client's data
 }
 
 // InitFlags returns the flags that any version of clusterctl init takes.
@@ -80,11 +80,11 @@ func Parse(args []string) (*Command, error) {
 		return c, ErrOtherCommand
 	}
 	err = c.flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
-		c.shown = append(c.shown, prefix+flag.Name)
+		c.given = append(c.given, prefix+flag.Name)
 		return c.flags.Set(flag.Name, value)
 	})
 	if c.isSet("target-namespace") && !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--target-namespace") }) {
-		c.shown = append(c.shown, prefix+"n")
+		c.given = append(c.given, prefix+"n")
 	}
 	if err == nil && c.Flag("list-images") == "true" {
 		c.words, err = append(c.words, "--list-images"), ErrOtherCommand
@@ -107,7 +107,7 @@ func (c *Command) isSet(name string) bool { return c.flags.Changed(name) }
 
 // checkFlags refuses a flag that the client does not have.
 func (c *Command) checkFlags(client Client) error {
-	for _, capability := range c.shown {
+	for _, capability := range c.given {
 		name := capability[strings.LastIndex(capability, ".")+1:]
 		if _, limited := client.Data.Capability(capability); limited {
 			if err := client.require(capability, "the flag "+strings.Repeat("-", min(2, len(name)))+name); err != nil {

@@ -24,7 +24,7 @@ func askVersion(ctx context.Context, program string, inScratchHome bool) (string
 	if inScratchHome {
 		if home, err := os.MkdirTemp("", "compatctl-home"); err == nil {
 			defer os.RemoveAll(home)
-			if furnish(home) == nil {
+			if fakeUpdateCheck(home) == nil {
 				env = append(env, "HOME="+home, "USERPROFILE="+home, "XDG_CONFIG_HOME="+home)
 			}
 		}
@@ -41,8 +41,8 @@ func isOwnBinary(program string) bool {
 	return err == nil && strings.HasSuffix(info.Path, "/cmd/clusterctl")
 }
 
-// furnish makes a home in which a client that knows no variable against the update check believes it has just made one.
-func furnish(home string) error {
+// fakeUpdateCheck records a recent update check in home, for clusterctl versions that have no variable to turn the check off.
+func fakeUpdateCheck(home string) error {
 	folder := filepath.Join(home, ".cluster-api")
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return err

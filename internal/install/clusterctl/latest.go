@@ -58,12 +58,12 @@ func (r *resolver) latestAmong(ctx context.Context, repo *repository, tags []str
 }
 
 // obstacleToPin returns what stops clusterctl as it resolves "latest" for a provider that is pinned, or nil.
-// It lists the releases, which costs API quota, only if a look at the newest one gives cause.
+// It lists the releases, which costs API quota, only if the newest release looks broken.
 func (r *resolver) obstacleToPin(ctx context.Context, repo *repository, pinned string) (*capi.Obstacle, error) {
 	if !r.client.has("latest.follows-contract") {
 		return nil, nil
 	}
-	if newest := repo.glance(ctx); newest != "" {
+	if newest := repo.gitHubLatest(ctx); newest != "" {
 		if chosen, err := r.latestAmong(ctx, repo, descending([]string{newest, pinned}), false); err != nil || chosen.obstacle == nil {
 			return nil, err
 		}
@@ -79,7 +79,7 @@ func inSeries(tag string, series capi.Series) bool {
 	return v != nil && v.Major() == series.Major && v.Minor() == series.Minor
 }
 
-// firstWithMetadata returns the first tag, or for a client that passes over releases without metadata, the first that has it.
+// firstWithMetadata returns the first tag, or for a client that skips releases without metadata, the first that has it.
 func (r *resolver) firstWithMetadata(ctx context.Context, repo *repository, tags []string) (choice, *file, error) {
 	fact, _ := r.client.Data.Fact(r.client.Version, "latest.candidates")
 	tries, _ := strconv.Atoi(fact)

@@ -44,7 +44,7 @@ type resolver struct {
 	installed []provider
 }
 
-// notes is what the resolving of one provider has to say beside its release.
+// notes collects the obstacles and unchecked items found while one provider is resolved.
 type notes struct {
 	obstacles []capi.Obstacle
 	unchecked []result.Unchecked
@@ -122,20 +122,25 @@ func versionOf(tag string) matrix.Version {
 
 // gather resolves the providers in parallel, and adds the releases, of which there may be none for a provider.
 func (p *Plan) gather(providers []provider, resolve func(provider, *notes) (*Release, error)) error {
-	releases, said, failures := make([]*Release, len(providers)), make([]notes, len(providers)), make([]error, len(providers))
+	releases := make([]*Release, len(providers))
+	collected := make([]notes, len(providers))
+	failures := make([]error, len(providers))
 	var group sync.WaitGroup
 	for i, each := range providers {
 		group.Go(func() {
-			if releases[i], failures[i] = resolve(each, &said[i]); failures[i] != nil {
+			releases[i], failures[i] = resolve(each, &collected[i])
+			if failures[i] != nil {
 				failures[i] = fmt.Errorf("%s: %w", each.label(), failures[i])
 			}
 		})
 	}
 	group.Wait()
 	for i, release := range releases {
-		p.Install.Obstacles, p.Unchecked = append(p.Install.Obstacles, said[i].obstacles...), append(p.Unchecked, said[i].unchecked...)
+		p.Install.Obstacles = append(p.Install.Obstacles, collected[i].obstacles...)
+		p.Unchecked = append(p.Unchecked, collected[i].unchecked...)
 		if release != nil {
-			p.Releases, p.Install.Targets = append(p.Releases, release), append(p.Install.Targets, release.Target)
+			p.Releases = append(p.Releases, release)
+			p.Install.Targets = append(p.Install.Targets, release.Target)
 		}
 	}
 	return errors.Join(failures...)
@@ -209,7 +214,7 @@ func (r *resolver) forInit(ctx context.Context, p provider, n *notes) (*Release,
 			obstacle.Certain = false
 		}
 	}
-	// What is wrong with the release that is installed, its own findings say.
+	// A problem in the chosen release itself is already reported by the rules that check its files.
 	if obstacle != nil && (obstacle.Certain || !strings.HasPrefix(obstacle.Path, repo.folder(p.tag)+string(os.PathSeparator))) {
 		n.obstacles = append(n.obstacles, *obstacle)
 	}

@@ -102,7 +102,9 @@ func parseProvider(k *kind, text string, upgrade bool, client Client) (provider,
 		}
 	}
 	name, tag, pinned := strings.Cut(rest, ":")
-	if p.name, p.tag = strings.ToLower(name), tag; !client.has("name.keeps-version-case") {
+	p.name = strings.ToLower(name)
+	p.tag = tag
+	if !client.has("name.keeps-version-case") {
 		p.tag = strings.ToLower(tag)
 	}
 	switch {

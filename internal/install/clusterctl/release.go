@@ -88,7 +88,7 @@ func (r *Release) readRecords(ctx context.Context, n *notes) error {
 // For a pinned release of a project that shows no sign of keeping a record, it spends no API quota.
 func (r *Release) newestTags(ctx context.Context) (tags []string, err error) {
 	if _, isGitHub := r.repo.host.(gitHubHost); isGitHub && !r.Latest && r.Own == nil {
-		if tags = descending([]string{r.repo.glance(ctx)}); len(tags) == 0 && r.repo.defaultTag != latestTag {
+		if tags = descending([]string{r.repo.gitHubLatest(ctx)}); len(tags) == 0 && r.repo.defaultTag != latestTag {
 			return nil, errors.New("the newest release cannot be found without API quota")
 		}
 	}
@@ -119,8 +119,8 @@ func (r *Release) folder() string {
 	return r.repo.folder(r.Tag)
 }
 
-// Source returns the files for the engine, which knows a provider's files by their names and their common folder.
-// So they get those, and the target says where they really lie.
+// Source returns the files for the engine. It recognises a provider's files by their standard names in one folder,
+// so they are given those names; the target keeps the real paths.
 func (r *Release) Source() *releases.Release {
 	r.Folder = r.folder()
 	source := &releases.Release{Source: r.folder(), Version: r.Version}

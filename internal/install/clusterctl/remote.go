@@ -107,8 +107,8 @@ func (h gitHubHost) read(ctx context.Context, tag, name string) ([]byte, error) 
 	})
 }
 
-// glance returns the release that GitHub itself calls the latest, which costs no API quota, or "".
-func (r *repository) glance(ctx context.Context) string {
+// gitHubLatest returns the release that GitHub itself calls the latest, which costs no API quota, or "".
+func (r *repository) gitHubLatest(ctx context.Context) string {
 	h, isGitHub := r.host.(gitHubHost)
 	if !isGitHub {
 		return ""

@@ -1,4 +1,4 @@
-// Package process runs other programs: briefly, to ask for a version, or for good, in compatctl's place.
+// Package process runs other programs: to ask for their version, or in place of compatctl once a check has passed.
 package process
 
 import (

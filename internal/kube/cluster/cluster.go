@@ -20,7 +20,7 @@ import (
 // timeLimit bounds one request, with the credential plugin that it may start.
 const timeLimit = 8 * time.Second
 
-// ErrNoKubeconfig says that the usual rules lead to no cluster.
+// ErrNoKubeconfig means that neither the flags, KUBECONFIG nor ~/.kube/config name a cluster.
 var ErrNoKubeconfig = errors.New("no kubeconfig names one")
 
 var errNotFound = errors.New("404 Not Found")

@@ -34,7 +34,7 @@ func (c *Cluster) Providers(ctx context.Context) ([]Provider, error) {
 // CRD is what the cluster says of a CustomResourceDefinition.
 type CRD struct {
 	Storage string   // the version in which objects are written now
-	Stored  []string // status.storedVersions: every version in which some may still lie
+	Stored  []string // status.storedVersions: every version in which objects may still be stored
 }
 
 // CRDs returns, by name, those of the named CRDs that the cluster has.

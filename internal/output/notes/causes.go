@@ -20,7 +20,7 @@ const (
 	filesShown  = 3
 )
 
-// causes says why a client's versions cannot take the files, as far as they are among some.
+// causes explains why the given versions of a client reject the files.
 func (w *writer) causes(client string, among matrix.Set) []string {
 	return w.explain(func(f result.Finding) bool {
 		return f.Certain && f.Client == client && !versions(f.Affects).Intersect(among).Finals().IsEmpty()
@@ -32,8 +32,8 @@ func (w *writer) defects() []string {
 	return w.explain(func(f result.Finding) bool { return f.Certain && f.Client == "" })
 }
 
-// explain retells the matching findings, one item for each rule and range. A waiver lets a release
-// through, but users still meet what it covers, so those count too.
+// explain describes the matching findings, one item for each rule and range. A waiver lets a release
+// through, but users still hit the problem, so waived findings are included.
 func (w *writer) explain(matches func(result.Finding) bool) []string {
 	findings := slices.Clone(w.report.Findings)
 	for _, waived := range w.report.Waived {
@@ -47,13 +47,13 @@ func (w *writer) explain(matches func(result.Finding) bool) []string {
 	}
 	var items []string
 	for _, key := range distinct(findings, cause) {
-		items = append(items, w.retell(groups[key]))
+		items = append(items, w.describeGroup(groups[key]))
 	}
 	return items
 }
 
-// retell gives one finding in full, from the components if it can, and counts those that say something else.
-func (w *writer) retell(group []result.Finding) string {
+// describeGroup describes one finding of a group in full, preferably one in the components, and counts the other messages.
+func (w *writer) describeGroup(group []result.Finding) string {
 	first := group[max(0, slices.IndexFunc(group, func(f result.Finding) bool { return w.files[f.File].Role == capi.Components }))]
 	text := prose(first.Message)
 	if first.Client != "" {

@@ -15,7 +15,7 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// versions reads a range of the report. "none", and the "" of a client without a past, are the empty set.
+// versions reads a range of the report. "none" and "" (no previous release) are the empty set.
 func versions(text string) matrix.Set {
 	if set, err := matrix.ParseSet(text); err == nil && text != "" {
 		return set
@@ -23,7 +23,7 @@ func versions(text string) matrix.Set {
 	return matrix.Set{}
 }
 
-// clientsOf returns the report's clients. A server of which the previous release asked nothing could take it in any version.
+// clientsOf returns the report's clients. If the previous release set no bound on a server, it worked with every version.
 func clientsOf(run *engine.Run, report *result.Report) []result.Client {
 	clients := slices.Clone(report.Clients)
 	for i, c := range clients {
@@ -55,14 +55,14 @@ func (w *writer) clientActions() []string {
 		case now.IsEmpty():
 			actions = append(actions, fmt.Sprintf("**No version of %s can take this release.**", displayName(c.Name))+nested(w.causes(c.Name, matrix.All())))
 		case !lost.IsEmpty():
-			actions = append(actions, w.demand(c, lost)+nested(w.causes(c.Name, lost)))
+			actions = append(actions, w.upgradeInstruction(c, lost)+nested(w.causes(c.Name, lost)))
 		}
 	}
 	return actions
 }
 
-// demand is the instruction for those whose version of a client is among the lost.
-func (w *writer) demand(c result.Client, lost matrix.Set) string {
+// upgradeInstruction tells the users of the lost versions of a client which version to use.
+func (w *writer) upgradeInstruction(c result.Client, lost matrix.Set) string {
 	name := displayName(c.Name)
 	past := fmt.Sprintf("%s worked with %s.", w.previous, w.describeRange(c.Name, c.Previous, code))
 	minimum, err := matrix.ParseVersion(c.Minimum)
@@ -75,7 +75,7 @@ func (w *writer) demand(c result.Client, lost matrix.Set) string {
 	return fmt.Sprintf("**Use %s %s or newer.** This release works with %s, where %s", name, c.Minimum, code(c.Compatible), past)
 }
 
-// describeRange does not present the edge of the data as a limit of the files.
+// describeRange formats a range. One that covers every known version is "any version".
 func (w *writer) describeRange(client, text string, quote func(string) string) string {
 	switch set := versions(text); {
 	case text == "":
@@ -134,7 +134,7 @@ func (w *writer) caption() string {
 	return text + "\n"
 }
 
-// limits explains the bounds where there is no past to compare with, and adds what only may break.
+// limits explains the bounds if there is no previous release to compare with, and adds the possible problems.
 func (w *writer) limits() []string {
 	var limits []string
 	for _, c := range w.clients {

@@ -46,7 +46,8 @@ func Markdown(run *engine.Run, report *result.Report) string {
 	}
 	w.WriteString("## Compatibility\n")
 	actions := w.actions()
-	if w.section("Action required", bullets(actions)); len(actions) == 0 && w.fullyCompared() {
+	w.section("Action required", bullets(actions))
+	if len(actions) == 0 && w.fullyCompared() {
 		w.WriteString("\nNo action is required to upgrade from " + w.previous + ", as far as the release files show.\n")
 	}
 	w.section("Versions", w.clientTable(), w.caption(), bullets(w.limits()))

@@ -51,7 +51,7 @@ func cell(text string) string { return markdown.Cell(phrase.Shorten(text, codeRu
 
 func codes(names []string) string { return phrase.Series(names, namesShown, code) }
 
-// verbatim is the quote for what is Markdown already.
+// verbatim is the quoting function for text that is already Markdown.
 func verbatim(text string) string { return text }
 
 // distinct returns each text once, in order, leaving out the empty one.
@@ -60,7 +60,8 @@ func distinct[T any](items []T, text func(T) string) []string {
 	seen := map[string]bool{"": true}
 	for _, item := range items {
 		if t := text(item); !seen[t] {
-			seen[t], texts = true, append(texts, t)
+			seen[t] = true
+			texts = append(texts, t)
 		}
 	}
 	return texts

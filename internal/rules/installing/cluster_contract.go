@@ -11,12 +11,12 @@ import (
 var clusterContract = &rule.Rule{
 	ID:          "cluster-contract",
 	Summary:     "A management cluster on a contract that the client cannot work on",
-	Breaks:      "`init` adds providers only to a cluster on the client's own contract, and an upgrade starts from only a few.",
-	Fix:         "Use a clusterctl for the cluster's contract. To come forward by several contracts, upgrade in steps.",
+	Breaks:      "`init` adds providers only to a cluster on the client's own contract, and each clusterctl can upgrade from only a few contracts.",
+	Fix:         "Use a clusterctl for the cluster's contract. To advance by several contracts, upgrade in steps.",
 	Limitations: "It needs the cluster. " + onlyCheck,
 	Evidence:    source + "cluster/inventory.go",
 	Check: forClusterctl(func(p pass) {
-		// clusterctl goes by the version that the cluster stores, and else by the core provider's metadata.
+		// clusterctl uses the storage version of the Cluster CRD, or failing that the core provider's metadata.
 		stored, contract := p.CRDs[capi.ClusterCRD].Storage, p.ClusterContract()
 		var need *rule.Need
 		verb := "add providers to"

@@ -8,10 +8,10 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
-// ContractMismatch is the rule that another core provider may cure, wherever it points.
+// ContractMismatch is exported because a different core provider may fix it, whichever provider it is reported on.
 var ContractMismatch = &rule.Rule{
 	ID:      "contract-mismatch",
-	Summary: "A provider whose contract the core provider does not admit",
+	Summary: "A provider whose contract is incompatible with the core provider's",
 	Breaks: "All providers of a cluster must have the core provider's contract, or one that it is compatible with. " +
 		"In an upgrade that includes the providers that stay as they are.",
 	Fix:         "Choose releases of one contract, and upgrade them together.",
@@ -24,7 +24,7 @@ func checkContracts(p pass) {
 	core := p.CoreContract()
 	if core == "" {
 		if len(p.Targets) > 0 && p.Target(capi.CoreLabel) == nil {
-			p.NotChecked("", "the contracts against the core provider's", "that one's contract is unknown")
+			p.NotChecked("", "the contracts against the core provider's", "the core provider's contract is unknown")
 		}
 		return
 	}

@@ -11,7 +11,7 @@ import (
 var latestPrerelease = &rule.Rule{
 	ID:          "latest-prerelease",
 	Summary:     "A provider whose \"latest\" is a pre-release",
-	Breaks:      "The first clients take the highest tag of any kind. Later ones take a pre-release if the series that they want has no final release.",
+	Breaks:      "Early clusterctl versions take the highest tag of any kind. Later ones take a pre-release if the series that they want has no final release.",
 	Fix:         "Pin the version, even if it is that pre-release.",
 	Limitations: "It goes by the tag, as clusterctl does, and not by GitHub's checkbox. " + onlyCheck,
 	Evidence:    source + "repository/repository_versions.go",
@@ -19,7 +19,7 @@ var latestPrerelease = &rule.Rule{
 		if target.Latest && target.Prerelease {
 			p.Report(rule.Finding{
 				At: at(target), Possible: true, Message: fmt.Sprintf("the latest release of %s is the pre-release %s", target.Label, target.Tag),
-				Detail: "clusterctl installs it without a word.", Fix: "pin the version that you want, as NAME:VERSION",
+				Detail: "clusterctl installs it without a warning.", Fix: "pin the version that you want, as NAME:VERSION",
 			})
 		}
 	}),
@@ -27,7 +27,7 @@ var latestPrerelease = &rule.Rule{
 
 var latestBroken = &rule.Rule{
 	ID:      "latest-broken",
-	Summary: "A broken newest release, which stands in the way of the others",
+	Summary: "A broken newest release, which blocks installing older ones",
 	Breaks: "clusterctl resolves a URL that says `latest` even when the version is pinned, and an upgrade reads the metadata of the highest tag. " +
 		"So a newest release without `metadata.yaml`, or whose metadata points to a series that has no release, blocks installs of older ones.",
 	Fix:         "Write the version in place of `latest` in the provider's URL, in clusterctl's config file, and tell the maintainers.",

@@ -12,9 +12,9 @@ import (
 var providerConflict = &rule.Rule{
 	ID:          "provider-conflict",
 	Summary:     "An `init` of a provider that is installed, or an upgrade of one that is not",
-	Breaks:      "clusterctl refuses both. Later clients pass over a provider that is installed at the same version and in the same namespace.",
+	Breaks:      "clusterctl refuses both. Later versions skip a provider that is installed at the same version and in the same namespace.",
 	Fix:         "Use `clusterctl upgrade apply` for an installed provider, and `clusterctl init` for a new one.",
-	Limitations: "It needs the cluster. The first clients allowed several instances that watch different namespaces, and get a warning. " + onlyCheck,
+	Limitations: "It needs the cluster. Early clusterctl versions allowed several instances that watch different namespaces, and get a warning. " + onlyCheck,
 	Evidence:    source + "cluster/installer.go",
 	Check: eachTarget(func(p pass, target *capi.Target) {
 		current := p.Current(target.Label, target.Namespace)

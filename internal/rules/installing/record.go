@@ -103,8 +103,8 @@ func eachRecorded(check func(pass, *capi.Target, *matrix.Client, *record.Client)
 	})
 }
 
-// firstOutside returns the first version that a set lacks. A record speaks of final releases, so a pre-release
-// counts as the one that it leads up to. With a client, a version beyond its data counts as the newest.
+// firstOutside returns the first version that is not in the set. A record lists final releases, so a pre-release
+// counts as its final release. If client is given, a version newer than its data counts as the newest known.
 func firstOutside(versions []matrix.Version, client *matrix.Client, set matrix.Set) (matrix.Version, bool) {
 	for _, v := range versions {
 		final, _ := matrix.ParseVersion(fmt.Sprintf("%d.%d.%d", v.Major(), v.Minor(), v.Patch()))

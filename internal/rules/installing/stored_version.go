@@ -32,7 +32,8 @@ var storedVersion = &rule.Rule{
 func checkStored(p *rule.Pass, crd *artifact.Object, live artifact.LiveCRD) {
 	kept := map[string]bool{}
 	for _, version := range crds.Versions(crd.Node) {
-		if kept[version.Name.Text()] = true; crd.Document.HasDummyValue(version.Name) {
+		kept[version.Name.Text()] = true
+		if crd.Document.HasDummyValue(version.Name) {
 			return
 		}
 	}

@@ -13,7 +13,7 @@ var targetNamespace = &rule.Rule{
 	Summary:     "An install that has no namespace to go into",
 	Breaks:      "Components without a Namespace need `--target-namespace`. Older clients then add a Namespace without an `apiVersion`, and fail part-way.",
 	Fix:         "Give `--target-namespace`, with a client that can add the Namespace, or add the object in the overrides folder.",
-	Limitations: "It passes over a file that does not parse. " + onlyCheck,
+	Limitations: "It skips a file that does not parse. " + onlyCheck,
 	Evidence:    source + "repository/components.go",
 	Check: eachTarget(func(p pass, target *capi.Target) {
 		for _, f := range target.Provider.Components {

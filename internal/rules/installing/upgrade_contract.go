@@ -14,9 +14,11 @@ var upgradeContract = &rule.Rule{
 	Limitations: "If the command leaves the core provider out, it needs the cluster. " + onlyCheck,
 	Evidence:    source + "cluster/upgrader.go",
 	Check: forClusterctl(func(p pass) {
-		contract, where := p.Contract, artifact.AtPath(artifact.CommandPath)
-		if core := p.Target(capi.CoreLabel); contract == "" {
-			if contract = p.CoreContract(); core != nil {
+		contract := p.Contract
+		where := artifact.AtPath(artifact.CommandPath)
+		if contract == "" {
+			contract = p.CoreContract()
+			if core := p.Target(capi.CoreLabel); core != nil {
 				where = core.Provider.Contract.At
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 )
 
-// VariableUnset is the rule that no choice of versions cures.
+// VariableUnset is exported because the search for working versions must ignore it: only a value fixes it.
 var VariableUnset = &rule.Rule{
 	ID:      "variable-unset",
 	Summary: "A required variable that has no value",

@@ -10,7 +10,7 @@ import (
 var contractChanged = &rule.Rule{
 	ID:      "metadata-contract-changed",
 	Summary: "A series whose contract is not what the previous release said",
-	Breaks: "`clusterctl init` believes the metadata of the release that it installs, and `clusterctl upgrade` that of the newest. " +
+	Breaks: "`clusterctl init` uses the metadata of the release that it installs, and `clusterctl upgrade` that of the newest. " +
 		"When they disagree, the same version is accepted by one and refused or misjudged by the other.",
 	Fix:         "Start a new series for a new contract. If the earlier entry was wrong, say so in the notes.",
 	Limitations: "It cannot tell which of the two entries is right.",

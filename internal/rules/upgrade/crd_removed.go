@@ -13,7 +13,7 @@ var crdRemoved = &rule.Rule{
 	Breaks: "New installs refuse objects of the kind. After `clusterctl upgrade` the old ones stay, and nothing reconciles them; " +
 		"a tool that prunes deletes the CRD and all of its objects.",
 	Fix:         "Keep the CRD, or say in the notes what becomes of its objects.",
-	Limitations: "It says nothing while the name stands in a document that does not parse, or in a chart's template.",
+	Limitations: "It reports nothing if the name appears in a document that does not parse, or in a chart's template.",
 	Evidence:    crdVersioning,
 	Compares:    true,
 	Check: warnOf(func(c diff.Change, previous string) rule.Finding {

@@ -11,10 +11,10 @@ var newlyRequired = &rule.Rule{
 	ID:      "variable-newly-required",
 	Summary: "A variable that a file now requires, and the previous release's did not",
 	Breaks: "clusterctl stops when a required variable is unset, so the script or pipeline that worked with the previous release fails. " +
-		"It is an error in a patch release, and else a warning.",
+		"It is an error in a patch release, and otherwise a warning.",
 	Fix: "Give the variable a default at its first use: `${NAME:=value}`, or `${NEW:=${OLD}}` for a new name. " +
 		"Or hold the change for a minor release, and announce it with `compatctl notes`.",
-	Limitations: "It passes over new files, and over the variables that clusterctl fills in from its own arguments, such as the cluster's name. " +
+	Limitations: "It skips new files and the variables that clusterctl fills in from its own arguments, such as the cluster's name. " +
 		"It only warns of a variable that moved between a template and a ClusterClass, or if the previous file could not be expanded.",
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-azure/commit/013374ceeba4",
 	Compares: true,

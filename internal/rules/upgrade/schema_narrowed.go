@@ -25,7 +25,8 @@ func checkSchemas(p *rule.Pass) {
 	for _, group := range p.Changes.Fields().GroupBy(bySubject) {
 		var shown []string
 		for i, c := range group[:min(len(group), fieldsShown)] {
-			if shown = append(shown, c.Field+" "+c.FieldPredicate()); i == 0 || c.Version != group[i-1].Version {
+			shown = append(shown, c.Field+" "+c.FieldPredicate())
+			if i == 0 || c.Version != group[i-1].Version {
 				shown[i] = "in " + c.Version + ", " + shown[i]
 			}
 		}

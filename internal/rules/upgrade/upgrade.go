@@ -1,5 +1,5 @@
-// Package upgrade holds the rules about what a release takes away from the one before it.
-// Each judges some kinds of change from the run's one list.
+// Package upgrade holds the rules that compare a release with the previous one.
+// Each rule reports some kinds of change from the list that package diff makes.
 package upgrade
 
 import (
@@ -31,7 +31,7 @@ func warnOf(describe func(c diff.Change, previous string) rule.Finding, kinds ..
 
 func bySubject(c diff.Change) string { return c.Subject }
 
-// previousName is for the middle of a sentence.
+// previousName returns the previous release's version, or "the previous release" if that is unknown.
 func previousName(p *rule.Pass) string {
 	if p.Previous.Version.IsZero() {
 		return "the previous release"

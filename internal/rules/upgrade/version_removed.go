@@ -14,7 +14,7 @@ var versionRemoved = &rule.Rule{
 	Breaks: "Manifests and programs that use the version fail. If it is gone from the CRD and some earlier release stored objects in it, " +
 		"the API server also refuses the upgrade, until they are migrated and the version has left `status.storedVersions`.",
 	Fix:         "Deprecate the version, then set `served: false`, then remove it, each in its own minor release and its notes.",
-	Limitations: "It cannot see what a cluster has stored, and passes over the removal of a version that was no longer served.",
+	Limitations: "It cannot see what a cluster has stored, and skips the removal of a version that was no longer served.",
 	Evidence:    "https://github.com/kubernetes-sigs/cluster-api/issues/6691",
 	Compares:    true,
 	Check:       checkVersionsRemoved,
