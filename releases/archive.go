@@ -34,7 +34,7 @@ func Unpack(archivePath string, data []byte) (*Release, error) {
 		}
 		return nil, named(archivePath, err)
 	}
-	// Of entries with one name the last counts, as it does for tar and unzip.
+	// If several entries have the same name, the last one wins, as it does for tar and unzip.
 	slices.Reverse(u.release.Files)
 	sortFiles(u.release.Files)
 	u.release.Files = slices.CompactFunc(u.release.Files, func(a, b File) bool { return a.Name == b.Name })
@@ -52,7 +52,7 @@ func (u *unpacker) readTar(data []byte) error {
 	if err != nil {
 		return err
 	}
-	// Headers can be endless too. The slack is for those of the entries that the limit allows.
+	// The limit covers the headers too, with 2 KiB for each entry that is allowed.
 	stream := &io.LimitedReader{R: unzipped, N: limits.ArchiveBytes + limits.ArchiveEntries*2048}
 	archive := tar.NewReader(stream)
 	for {
@@ -83,14 +83,14 @@ func verifyEnd(stream io.Reader) error {
 	return nil
 }
 
-// rationed stops package zip, which loads a whole index before its entries can be counted.
-type rationed struct {
+// limitedReaderAt bounds what package zip reads, since that loads the whole index before its entries can be counted.
+type limitedReaderAt struct {
 	io.ReaderAt
 
 	left int64
 }
 
-func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
+func (r *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
 	if r.left -= int64(len(p)); r.left < 0 {
 		return 0, limits.ErrArchiveEntries
 	}
@@ -98,7 +98,7 @@ func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func (u *unpacker) readZip(data []byte) error {
-	source := &rationed{bytes.NewReader(data), limits.ArchiveEntries * 512}
+	source := &limitedReaderAt{bytes.NewReader(data), limits.ArchiveEntries * 512}
 	archive, err := zip.NewReader(source, int64(len(data)))
 	if err != nil {
 		return err
@@ -117,7 +117,8 @@ func (u *unpacker) readZip(data []byte) error {
 func (u *unpacker) add(written string, mode fs.FileMode, size int64, open func() (io.Reader, error)) error {
 	name := path.Clean(strings.ReplaceAll(written, `\`, "/"))
 	shown := u.release.Source + "/" + name
-	u.entries, u.bytes = u.entries+1, u.bytes+min(size, limits.ArchiveBytes+1)
+	u.entries++
+	u.bytes += min(size, limits.ArchiveBytes+1)
 	switch {
 	case u.entries > limits.ArchiveEntries:
 		return limits.ErrArchiveEntries

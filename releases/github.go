@@ -18,23 +18,11 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// Listed is a release on GitHub whose files have not been downloaded.
-type Listed struct {
-	Source  string // github:OWNER/REPO@TAG
-	Version matrix.Version
-
-	client  *github.Client
-	release *github.Release
-}
-
 func (o *Opener) client() *github.Client {
 	return github.New(fetch.New(fetch.Options{Offline: o.Offline, Progress: o.Progress}), os.Getenv)
 }
 
-// List returns the published releases of github:[HOST/]OWNER/REPO from the lowest version to the highest.
-// Pre-releases are among them; drafts, and tags that are not versions, are not.
-// For a source with a tag it returns that release alone, whatever it is.
-func (o *Opener) List(ctx context.Context, source string) ([]Listed, error) {
+func (o *Opener) listGitHub(ctx context.Context, source, name string) ([]Listed, error) {
 	repo, tag, err := github.ParseSource(source)
 	if err != nil {
 		return nil, err
@@ -45,26 +33,45 @@ func (o *Opener) List(ctx context.Context, source string) ([]Listed, error) {
 		if err != nil {
 			return nil, err
 		}
-		return []Listed{{repo.At(tag), release.Version, client, release}}, nil
+		return []Listed{gitHubRelease{client, release, release.Version, ""}.listed()}, nil
 	}
 	all, err := client.Releases(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(r *github.Release) bool { return r.Draft })
+	if name != "" {
+		return listArchives(client, all, name), nil
+	}
 	var listed []Listed
 	for _, r := range all {
 		if !r.Version.IsZero() {
-			listed = append(listed, Listed{repo.At(r.Tag), r.Version, client, r})
+			listed = append(listed, gitHubRelease{client, r, r.Version, ""}.listed())
 		}
 	}
 	if len(listed) == 0 && len(all) > 0 {
-		return nil, fmt.Errorf("%s: no release has a version for its tag; name one, as in %s", repo, repo.At(all[len(all)-1].Tag))
+		return nil, fmt.Errorf("%s: %w; name one, as in %s", repo, github.ErrNoVersions, repo.At(all[len(all)-1].Tag))
 	}
 	return listed, nil
 }
 
-func (o *Opener) openTag(ctx context.Context, source string) (*Release, error) {
+// listArchives goes by the attached NAME-VERSION.tgz, whatever the release's tag.
+func listArchives(client *github.Client, published []*github.Release, name string) []Listed {
+	var listed []Listed
+	for _, r := range published {
+		for _, asset := range r.AssetNames() {
+			rest, hasName := strings.CutPrefix(asset, name+"-")
+			text, isArchive := strings.CutSuffix(rest, ".tgz")
+			if version, err := matrix.ParseVersion(text); hasName && isArchive && err == nil {
+				listed = append(listed, gitHubRelease{client, r, version, asset}.listed())
+			}
+		}
+	}
+	sortListed(listed)
+	return listed
+}
+
+func (o *Opener) openGitHub(ctx context.Context, source string) (*Release, error) {
 	repo, tag, err := github.ParseSource(source)
 	if err != nil {
 		return nil, err
@@ -72,36 +79,49 @@ func (o *Opener) openTag(ctx context.Context, source string) (*Release, error) {
 	if tag == "" {
 		return nil, fmt.Errorf("%s: name a release, as in %s", source, repo.At("v1.2.3"))
 	}
-	listed, err := o.List(ctx, source)
+	listed, err := o.listGitHub(ctx, source, "")
 	if err != nil {
 		return nil, err
 	}
 	return listed[0].Open(ctx)
 }
 
-// Open downloads the release as Opener.Open would, but seldom needs the API again.
-func (l Listed) Open(ctx context.Context) (*Release, error) {
-	if l.release == nil {
-		return nil, errors.New("the release does not come from Opener.List")
-	}
+// gitHubRelease is a release on GitHub whose files have not been downloaded.
+type gitHubRelease struct {
+	client  *github.Client
+	release *github.Release
+	version matrix.Version
+	only    string // the name of the one asset that counts, or "" for all
+}
+
+func (l gitHubRelease) source() string { return l.release.Repo.At(l.release.Tag) }
+
+func (l gitHubRelease) listed() Listed { return newListed(l.source(), l.version, l.open) }
+
+// open seldom needs the API again.
+func (l gitHubRelease) open(ctx context.Context) (*Release, error) {
 	assets, err := l.client.Assets(ctx, l.release)
 	if err != nil {
 		return nil, err
 	}
-	if len(assets) > limits.ArchiveEntries {
-		return nil, named(l.Source, limits.ErrArchiveEntries)
+	if l.only != "" {
+		assets = slices.DeleteFunc(assets, func(a github.Asset) bool { return a.Name != l.only })
 	}
-	release := &Release{Source: l.Source, Version: l.Version, Files: make([]File, len(assets))}
+	if len(assets) > limits.ArchiveEntries {
+		return nil, named(l.source(), limits.ErrArchiveEntries)
+	}
+	release := &Release{Source: l.source(), Version: l.version, Files: make([]File, len(assets))}
 	var manifests []int
 	var size int64
 	for i, asset := range assets {
-		release.Files[i] = File{l.Source + "/" + asset.Name, asset.Name, sync.OnceValues(func() ([]byte, error) { return l.client.Read(ctx, asset) })}
+		release.Files[i] = File{l.source() + "/" + asset.Name, asset.Name, sync.OnceValues(func() ([]byte, error) { return l.client.Read(ctx, asset) })}
 		if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(asset.Name))) {
-			manifests, size = append(manifests, i), size+min(asset.Size, limits.FileBytes)
+			manifests = append(manifests, i)
+			size += min(asset.Size, limits.FileBytes)
 		}
 	}
 	if size > limits.ArchiveBytes {
-		return nil, named(l.Source, errReleaseBytes)
+		return nil, named(l.source(), errReleaseBytes)
 	}
 	if err := l.download(ctx, release.Files, assets, manifests); err != nil {
 		return nil, err
@@ -112,7 +132,7 @@ func (l Listed) Open(ctx context.Context) (*Release, error) {
 var errReleaseBytes = limits.Error(fmt.Sprintf("its YAML and JSON files are larger than the limit of %d MiB for a release", limits.ArchiveBytes>>20))
 
 // download fetches the chosen files in parallel. It stops at the first failure, except that offline it names every absent file.
-func (l Listed) download(ctx context.Context, files []File, assets []github.Asset, chosen []int) error {
+func (l gitHubRelease) download(ctx context.Context, files []File, assets []github.Asset, chosen []int) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)
 	absent := make([]error, len(files))

@@ -68,8 +68,8 @@ type Opener struct {
 // Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, "-", or github:[HOST/]OWNER/REPO@TAG.
 // Of a release on GitHub it downloads the YAML and JSON files at once, and any other when it is read, under ctx.
 func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
-	if sourcename.IsRemote(source) {
-		return o.openTag(ctx, source)
+	if scheme, has := schemeOf(source); has {
+		return scheme.open(o, ctx, source)
 	}
 	if source == "-" && o.Stdin != nil {
 		data, err := limits.ReadAll(o.Stdin)
@@ -125,7 +125,7 @@ func diskFile(path, name string) File {
 	}}
 }
 
-// named puts the path before the cause, once and without the name of the system call.
+// named returns the error as "PATH: CAUSE". It drops the path and the system call that package os puts in.
 func named(path string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/compat"
+	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -104,19 +105,23 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the chart's version, the tag, or the folder's name)")
 }
 
-func (f *judgeFlags) options(cmd *cobra.Command) (options compat.Options, err error) {
-	if options.Policy, err = f.policy.load(cmd); err != nil {
-		return options, err
+// request returns all of a request but its sources.
+func (f *judgeFlags) request(cmd *cobra.Command) (request engine.Request, err error) {
+	request.Opener = f.opener(cmd)
+	if request.Policy, err = f.policy.load(cmd); err != nil {
+		return request, err
 	}
-	if options.Clients, err = f.clients.resolved(cmd.Context(), options.Policy.Matrix()); err != nil {
-		return options, err
+	if request.Clients, err = f.clients.resolved(cmd.Context(), request.Policy.Matrix()); err != nil {
+		return request, err
 	}
-	if options.Values, err = f.set.values(); err != nil {
-		return options, err
+	values, err := f.set.values()
+	if err != nil {
+		return request, err
 	}
-	if options.CRDs, err = f.openAll(cmd, f.crds); err != nil {
-		return options, fmt.Errorf("--crds: %w", err)
+	request.Values = subst.Values(values)
+	if request.CRDs, err = f.openAll(cmd, f.crds); err != nil {
+		return request, fmt.Errorf("--crds: %w", err)
 	}
-	options.Release, err = versionFlag(cmd, "release")
-	return options, err
+	request.Version, err = versionFlag(cmd, "release")
+	return request, err
 }

@@ -1,18 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/compat"
 	"github.com/compatctl/compatctl/internal/engine"
-	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/project/history"
-	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -38,11 +33,11 @@ For each client, the versions that must work come from the first of these:
   compatctl gate out/ --release v0.5.0 --client 'clusterctl@>=1.8'`,
 		Args: takes(0, 1, "the path of one release"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			release, options, err := flags.open(cmd, args)
+			request, err := flags.open(cmd, args)
 			if err != nil {
 				return err
 			}
-			report, err := compat.Gate(cmd.Context(), release, options)
+			report, err := engine.Evaluate(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -67,45 +62,51 @@ func (f *gateFlags) register(cmd *cobra.Command) {
 	cmd.Flags().String("previous-release", "", "the `VERSION` of the previous release (default: its folder's name)")
 }
 
-// open opens a release and the one before it. args holds its path, or nothing for the policy's artifacts.
-func (f *gateFlags) open(cmd *cobra.Command, args []string) (release *releases.Release, options compat.GateOptions, err error) {
+// open returns the request that gates one release. args holds its path, or nothing for the policy's artifacts.
+func (f *gateFlags) open(cmd *cobra.Command, args []string) (engine.Request, error) {
 	if slices.Contains(args, "") { // an unset shell variable, not a wish for the default
-		return nil, options, errors.New("the path is empty")
+		return engine.Request{}, errors.New("the path is empty")
 	}
-	if options.Options, err = f.options(cmd); err != nil {
-		return nil, options, err
+	request, err := f.request(cmd)
+	if err != nil {
+		return request, err
 	}
-	if options.PreviousRelease, err = versionFlag(cmd, "previous-release"); err != nil {
-		return nil, options, err
+	finder, err := f.finder(cmd, request)
+	if err != nil {
+		return request, err
 	}
 	path := append(args, "")[0]
 	if path == "" {
-		if path, err = artifactsOf(cmd, options.Policy); err != nil {
-			return nil, options, err
+		if path, err = artifactsOf(cmd, request.Policy); err != nil {
+			return request, err
 		}
 	}
-	opener := f.opener(cmd)
-	if release, err = opener.Open(cmd.Context(), path); err != nil {
-		return nil, options, err
+	release, err := request.Opener.Open(cmd.Context(), path)
+	if err != nil {
+		return request, err
 	}
-	current := cmp.Or(options.Release, helm.ChartVersion(cmd.Context(), opener, release), release.Version)
-	switch {
-	case cmd.Flags().Changed("previous"):
-		if options.Previous, err = history.Previous(cmd.Context(), opener, f.previous, current, options.PreviousRelease, options.Policy); err != nil {
-			err = fmt.Errorf("the previous release: %w", err)
-		}
-	case options.Policy.Repository() != "":
-		options.Previous, options.NoPrevious, err = previousInRepository(cmd.Context(), opener, options.Policy, current, options.PreviousRelease)
-	case !options.PreviousRelease.IsZero():
-		err = errors.New("--previous-release needs --previous, which says where its files are")
+	request.Sources = []*releases.Release{release}
+	request.Gate = true
+	if finder.Source == "" && request.Policy.Repository() == "" {
+		return request, nil
 	}
-	return release, options, err
+	subject, err := history.Identify(cmd.Context(), request)
+	if err != nil {
+		return request, err
+	}
+	previous, err := finder.Find(cmd.Context(), subject)
+	previous.AddTo(&request)
+	return request, err
 }
 
-// gateRequest returns what compat.Gate asks the engine, for commands that need more of the run than its report.
-func gateRequest(release *releases.Release, o compat.GateOptions) engine.Request {
-	return engine.Request{
-		Sources: []*releases.Release{release}, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values), CRDs: o.CRDs, Policy: o.Policy,
-		Gate: true, Previous: o.Previous, PreviousVersion: o.PreviousRelease, NoPrevious: o.NoPrevious,
+func (f *gateFlags) finder(cmd *cobra.Command, request engine.Request) (history.Finder, error) {
+	wanted, err := versionFlag(cmd, "previous-release")
+	switch {
+	case err != nil:
+	case cmd.Flags().Changed("previous") && f.previous == "":
+		err = errors.New("the previous release: the path is empty")
+	case !wanted.IsZero() && f.previous == "" && request.Policy.Repository() == "":
+		err = errors.New("--previous-release needs --previous, which says where its files are")
 	}
+	return history.Finder{Opener: request.Opener, Policy: request.Policy, Source: f.previous, Wanted: wanted, Options: history.Flags}, err
 }

@@ -90,7 +90,7 @@ func (f *surveyFlags) survey(cmd *cobra.Command, sources []string, policy *matri
 	if err != nil {
 		return nil, err
 	}
-	survey, err := history.Take(cmd.Context(), entries, version, policy, func(i int) {
+	survey, err := history.Take(cmd.Context(), f.source.opener(cmd), entries, version, policy, func(i int) {
 		if entry := entries[i]; entry.Listed && (sourcename.IsRemote(entry.Source) || isTerminal(cmd.ErrOrStderr())) {
 			say(cmd.ErrOrStderr(), "[%d/%d] %s", i+1, len(entries), entry.Source)
 		}

@@ -51,17 +51,17 @@ func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.validate(cmd, args); err != nil {
 		return err
 	}
-	release, options, err := f.open(cmd, args)
+	request, err := f.open(cmd, args)
 	if err != nil {
 		return err
 	}
-	run, err := loadForNotes(cmd.Context(), gateRequest(release, options))
+	run, err := loadForNotes(cmd.Context(), request)
 	if err != nil {
 		return err
 	}
 	var body *releaseBody
 	if f.publish.target != "" {
-		if body, err = f.publish.find(cmd, &f.gateFlags, release.Source, options.Policy, run.Set.Version); err != nil {
+		if body, err = f.publish.find(cmd, &f.gateFlags, request.Sources[0].Source, request.Policy, run.Set.Version); err != nil {
 			return fmt.Errorf("--publish: %w", err)
 		}
 	}

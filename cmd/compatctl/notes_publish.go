@@ -32,7 +32,7 @@ func (f *publishFlag) register(cmd *cobra.Command) {
 
 // takeTarget accepts "PATH --publish TARGET", which the flag parser reads as two arguments.
 func (f *publishFlag) takeTarget(args []string) []string {
-	if f.target == impliedTarget && len(args) == 2 && sourcename.IsRemote(args[1]) {
+	if f.target == impliedTarget && len(args) == 2 && sourcename.Scheme(args[1]) == sourcename.GitHub {
 		f.target = args[1]
 		return args[:1]
 	}
@@ -49,7 +49,7 @@ type releaseBody struct {
 // find takes the repository and the tag from the first source that has them.
 func (f *publishFlag) find(cmd *cobra.Command, flags *gateFlags, source string, policy *matrix.Policy, version matrix.Version) (*releaseBody, error) {
 	remote := func(source string) string {
-		if sourcename.IsRemote(source) {
+		if sourcename.Scheme(source) == sourcename.GitHub {
 			return source
 		}
 		return ""

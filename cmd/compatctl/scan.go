@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/compat"
+	"github.com/compatctl/compatctl/internal/engine"
 )
 
 func newScanCommand() *cobra.Command {
@@ -24,15 +24,15 @@ if no version can take the files.`,
   kustomize build config/default | compatctl scan - --client kubectl@1.34`,
 		Args: takes(1, -1, "at least one path"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			options, err := flags.options(cmd)
+			request, err := flags.request(cmd)
 			if err != nil {
 				return err
 			}
-			sources, err := flags.openAll(cmd, paths)
+			request.Sources, err = flags.openAll(cmd, paths)
 			if err != nil {
 				return err
 			}
-			report, err := compat.Scan(cmd.Context(), sources, options)
+			report, err := engine.Evaluate(cmd.Context(), request)
 			if err != nil {
 				return err
 			}

@@ -1,4 +1,4 @@
-// Package action is the GitHub Action's side of a gate: what the runner gives it, and what it gives back.
+// Package action runs the gate as a GitHub Action: it reads the inputs and the event, and writes the outputs.
 package action
 
 import (

@@ -38,7 +38,7 @@ func (j *Job) Publish(ctx context.Context, log io.Writer, r *result.Report, note
 	return j.conclude(ctx, log, outputs, report.Markdown(r, options))
 }
 
-// PublishFailure says everywhere that the gate could not tell, so that no earlier verdict stands in its place.
+// PublishFailure reports that the gate could not tell. It also replaces the comment, which may hold an earlier verdict.
 func (j *Job) PublishFailure(ctx context.Context, log io.Writer, cause error) error {
 	fmt.Fprint(log, report.Command("error", cause.Error()))
 	return j.conclude(ctx, log, []output{{"verdict", "unknown"}}, "## compatctl: could not tell\n\nNothing was judged.\n\n"+markdown.Block(cause.Error()))
@@ -72,7 +72,7 @@ func (j *Job) writeFiles(r *result.Report, notes string, options report.Options)
 func (j *Job) conclude(ctx context.Context, log io.Writer, outputs []output, summary string) error {
 	var lines string
 	for _, o := range outputs {
-		// No value can hold a delimiter that was drawn after it was made.
+		// The delimiter is random, so no value can hold it.
 		lines += fmt.Sprintf("%s<<%s\n%s\n%[2]s\n", o.name, rand.Text(), o.value)
 	}
 	if err := errors.Join(j.appendTo("GITHUB_OUTPUT", lines), j.appendTo("GITHUB_STEP_SUMMARY", summary+"\n")); err != nil {

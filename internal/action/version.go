@@ -10,13 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/format"
+	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// version returns the version under judgement, or the zero Version. A repository's tag says nothing about a chart in it.
-func (j *Job) version(ctx context.Context, files *artifact.Set) (matrix.Version, error) {
+// version returns the version that is being gated, or the zero Version. A chart has its own, whatever the pushed tag.
+func (j *Job) version(ctx context.Context, files history.Subject) (matrix.Version, error) {
 	if j.Release != "" {
 		version, err := matrix.ParseVersion(j.Release)
 		if err != nil {
@@ -24,7 +23,7 @@ func (j *Job) version(ctx context.Context, files *artifact.Set) (matrix.Version,
 		}
 		return version, nil
 	}
-	if about, _ := format.Main(files); about.OwnVersion {
+	if files.About.OwnVersion {
 		return files.Version, nil
 	}
 	switch text, err := j.eventVersion(ctx); {
@@ -32,7 +31,7 @@ func (j *Job) version(ctx context.Context, files *artifact.Set) (matrix.Version,
 		return matrix.Version{}, err
 	case text != "":
 		return matrix.ParseVersion(text)
-	case files.Version.IsZero() && slices.ContainsFunc(files.Units, func(u *artifact.Unit) bool { return u.NeedsVersion }):
+	case files.Version.IsZero() && files.NeedsVersion:
 		return matrix.Version{}, errors.New("neither a tag nor an added notes file names the release's version; give the input release")
 	}
 	return files.Version, nil

@@ -46,6 +46,8 @@ type Load struct {
 	// Rest holds what is left of each source. A format that claims whole folders puts a smaller release in its
 	// place. Such formats come first: Unclaimed reads Rest once.
 	Rest []*releases.Release
+	// NamesOnly says that Expand will not be called, so Claim need not fetch what the files refer to.
+	NamesOnly bool
 
 	loose     []*File
 	looseRead bool
@@ -54,19 +56,10 @@ type Load struct {
 // Load offers the input to each format, and returns the set of their units.
 func (l *Loader) Load(ctx context.Context, input Input) (*Set, error) {
 	load := l.start(input)
-	claimed := make([][]*Unit, len(l.Formats))
-	for i, format := range l.Formats {
-		units, err := format.Claim(ctx, load)
-		if err != nil {
-			return nil, err
-		}
-		for _, u := range units {
-			u.Format = format
-		}
-		claimed[i] = units
-		load.Set.Units = append(load.Set.Units, units...)
+	claimed, err := load.claim(ctx)
+	if err != nil {
+		return nil, err
 	}
-	load.listFiles()
 	for u := range load.Set.AllUnits() {
 		if err := load.Involve(u.Clients...); err != nil {
 			return nil, err
@@ -79,6 +72,32 @@ func (l *Loader) Load(ctx context.Context, input Input) (*Set, error) {
 	}
 	load.Set.indexDocuments()
 	return load.Set, nil
+}
+
+// Identify is the first half of Load. It tells what the units are, and expands none of them.
+func (l *Loader) Identify(ctx context.Context, input Input) (*Set, error) {
+	load := l.start(input)
+	load.NamesOnly = true
+	_, err := load.claim(ctx)
+	return load.Set, err
+}
+
+// claim returns the units of each format.
+func (l *Load) claim(ctx context.Context) ([][]*Unit, error) {
+	claimed := make([][]*Unit, len(l.Formats))
+	for i, format := range l.Formats {
+		units, err := format.Claim(ctx, l)
+		if err != nil {
+			return nil, err
+		}
+		for _, u := range units {
+			u.Format = format
+		}
+		claimed[i] = units
+		l.Set.Units = append(l.Set.Units, units...)
+	}
+	l.listFiles()
+	return claimed, nil
 }
 
 func (l *Loader) start(input Input) *Load {

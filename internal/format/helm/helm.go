@@ -99,24 +99,6 @@ func namesRelease(found []*chartfiles.Tree, rest *releases.Release) bool {
 	return len(found) == 1 && (rest.Version.IsZero() || !slices.ContainsFunc(rest.Files, isManifest))
 }
 
-// ChartVersion returns the version of a source that is one chart, and else the zero Version.
-// It leaves all errors to Claim.
-func ChartVersion(ctx context.Context, opener *releases.Opener, source *releases.Release) matrix.Version {
-	found, rest, err := chartfiles.Find(ctx, opener.Open, source)
-	if err != nil || !namesRelease(found, rest) {
-		return matrix.Version{}
-	}
-	f, err := artifact.Read(found[0].Metadata())
-	if err != nil {
-		return matrix.Version{}
-	}
-	metadata, err := documentAt(f, 0, len(f.Source))
-	if err != nil {
-		return matrix.Version{}
-	}
-	return (&Chart{Metadata: metadata}).Version()
-}
-
 // Expand implements artifact.Format. The variants hold the files in crds/.
 func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact.Unit) error {
 	user := artifact.Setting[UserValues](load.Set)

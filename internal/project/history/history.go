@@ -1,4 +1,5 @@
-// Package history finds a project's releases, wherever they are kept, and makes the record's row for each.
+// Package history lists a project's releases, finds the one before a release, and makes the record's row for each.
+// A history is a source that holds several releases, such as github:OWNER/REPO or a folder of version folders.
 package history
 
 import (
@@ -8,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
@@ -42,7 +42,7 @@ func one(opener *releases.Opener, source string) Entry {
 
 // Named returns the entry of one version: that release of a history, or else the source as a whole.
 func Named(ctx context.Context, opener *releases.Opener, source string, version matrix.Version) (Entry, error) {
-	if !isRemoteHistory(source) && !holdsSeveral(opener, source) {
+	if !sourcename.IsHistory(source) && !holdsSeveral(opener, source) {
 		return one(opener, source), nil
 	}
 	entries, err := List(ctx, opener, source)
@@ -62,10 +62,6 @@ func find(entries []Entry, source string, version matrix.Version) (Entry, error)
 	return Entry{}, fmt.Errorf("%s has published no release %s", source, version.Text())
 }
 
-func isRemoteHistory(source string) bool {
-	return sourcename.IsRemote(source) && !strings.Contains(source, "@")
-}
-
 // holdsSeveral reports whether a source is a folder of releases, which must not be read as one.
 func holdsSeveral(opener *releases.Opener, source string) bool {
 	entries, _ := inFolder(opener, source) // archives of several products may be one release
@@ -77,19 +73,23 @@ func holdsSeveral(opener *releases.Opener, source string) bool {
 func List(ctx context.Context, opener *releases.Opener, source string) ([]Entry, error) {
 	if sourcename.IsRemote(source) {
 		listed, err := opener.List(ctx, source)
-		entries := make([]Entry, len(listed))
-		for i, l := range listed {
-			entries[i] = Entry{l.Source, l.Version, isRemoteHistory(source), l.Open}
-		}
-		slices.SortStableFunc(entries, byVersion)
-		// The tags 1.2.3 and v1.2.3 are one release.
-		return slices.CompactFunc(entries, func(a, b Entry) bool { return byVersion(a, b) == 0 }), err
+		return entriesOf(listed, sourcename.IsHistory(source)), err
 	}
 	entries, err := inFolder(opener, source)
 	if len(entries) == 0 && err == nil {
 		entries = []Entry{one(opener, source)}
 	}
 	return entries, err
+}
+
+func entriesOf(listed []releases.Listed, isHistory bool) []Entry {
+	entries := make([]Entry, len(listed))
+	for i, l := range listed {
+		entries[i] = Entry{Source: l.Source, Version: l.Version, Listed: isHistory, open: l.Open}
+	}
+	slices.SortStableFunc(entries, byVersion)
+	// The tags 1.2.3 and v1.2.3 are one release.
+	return slices.CompactFunc(entries, func(a, b Entry) bool { return byVersion(a, b) == 0 })
 }
 
 func inFolder(opener *releases.Opener, folder string) ([]Entry, error) {
@@ -111,7 +111,8 @@ func inFolder(opener *releases.Opener, folder string) ([]Entry, error) {
 		} else if product, _ := splitArchiveName(child.Name()); product != "" {
 			products = append(products, product)
 		}
-		if entry.Listed = true; !entry.Version.IsZero() {
+		entry.Listed = true
+		if !entry.Version.IsZero() {
 			entries = append(entries, entry)
 		}
 	}

@@ -37,7 +37,8 @@ func previous(t *testing.T, source, current string) (*releases.Release, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Previous(t.Context(), new(releases.Opener), source, version, matrix.Version{}, nil)
+	found, err := Finder{Opener: new(releases.Opener), Source: source}.Find(t.Context(), Subject{Version: version})
+	return found.Release, err
 }
 
 func TestPreviousIsTheSameOnGitHubAndInAFolder(t *testing.T) {

@@ -19,13 +19,13 @@ import (
 
 // judge returns the record's row for a release. The row depends only on the files and
 // the policy: not on other releases, the date or where the files lie. version overrides the release's own.
-func judge(ctx context.Context, release *releases.Release, version matrix.Version, policy *matrix.Policy) (*record.Release, error) {
+func judge(ctx context.Context, opener *releases.Opener, release *releases.Release, version matrix.Version, policy *matrix.Policy) (*record.Release, error) {
 	if release.Single && version.IsZero() { // its folder's name would let it replace the row of the whole release
 		return nil, fmt.Errorf("%s: it is one file; name the release's folder, or give --release if it is the whole release", release.Source)
 	}
 	// A release carries the record, and a chart's folder may hold both of the project's files.
 	release.Files = slices.DeleteFunc(release.Files, func(f releases.File) bool { return isProjectFile(f.Name) })
-	run, err := engine.Load(ctx, engine.Request{Sources: []*releases.Release{release}, Version: version, Policy: policy, Gate: true, Timeless: true})
+	run, err := engine.Load(ctx, engine.Request{Sources: []*releases.Release{release}, Version: version, Policy: policy, Opener: opener, Gate: true, Timeless: true})
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,8 @@ func judge(ctx context.Context, release *releases.Release, version matrix.Versio
 	}
 	causes := slices.Clone(report.Findings)
 	for _, waived := range report.Waived {
-		if row.Waived = append(row.Waived, waived.Finding.Rule); waived.Finding.Client != "" {
+		row.Waived = append(row.Waived, waived.Finding.Rule)
+		if waived.Finding.Client != "" {
 			causes = append(causes, waived.Finding)
 		}
 	}

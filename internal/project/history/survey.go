@@ -9,9 +9,10 @@ import (
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
 )
 
-// Survey is the rows of some releases.
+// Survey holds the rows that were worked out from the files of some releases, to be recorded or verified.
 type Survey struct {
 	record.Record
 
@@ -21,8 +22,8 @@ type Survey struct {
 	Complete bool
 }
 
-// Take judges each entry. version, unless it is zero, overrides the entries' own. starting is told the index of each.
-func Take(ctx context.Context, entries []Entry, version matrix.Version, policy *matrix.Policy, starting func(int)) (*Survey, error) {
+// Take judges each entry, and calls starting with its index first. version, unless it is zero, overrides the entries' own.
+func Take(ctx context.Context, opener *releases.Opener, entries []Entry, version matrix.Version, policy *matrix.Policy, starting func(int)) (*Survey, error) {
 	s := &Survey{Skipped: []string{}}
 	sources := map[string]string{} // by release
 	for i, entry := range entries {
@@ -31,7 +32,7 @@ func Take(ctx context.Context, entries []Entry, version matrix.Version, policy *
 		release, err := entry.Open(ctx)
 		var row *record.Release
 		if err == nil {
-			row, err = judge(ctx, release, version, policy)
+			row, err = judge(ctx, opener, release, version, policy)
 		}
 		if entry.Listed && errors.Is(err, engine.ErrNothingToCheck) {
 			s.Skipped = append(s.Skipped, err.Error())
@@ -97,7 +98,8 @@ func (s *Survey) Verify(r *record.Record, policy *matrix.Policy) Verification {
 	}
 	for _, outcome := range s.AddTo(r, policy) {
 		name := outcome.Release.Version.Text()
-		if v.Verified = append(v.Verified, name); outcome.Added {
+		v.Verified = append(v.Verified, name)
+		if outcome.Added {
 			outcome.Differences = []record.Difference{{Release: name, What: "the release", Found: "published"}}
 		}
 		v.Differences = append(v.Differences, outcome.Differences...)

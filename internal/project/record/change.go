@@ -7,8 +7,8 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// Inherit gives a fresh row what only the old one knows: the promises for a release that the policy
-// no longer speaks of, and without a policy, the withdrawal. old may be nil.
+// Inherit copies to a new row what cannot be worked out again: the promises, if the policy no longer covers
+// the release, and the withdrawal, if there is no policy. old may be nil.
 func (r *Release) Inherit(old *Release, policy *matrix.Policy) {
 	if old == nil {
 		return
@@ -96,7 +96,8 @@ func (r *Release) facts() map[string]string {
 		facts["file "+f.Name] = "sha256:" + f.SHA256
 	}
 	for _, c := range r.Clients {
-		if facts["compatible "+c.Name] = c.Compatible.String(); !c.Promised.IsEmpty() {
+		facts["compatible "+c.Name] = c.Compatible.String()
+		if !c.Promised.IsEmpty() {
 			facts["promised "+c.Name] = c.Promised.String()
 		}
 	}

@@ -26,7 +26,8 @@ func Parse(path string, data []byte) (*Record, error) {
 		if seen[row.Version.Key()] && !row.Version.IsZero() {
 			r.Fail(entry, "%s is recorded twice", row.Version.Text())
 		}
-		record.Releases, seen[row.Version.Key()] = append(record.Releases, row), true
+		record.Releases = append(record.Releases, row)
+		seen[row.Version.Key()] = true
 	}
 	if err := r.Err(); err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ func Find(ctx context.Context, opener *releases.Opener, source string, version m
 		}
 	}
 	if source == "" {
-		if entries, _ := history.List(ctx, opener, "."); len(entries) == 0 || !entries[0].Listed { // any folder may be looked at in vain
+		if entries, _ := history.List(ctx, opener, "."); len(entries) == 0 || !entries[0].Listed { // an error only means that this folder is no history
 			return p, nil
 		}
 		source = "."
@@ -93,7 +93,7 @@ func (p *Project) look(ctx context.Context, opener *releases.Opener, source stri
 	if err != nil {
 		return err
 	}
-	request := engine.Request{Sources: []*releases.Release{release}, Version: version}
+	request := engine.Request{Sources: []*releases.Release{release}, Version: version, Opener: opener}
 	run, err := engine.Load(ctx, request)
 	if err != nil {
 		return err

@@ -161,12 +161,17 @@ func (t transfer) read(ctx context.Context, body io.Reader) ([]byte, error) {
 }
 
 // readChunk differs from io.ReadFull in that it tells the end of a body from a broken connection.
-func readChunk(body io.Reader) (chunk []byte, err error) {
-	chunk = make([]byte, 0, chunkBytes)
-	for n := 0; err == nil && len(chunk) < chunkBytes; chunk = chunk[:len(chunk)+n] {
-		n, err = body.Read(chunk[len(chunk):chunkBytes])
+func readChunk(body io.Reader) ([]byte, error) {
+	chunk := make([]byte, chunkBytes)
+	filled := 0
+	for filled < chunkBytes {
+		n, err := body.Read(chunk[filled:])
+		filled += n
+		if err != nil {
+			return chunk[:filled], err
+		}
 	}
-	return chunk, err
+	return chunk, nil
 }
 
 // Cause strips the URL that net/http puts in an error, since its query may hold a signature.

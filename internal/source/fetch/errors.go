@@ -110,7 +110,8 @@ func rateLimit(answer *http.Response, message string) *RateLimitError {
 	if epoch, err := strconv.ParseInt(answer.Header.Get("X-Ratelimit-Reset"), 10, 40); err == nil && usedUp {
 		return until(time.Unix(epoch, 0))
 	}
-	switch message = strings.ToLower(message); {
+	message = strings.ToLower(message)
+	switch {
 	case usedUp, strings.Contains(message, "rate limit"), strings.Contains(message, "abuse detection"):
 		return &RateLimitError{wait: time.Minute} // what GitHub asks for
 	case answer.StatusCode == http.StatusTooManyRequests:

@@ -29,7 +29,7 @@ type Options struct {
 	Offline  bool
 	Progress io.Writer     // gets a status line, but only if it is a terminal
 	Cache    *cache.Cache  // default: cache.Default
-	Stall    time.Duration // how long a server may send next to nothing; default: TimeoutVariable, else 10 s
+	Stall    time.Duration // how long a server may send almost no data; default: TimeoutVariable, else 10 s
 }
 
 // Client is safe for concurrent use, and limits how many requests run at once.
@@ -58,7 +58,8 @@ func New(options Options) *Client {
 	}
 	if c.stall == 0 {
 		text := cmp.Or(os.Getenv(TimeoutVariable), defaultStall.String())
-		if c.stall, _ = time.ParseDuration(text); c.stall <= 0 {
+		c.stall, _ = time.ParseDuration(text)
+		if c.stall <= 0 {
 			c.invalid = fmt.Errorf("%s: %q is not a duration such as 30s", TimeoutVariable, text)
 		}
 	}
@@ -138,7 +139,7 @@ func fromCache(store *cache.Cache, request Request) (*Response, error) {
 }
 
 // revalidate always asks the server, since maintainers replace files after publishing.
-// It trusts an ETag only: a date has too coarse a grain to show a quick replacement.
+// It trusts only an ETag: Last-Modified counts in seconds, and can miss a quick replacement.
 func (c *Client) revalidate(ctx context.Context, store *cache.Cache, request Request, target *url.URL) (*Response, error) {
 	if c.invalid != nil {
 		return nil, c.invalid
@@ -152,7 +153,9 @@ func (c *Client) revalidate(ctx context.Context, store *cache.Cache, request Req
 		return nil, err
 	}
 	if response.unchanged {
-		response.Body, response.etag, response.Link = entry.Body, entry.ETag, cmp.Or(response.Link, entry.Link)
+		response.Body = entry.Body
+		response.etag = entry.ETag
+		response.Link = cmp.Or(response.Link, entry.Link)
 	}
 	if err := request.check(response); err != nil {
 		store.Drop(request.URL)

@@ -31,7 +31,8 @@ func (c *Client) retry(ctx context.Context, request Request, target *url.URL, et
 			pause = max(pause, limit.wait)
 			task.rename("waiting " + pause.Round(time.Second).String() + " for the rate limit of " + target.Host)
 		}
-		if waited += pause; waited > longestWait {
+		waited += pause
+		if waited > longestWait {
 			return nil, err
 		}
 		if err := c.sleep(ctx, pause); err != nil {

@@ -17,8 +17,8 @@ import (
 	"github.com/compatctl/compatctl/internal/source/fetch"
 )
 
-// surelyWhole is the length below which the list of assets inside a release cannot have been cut to a page.
-const surelyWhole = 30
+// assetPageSize is the length from which the list of assets inside a release may have been cut to one page.
+const assetPageSize = 30
 
 var (
 	errWebPage   = errors.New("the answer is a web page, not the file; is a proxy or a sign-in page in the way?")
@@ -41,7 +41,7 @@ func (c *Client) Assets(ctx context.Context, release *Release) ([]Asset, error) 
 	if err != nil {
 		return nil, err
 	}
-	assets, err := s.assets(ctx, release, len(release.assets) >= surelyWhole || release.assets == nil)
+	assets, err := s.assets(ctx, release, len(release.assets) >= assetPageSize || release.assets == nil)
 	if err != nil {
 		return nil, s.explain(release.Repo.At(release.Tag), err)
 	}

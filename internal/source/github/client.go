@@ -64,7 +64,7 @@ func (c *Client) session(repo Repo, writes bool) (*session, error) {
 	return &session{server, repo, c.web, rest, writes}, nil
 }
 
-// transport shows go-github only successes, so that its own handling of limits and redirects never starts.
+// transport passes only successful answers to go-github, so that package fetch alone handles rate limits and redirects.
 type transport struct {
 	client  *fetch.Client
 	secret  http.Header
@@ -147,7 +147,7 @@ func (s *session) advise(err error) error {
 	return fmt.Errorf("%w%s", fetch.Cause(err), advice)
 }
 
-// missing is a fetch.ErrNotFound in our own words.
+// missing is a fetch.ErrNotFound with a better message.
 type missing string
 
 func (m missing) Error() string { return string(m) }

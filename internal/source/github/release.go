@@ -15,6 +15,9 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
+// ErrNoVersions is the cause when a repository has releases, and none of their tags is a version.
+var ErrNoVersions = errors.New("no release has a version for its tag")
+
 // Release is a release as GitHub describes it.
 type Release struct {
 	Repo       Repo

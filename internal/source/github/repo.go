@@ -46,7 +46,7 @@ func isName(text, alsoAllowed string) bool {
 	})
 }
 
-// isTag holds a tag to those of Git's rules that keep it in its place in a URL.
+// isTag checks those of Git's rules for a tag that keep it from changing the path of a URL.
 func isTag(text string) bool {
 	return text != "" && text != "." && !strings.Contains(text, "..") && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f })
 }

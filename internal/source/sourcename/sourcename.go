@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/source/github"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -15,8 +14,31 @@ func IsArchive(name string) bool {
 	return strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".tar.gz") || strings.HasSuffix(name, ".zip")
 }
 
-// IsRemote reports whether a source is on GitHub.
-func IsRemote(source string) bool { return strings.HasPrefix(source, github.Prefix) }
+// The prefixes of the sources that are not paths. Package releases has a row for each in its table of schemes.
+const (
+	GitHub = "github:"
+)
+
+// Schemes lists the prefixes.
+var Schemes = []string{GitHub}
+
+// Scheme returns the prefix of a source, or "" for a path.
+func Scheme(source string) string {
+	for _, prefix := range Schemes {
+		if strings.HasPrefix(source, prefix) {
+			return prefix
+		}
+	}
+	return ""
+}
+
+// IsRemote reports whether a source has a scheme, and so is not a path on this machine.
+func IsRemote(source string) bool { return Scheme(source) != "" }
+
+// IsHistory reports whether a source with a scheme names all releases of something, and not one of them.
+func IsHistory(source string) bool {
+	return IsRemote(source) && !strings.Contains(source, "@")
+}
 
 // FolderVersion returns the version that a folder is named after, such as v1.2 or 1.2.3, or the zero Version.
 func FolderVersion(folder string) matrix.Version {
