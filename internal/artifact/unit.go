@@ -27,6 +27,8 @@ type Unit struct {
 	Audience *Audience
 	// NeedsVersion says that the unit cannot be gated while its version is unknown.
 	NeedsVersion bool
+	// Steps, if set, are the upgrades from the previous release. Otherwise variants are paired by label and versions.
+	Steps []Step
 }
 
 // Audience is the versions of a client that a unit is made for. They must work unless others were asked for.
@@ -62,6 +64,10 @@ type Variant struct {
 	AppliedTo func(Asked) matrix.Set
 	// Documents are in the order in which a client meets them. Variants share a document that is the same in each.
 	Documents []*Document
+	// Namespace is where the objects go that name none. It is empty if that is not known.
+	Namespace string
+	// Update, if set, says what an upgrade does to each object. Without it, all are Patched.
+	Update func(*Object) Update
 
 	Unit   *Unit // AddVariant sets this and Number
 	Number int   // its index in Unit.Variants

@@ -1,0 +1,28 @@
+package artifact
+
+// Update says what an upgrade does to an object that the cluster already has.
+type Update uint8
+
+// The ways to update. The API server refuses a changed immutable field for the first two.
+const (
+	// Patched is what kubectl apply and helm upgrade do: fields that neither release states keep their live value.
+	Patched Update = iota
+	// Overwritten is a PUT of the whole object, as with helm upgrade --force or Argo CD's Replace=true alone.
+	Overwritten
+	// Recreated objects are deleted and created again, always or when the update is refused: Helm's hooks,
+	// kubectl apply --force, Flux's force, Argo CD's Force=true.
+	Recreated
+	// Untouched objects are left as they are.
+	Untouched
+)
+
+// UpdateOf returns what an upgrade does to one of the variant's objects.
+func (v *Variant) UpdateOf(o *Object) Update {
+	if v.Update == nil {
+		return Patched
+	}
+	return v.Update(o)
+}
+
+// Step is one upgrade of a unit: what was installed, and what is applied over it.
+type Step struct{ From, To *Variant }
