@@ -35,6 +35,9 @@ type File struct {
 	Sensitive bool            // it may hold secrets, so an excerpt shows the offending text alone
 	Template  *subst.Template // nil if no client expands ${…} in the file
 
+	// Origin is set for a generated file, such as kustomize's output. It returns where a range of Source came from.
+	// Rules take such a file like any other, and the engine moves their findings; see Location.InSource.
+	Origin func(start, end int) Location
 	// Documents are in the order of the source. A file with branches has the distinct documents of all its
 	// variants, so one object may be there in several forms.
 	Documents []*Document

@@ -19,6 +19,9 @@ type Unit struct {
 	Variants []*Variant
 	Parts    []*Unit // the units that it contains
 
+	Unread []Unread // what it refers to and was not read
+	Failed bool     // its build has a fault, so the variants hold only what could be built in spite of that
+
 	// Branches is set if the variants are the ways through a template, and the files do not say which is taken.
 	Branches Branches
 	// MeantFor holds the server versions to which the unit applies anything. Empty stands for all.

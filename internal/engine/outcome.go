@@ -25,13 +25,14 @@ type finding struct {
 func (r *Run) check(given rule.Pass) *outcome {
 	o := &outcome{set: given.Set, incomplete: map[*rule.Rule]bool{}, waivers: r.waiversFor(given.Set.Version)}
 	variants := variantJoiner{given.Set, given.Asked}
+	o.unchecked = unread(given.Set)
 	for _, each := range rules.All() {
 		if each.Check == nil || each.Compares && given.Previous == nil {
 			continue
 		}
 		pass := given
 		each.Check(&pass)
-		for _, f := range variants.join(joinBranches(pass.Findings)) {
+		for _, f := range variants.join(inSource(joinBranches(pass.Findings))) {
 			o.findings = append(o.findings, r.weigh(f, each))
 		}
 		o.unchecked = append(o.unchecked, pass.Unchecked...)

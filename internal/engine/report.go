@@ -26,7 +26,9 @@ func (r *Run) newReport(o *outcome) *result.Report {
 		r.describeStep(report)
 	}
 	for _, f := range r.Set.Files {
-		report.Files.Checked = append(report.Files.Checked, f.Path)
+		if !f.IsGenerated() {
+			report.Files.Checked = append(report.Files.Checked, f.Path)
+		}
 	}
 	for _, skipped := range r.Set.Skipped {
 		report.Files.Skipped = append(report.Files.Skipped, result.Skipped{File: skipped.Path, Reason: skipped.Reason})

@@ -42,7 +42,9 @@ func Markdown(run *engine.Run, report *result.Report) string {
 		w.previous = markdown.Text(report.Previous)
 	}
 	for _, f := range run.Set.Files {
-		w.files[f.Path] = *f
+		if !f.IsGenerated() {
+			w.files[f.Path] = *f
+		}
 	}
 	w.WriteString("## Compatibility\n")
 	actions := w.actions()
