@@ -15,8 +15,8 @@ import (
 
 var errLinkLoop = errors.New("a symbolic link leads back to a folder that holds it")
 
-func openFolder(ctx context.Context, folder string) (*Release, error) {
-	w := walker{release: &Release{Source: folder, Version: sourcename.FolderVersion(folder)}, seen: map[string]string{}}
+func openFolder(ctx context.Context, folder string, isOutside func(string) bool) (*Release, error) {
+	w := walker{isOutside: isOutside, release: &Release{Source: folder, Version: sourcename.FolderVersion(folder)}, seen: map[string]string{}}
 	if err := w.walk(ctx, folder, "", nil); err != nil {
 		return nil, err
 	}
@@ -30,8 +30,9 @@ func sortFiles(files []File) {
 
 // walker lists a folder and follows symbolic links, entering each real folder once.
 type walker struct {
-	release *Release
-	seen    map[string]string // real path to the path by which it was entered
+	release   *Release
+	seen      map[string]string        // real path to the path by which it was entered
+	isOutside func(folder string) bool // such a folder is not entered
 }
 
 func (w *walker) walk(ctx context.Context, folder, name string, ancestors []string) error {
@@ -65,6 +66,9 @@ func (w *walker) walk(ctx context.Context, folder, name string, ancestors []stri
 			w.skip(entryPath, "not a regular file")
 		case strings.HasPrefix(entry.Name(), "."):
 			w.skip(entryPath, "a hidden folder")
+		case w.isOutside(entryPath):
+			w.skip(entryPath, "a link out of the repository")
+			w.release.Outside = append(w.release.Outside, entryPath)
 		default:
 			if err := w.walk(ctx, entryPath, entryName, append(ancestors, resolved)); err != nil {
 				return err

@@ -23,6 +23,9 @@ type Release struct {
 	Files   []File         // sorted by name
 	Skipped []Skipped      // what was passed over without being listed in Files
 	Single  bool           // the source is one file, not a whole release
+	// Outside holds the paths that symbolic links lead to from outside the repository, or, where there is none,
+	// from outside the folder that was opened. Reports quote nothing from them.
+	Outside []string
 }
 
 // File is one file of a release. It is read only when asked for, since a release may also hold large binaries.
@@ -63,6 +66,8 @@ type Opener struct {
 	Stdin    io.Reader // what "-" stands for
 	Offline  bool      // touch no network
 	Progress io.Writer // shows downloads, but only if it is a terminal
+	// StayInside follows no link to what Release.Outside describes: such a file cannot be read, and such a folder is skipped.
+	StayInside bool
 }
 
 // Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, "-", or github:[HOST/]OWNER/REPO@TAG.
@@ -87,9 +92,13 @@ func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 		return nil, errors.New("a URL is not a source: name a release as github:OWNER/REPO@TAG, or pipe a file to -")
 	case err != nil:
 		return nil, named(source, err)
-	case info.IsDir():
-		return openFolder(ctx, source)
-	case sourcename.IsArchive(source):
+	}
+	return o.openOnDisk(ctx, source, info.IsDir())
+}
+
+// openFile opens an archive or a single file.
+func openFile(source string) (*Release, error) {
+	if sourcename.IsArchive(source) {
 		file := diskFile(source, filepath.Base(source))
 		data, err := file.Read()
 		if err != nil {

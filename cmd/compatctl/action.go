@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/action"
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/output/notes"
@@ -26,14 +27,17 @@ func newActionCommand() *cobra.Command {
 			job, err := action.NewJob(github.New(fetch.New(fetch.Options{}), os.Getenv), os.Getenv)
 			output := outputFlags{format: "github", failOn: job.FailOn}
 			var run *engine.Run
+			var report *result.Report
 			if err = errors.Join(err, output.validate()); err == nil {
 				run, err = loadJob(cmd, job)
+			}
+			if err == nil {
+				report, err = run.Judge()
 			}
 			if err != nil {
 				// The cause goes into an annotation, escaped. On standard error it could be read as a command.
 				return exitError{exitCannotTell, job.PublishFailure(ctx, log, err)}
 			}
-			report := run.Judge()
 			if err := job.Publish(ctx, log, report, notes.Markdown(run, report), reportOptions(log)); err != nil {
 				return err
 			}
@@ -43,7 +47,7 @@ func newActionCommand() *cobra.Command {
 }
 
 func loadJob(cmd *cobra.Command, job *action.Job) (*engine.Run, error) {
-	policy, err := new(policyFlags).load(cmd)
+	policy, err := (&policyFlags{stayInside: true}).load(cmd)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/internal/output/report"
+	"github.com/compatctl/compatctl/internal/text/redact"
 )
 
 // The exit statuses.
@@ -41,7 +42,7 @@ func main() {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: pluginCommand}
 		rewordExamples(root)
 	}
-	os.Exit(run(root))
+	os.Exit(run(root, os.Args[1:]))
 }
 
 // If the program's file is named pluginName, clusterctl runs it as pluginCommand.
@@ -57,15 +58,14 @@ func rewordExamples(cmd *cobra.Command) {
 	}
 }
 
-func run(root *cobra.Command) int {
+func run(root *cobra.Command, args []string) int {
+	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
 	if err == nil {
 		return exitCompatible
 	}
-	prefix := "compatctl: "
-	for line := range strings.Lines(err.Error()) {
-		fmt.Fprintln(root.ErrOrStderr(), prefix+report.Printable(strings.TrimSuffix(line, "\n")))
-		prefix = ""
+	if message := redact.URLs(redact.Arguments(err.Error(), args)); message != "" {
+		fmt.Fprint(root.ErrOrStderr(), report.Lines("compatctl: "+message))
 	}
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.status

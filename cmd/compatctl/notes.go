@@ -65,7 +65,10 @@ func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("--publish: %w", err)
 		}
 	}
-	judged := run.Judge()
+	judged, err := run.Judge()
+	if err != nil {
+		return err
+	}
 	warnAboutNotes(cmd.ErrOrStderr(), judged)
 	return f.deliver(cmd, notes.Markdown(run, judged), body)
 }

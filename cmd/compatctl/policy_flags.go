@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
 )
 
 const policyName = "compatctl.yaml"
@@ -20,6 +22,7 @@ var policyNames = []string{policyName, "compatctl.yml"}
 // policyFlags find and load the project's compatctl.yaml.
 type policyFlags struct {
 	policyPath string
+	stayInside bool // see releases.Opener
 }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
@@ -30,33 +33,69 @@ func (f *policyFlags) register(cmd *cobra.Command) {
 func (f *policyFlags) load(cmd *cobra.Command) (*matrix.Policy, error) {
 	path := f.policyPath
 	if !cmd.Flags().Changed("policy") {
-		path = findPolicy()
-		if path == "" {
-			return nil, nil
+		var err error
+		path, err = findPolicy(cmd)
+		if path == "" || err != nil {
+			return nil, err
 		}
 	} else if path == "" {
 		return nil, errors.New("--policy: the path is empty")
 	}
-	data, err := limits.ReadFile(path)
+	data, isOutside, err := f.read(cmd, path)
 	if err != nil {
 		return nil, err
 	}
-	return matrix.ParsePolicy(path, data)
+	policy, err := matrix.ParsePolicy(path, data)
+	if err != nil && isOutside {
+		return nil, fmt.Errorf("%s: not a valid policy; it is a link out of the repository, so nothing is quoted: give its real path with --policy for the details", path)
+	}
+	return policy, err
+}
+
+// read returns a policy file, and whether a link leads to it from outside the repository.
+func (f *policyFlags) read(cmd *cobra.Command, path string) (data []byte, isOutside bool, err error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || sourcename.IsArchive(path) {
+		data, err = limits.ReadFile(path) // a pipe that --policy names, or an error
+		return data, false, err
+	}
+	opened, err := (&releases.Opener{Offline: true, StayInside: f.stayInside}).Open(cmd.Context(), path)
+	if err != nil {
+		return nil, false, err
+	}
+	data, err = opened.Files[0].Read()
+	return data, len(opened.Outside) > 0, err
+}
+
+// policyIn returns the policy file of a folder, or "". It warns of a second one, which is not read.
+func policyIn(cmd *cobra.Command, folder string) (string, error) {
+	found := ""
+	for _, name := range policyNames {
+		switch path := filepath.Join(folder, name); {
+		case !exists(path):
+		case found == "":
+			found = path
+		default:
+			fmt.Fprintf(cmd.ErrOrStderr(), "compatctl: warning: %s is ignored, since %s is beside it; merge the two\n", path, found)
+		}
+	}
+	// Opening a FIFO would wait for a writer for ever.
+	if info, err := os.Stat(found); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s: not a regular file", found)
+	}
+	return found, nil
 }
 
 // findPolicy returns the relative path of the nearest policy file, or "". It does not leave a Git repository,
 // since a file above it belongs to another project.
-func findPolicy() string {
+func findPolicy(cmd *cobra.Command) (string, error) {
 	for folder := "."; ; folder = filepath.Join(folder, "..") {
-		for _, name := range policyNames {
-			if path := filepath.Join(folder, name); exists(path) {
-				return path
-			}
+		if path, err := policyIn(cmd, folder); path != "" || err != nil {
+			return path, err
 		}
 		here, err := os.Stat(folder)
 		above, errAbove := os.Stat(filepath.Join(folder, ".."))
 		if err != nil || errAbove != nil || os.SameFile(here, above) || exists(filepath.Join(folder, ".git")) {
-			return ""
+			return "", nil
 		}
 	}
 }

@@ -20,7 +20,7 @@ type Severity string
 const (
 	Error   Severity = "error"   // certain to break, for every version or for one that must work
 	Warning Severity = "warning" // depends on values, a template branch or the cluster, or is a heuristic
-	Note    Severity = "note"    // affects only versions that nobody asked for
+	Note    Severity = "note"    // affects only versions that nobody asked for, or is inherited
 )
 
 // Report is the result of a run. It holds no variable's value.
@@ -92,6 +92,8 @@ type Finding struct {
 	Reason  string  `json:"reason,omitempty"` // why the affected versions matter
 	Fix     string  `json:"fix"`
 	Excerpt Excerpt `json:"-"`
+	// Inherited marks a warning that the previous release had too. A gate reports it as a note.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 // Excerpt is the source line of a finding, or a part of a long one. Marked is the offending text.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
@@ -19,12 +20,15 @@ func (j *Job) Load(ctx context.Context, policy *matrix.Policy) (*engine.Run, err
 	if path == "" {
 		return nil, errors.New("give the input path, or `artifacts` in compatctl.yaml")
 	}
-	opener := &releases.Opener{}
+	opener := &releases.Opener{StayInside: true}
 	release, err := opener.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	request := engine.Request{Sources: []*releases.Release{release}, Policy: policy, Opener: opener, ClientsFrom: "the input clients"}
+	for _, link := range release.Outside {
+		request.Unchecked = append(request.Unchecked, result.Unchecked{File: link, What: "a symbolic link", Reason: "it leads out of the repository, and the Action does not follow it"})
+	}
 	for _, text := range j.Clients {
 		requirement, err := matrix.ParseRequirement(text)
 		if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/compatctl/compatctl/internal/atomicfile"
 	"github.com/compatctl/compatctl/internal/output/markdown"
 	"github.com/compatctl/compatctl/internal/output/report"
+	"github.com/compatctl/compatctl/internal/text/redact"
 )
 
 type output struct{ name, value string }
@@ -40,8 +41,9 @@ func (j *Job) Publish(ctx context.Context, log io.Writer, r *result.Report, note
 
 // PublishFailure reports that the gate could not tell. It also replaces the comment, which may hold an earlier verdict.
 func (j *Job) PublishFailure(ctx context.Context, log io.Writer, cause error) error {
-	fmt.Fprint(log, report.Command("error", cause.Error()))
-	return j.conclude(ctx, log, []output{{"verdict", "unknown"}}, "## compatctl: could not tell\n\nNothing was judged.\n\n"+markdown.Block(cause.Error()))
+	message := redact.URLs(cause.Error())
+	fmt.Fprint(log, report.Command("error", message))
+	return j.conclude(ctx, log, []output{{"verdict", "unknown"}}, "## compatctl: could not tell\n\nNothing was judged.\n\n"+markdown.Block(report.Lines(message)))
 }
 
 // writeFiles uses a folder of its own, since a job may use the Action more than once.

@@ -24,5 +24,6 @@
 // # Values
 //
 // A value that was supplied may be a credential, and one that is not known gets a stand-in, which proves nothing.
-// Quote from a document only through [Document.Show], and ask [Document.HasDummyValue] before judging a value.
+// So may the values of a Secret. Quote only through [Document.Show] and [Location.Text], which mask both, and
+// ask [Document.HasDummyValue] before judging a value.
 package artifact

@@ -26,7 +26,8 @@ type Document struct {
 	// Unreadable says that the Fault may come from a stand-in for whole lines. Rules are not given such a document.
 	Unreadable bool
 
-	assigned map[string]bool // see ShellAssigns
+	assigned               map[string]bool // see ShellAssigns
+	hidden, hiddenInSource hiddenParts
 }
 
 // Object is a Kubernetes object. Name may hold a supplied value: show it through Document.Show.

@@ -38,12 +38,20 @@ type File struct {
 	// Origin is set for a generated file, such as kustomize's output. It returns where a range of Source came from.
 	// Rules take such a file like any other, and the engine moves their findings; see Location.InSource.
 	Origin func(start, end int) Location
+
+	// Confidential says that nothing may be quoted from the file. The loader sets it for one that a link
+	// leads to from outside the repository.
+	Confidential bool
+
 	// Documents are in the order of the source. A file with branches has the distinct documents of all its
 	// variants, so one object may be there in several forms.
 	Documents []*Document
 	Variants  []*Variant // those that it belongs to as a whole
 
 	release *releases.Release // set for a file that Load.Unclaimed has read
+
+	hidden           hiddenParts
+	usesConfidential bool // see Location.IsConfidential
 }
 
 // Read returns a file with its text and nothing parsed. A binary file is an error.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -51,6 +52,9 @@ type Load struct {
 
 	loose     []*File
 	looseRead bool
+
+	outside     map[string]bool // see noteOutside
+	outsideLock sync.Mutex
 }
 
 // Load offers the input to each format, and returns the set of their units.
@@ -71,6 +75,7 @@ func (l *Loader) Load(ctx context.Context, input Input) (*Set, error) {
 		}
 	}
 	load.Set.indexDocuments()
+	load.markConfidential()
 	return load.Set, nil
 }
 
@@ -185,7 +190,11 @@ func (l *Load) listFiles() {
 
 // Open opens a source that a file refers to.
 func (l *Load) Open(ctx context.Context, source string) (*releases.Release, error) {
-	return cmp.Or(l.Opener, &releases.Opener{}).Open(ctx, source)
+	release, err := cmp.Or(l.Opener, &releases.Opener{}).Open(ctx, source)
+	if err == nil {
+		l.noteOutside(release)
+	}
+	return release, err
 }
 
 // IsNamed reports whether the user or the policy file asked about a client.

@@ -56,12 +56,13 @@ func (o *Object) At(keys ...string) Location {
 	return o.Document.At(o.Node)
 }
 
-// Text returns the source at the location, cut to one short line for use in a message.
+// Text returns the source at the location, cut to one short line for use in a message, without what is Hidden.
 func (l Location) Text() string {
 	if l.File == nil {
 		return ""
 	}
-	return Shorten(l.File.Source[l.Start:l.End])
+	_, lineEnd := srcmap.LineAround(l.File.Source, l.Start, 1024)
+	return Shorten(l.Quote(l.Start, min(l.End, lineEnd+1)))
 }
 
 // Shorten cuts text to one short line for use in a message.
@@ -89,10 +90,13 @@ func (d *Document) HasDummyValue(n *yamldoc.Node) bool {
 
 // Show returns a scalar for use in a message: its value if the author wrote it, else its source.
 // This is the only safe way to quote from a document, since a supplied value may be a credential.
+// Of a Secret's values it shows only the placeholders.
 func (d *Document) Show(n *yamldoc.Node) string {
 	switch {
 	case n == nil:
 		return ""
+	case d.holdsSecret(n):
+		return d.showSecret(n)
 	case d.Origins(n)&(srcmap.Supplied|srcmap.StandIn) != 0:
 		return strings.Trim(d.At(n).Text(), `"'`)
 	}

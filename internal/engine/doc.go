@@ -17,5 +17,7 @@
 //  4. The versions that must work are a promise. It comes from the request, else from the policy file, else from what
 //     could take the previous release, else from the unit's own audience (promise.go).
 //  5. A table gives each need its severity, from the promise and the other needs (severity.go).
-//  6. Waivers take findings out (waive.go), and any error that is left makes the verdict incompatible.
+//  6. Findings get their line and excerpt, without anything that must not be printed (position.go).
+//  7. Waivers take findings out (waive.go). In a gate, a warning that the previous release had too becomes a note
+//     (inherit.go). Any error that is left makes the verdict incompatible.
 package engine

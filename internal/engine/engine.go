@@ -37,7 +37,7 @@ func Evaluate(ctx context.Context, request Request) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return run.Judge(), nil
+	return run.Judge()
 }
 
 // JudgeFor is Judge with other versions in place of the request's Clients. Which clients are named decides how
@@ -55,16 +55,25 @@ func (r *Run) JudgeFor(clients []matrix.Requirement) (*result.Report, error) {
 		return nil, err
 	}
 	other.Set, other.Previous, other.Changes, other.inspection = r.Set, r.Previous, r.Changes, r.inspection
-	return other.Judge(), nil
+	return other.Judge()
 }
 
-// Judge runs the rules and returns the report.
-func (r *Run) Judge() *result.Report {
+// Judge runs the rules and returns the report. It fails only if they find more than limits.Findings.
+func (r *Run) Judge() (*result.Report, error) {
 	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.isWhole(), Patch: r.isPatch(), Asked: r.asked()}
-	current := r.check(pass)
+	current, err := r.check(pass)
+	if err != nil {
+		return nil, err
+	}
+	isInherited := make([]bool, len(current.findings))
 	var before *outcome
 	if r.Previous != nil {
-		before = r.check(rule.Pass{Set: r.Previous, Whole: pass.Whole, Asked: pass.Asked})
+		if before, err = r.check(rule.Pass{Set: r.Previous, Whole: pass.Whole, Asked: pass.Asked}); err != nil {
+			return nil, fmt.Errorf("the previous release: %w", err)
+		}
+		if r.request.Gate {
+			isInherited = inherited(before, current)
+		}
 	}
 	report := r.newReport(current)
 	judges := map[string]*judge{}
@@ -74,15 +83,21 @@ func (r *Run) Judge() *result.Report {
 		report.Clients = append(report.Clients, j.summary(before))
 	}
 	var findings []located
-	for _, f := range current.findings {
-		if f.Need == nil {
-			findings = append(findings, located{judgeDefect(f), f.At})
-		} else if judged, relevant := judges[f.Need.Client.Name()].judge(f); relevant {
+	for i, f := range current.findings {
+		judged, relevant := judgeDefect(f), true
+		if f.Need != nil {
+			judged, relevant = judges[f.Need.Client.Name()].judge(f)
+		}
+		if isInherited[i] && judged.Severity == result.Warning {
+			judged.Inherited, judged.Reason = true, ""
+		}
+		if relevant {
 			findings = append(findings, located{judged, f.At})
 		}
 	}
 	report.Findings = position(findings)
 	r.waive(report, current, pass)
+	demoteInherited(report)
 	report.Notices = append(report.Notices, r.request.Notices...)
 	report.NotChecked = slices.Concat(report.NotChecked, r.request.Unchecked, r.inspection.Unchecked)
 	if report.NotChecked == nil {
@@ -94,7 +109,7 @@ func (r *Run) Judge() *result.Report {
 			report.Remedies = command.Remedies(r, report)
 		}
 	}
-	return report
+	return report, nil
 }
 
 func (r *Run) isWhole() bool { return r.request.Gate || r.request.Whole }

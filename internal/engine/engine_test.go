@@ -32,7 +32,10 @@ func TestLoadOnceJudgeOften(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	first := run.Judge()
+	first, err := run.Judge()
+	if err != nil {
+		t.Fatal(err)
+	}
 	later, err := run.JudgeFor(requirement(t, "kubernetes@1.25"))
 	if err != nil {
 		t.Fatal(err)
@@ -40,7 +43,7 @@ func TestLoadOnceJudgeOften(t *testing.T) {
 	if first.Verdict != result.Compatible || later.Verdict != result.Incompatible {
 		t.Errorf("%s for 1.24 and %s for 1.25", first.Verdict, later.Verdict)
 	}
-	if again := run.Judge(); !reflect.DeepEqual(first, again) {
+	if again, _ := run.Judge(); !reflect.DeepEqual(first, again) {
 		t.Errorf("judging changed the run:\n%+v\n%+v", first, again)
 	}
 	if _, err := run.JudgeFor(requirement(t, "kops@1.30")); err == nil {

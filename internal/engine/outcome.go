@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"fmt"
+
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules"
 	"github.com/compatctl/compatctl/matrix"
@@ -22,7 +25,7 @@ type finding struct {
 	rule *rule.Rule
 }
 
-func (r *Run) check(given rule.Pass) *outcome {
+func (r *Run) check(given rule.Pass) (*outcome, error) {
 	o := &outcome{set: given.Set, incomplete: map[*rule.Rule]bool{}, waivers: r.waiversFor(given.Set.Version)}
 	variants := variantJoiner{given.Set, given.Asked}
 	o.unchecked = unread(given.Set)
@@ -32,13 +35,16 @@ func (r *Run) check(given rule.Pass) *outcome {
 		}
 		pass := given
 		each.Check(&pass)
+		if len(o.findings)+len(o.unchecked)+len(pass.Findings)+len(pass.Unchecked) > limits.Findings {
+			return nil, fmt.Errorf("%s: %w; the rule %s went past it", given.Set.Source, limits.ErrFindings, each.ID)
+		}
 		for _, f := range variants.join(inSource(joinBranches(pass.Findings))) {
 			o.findings = append(o.findings, r.weigh(f, each))
 		}
 		o.unchecked = append(o.unchecked, pass.Unchecked...)
 		o.incomplete[each] = len(pass.Unchecked) > 0
 	}
-	return o
+	return o, nil
 }
 
 // weigh makes a finding only possible if it is a need of an optional part, or if the command goes on in spite of it.

@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -37,21 +34,9 @@ func (r *Run) newReport(o *outcome) *result.Report {
 	for _, u := range o.unchecked {
 		report.NotChecked = append(report.NotChecked, result.Unchecked{File: u.Path, What: u.What, Reason: u.Why})
 	}
+	report.NotChecked = withholdUnchecked(r.Set, report.NotChecked)
 	r.describePolicy(report)
 	return report
-}
-
-func (r *Run) describeStep(report *result.Report) {
-	from, to := r.Previous.Version, r.Set.Version
-	if !from.IsZero() {
-		report.Previous = from.Text()
-	}
-	switch {
-	case from.IsZero() || to.IsZero():
-		report.Notices = append(report.Notices, "the step from the previous release counts as a patch; give --release and --previous-release if it is not")
-	case from.Compare(to) > 0:
-		report.Notices = append(report.Notices, fmt.Sprintf("the previous release %s is above %s; are they swapped?", from.Text(), to.Text()))
-	}
 }
 
 // sortedClients puts servers last.
@@ -65,65 +50,4 @@ func sortedClients(set *artifact.Set) []*matrix.Client {
 		}
 		return -1
 	})
-}
-
-type located struct {
-	result.Finding
-
-	at artifact.Location
-}
-
-// excerptReach is how many bytes of a long line are kept on either side of the offending text.
-const excerptReach = 120
-
-// position sorts findings, drops exact repeats, and gives each its line, column and excerpt.
-func position(findings []located) []result.Finding {
-	order := func(a, b located) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.at.Start-b.at.Start, strings.Compare(a.Rule, b.Rule),
-			strings.Compare(a.Message, b.Message), strings.Compare(string(a.Severity), string(b.Severity)))
-	}
-	slices.SortStableFunc(findings, order)
-	findings = slices.CompactFunc(findings, func(a, b located) bool { return order(a, b) == 0 })
-	positioned := make([]result.Finding, 0, len(findings))
-	cursors := map[*artifact.File]*srcmap.Cursor{}
-	for _, f := range findings {
-		if file := f.at.File; file != nil {
-			if cursors[file] == nil {
-				cursors[file] = srcmap.NewCursor(file.Source)
-			}
-			start := cursors[file].Position(f.at.Start)
-			end := start.After(file.Source[f.at.Start:f.at.End])
-			f.Line, f.Column, f.EndLine, f.EndColumn = start.Line, start.Column, end.Line, end.Column
-			f.Excerpt = excerpt(file.Source, f.at.Start, f.at.End)
-			if file.Sensitive {
-				f.Excerpt = markedAlone(f.Excerpt)
-			}
-		}
-		positioned = append(positioned, f.Finding)
-	}
-	return positioned
-}
-
-func excerpt(source string, start, end int) result.Excerpt {
-	from, until := srcmap.LineAround(source, start, excerptReach)
-	end = min(end, until)
-	e := result.Excerpt{Before: source[from:start], Marked: source[start:end], After: source[end:until]}
-	if from > 0 && source[from-1] != '\n' {
-		e.Before = "…" + e.Before
-	}
-	if until < len(source) && source[until] != '\n' && source[until] != '\r' {
-		e.After += "…"
-	}
-	return e
-}
-
-// markedAlone keeps only the offending text of a line. That is never a secret, and its neighbours may be.
-func markedAlone(e result.Excerpt) result.Excerpt {
-	if strings.TrimSpace(e.Before) != "" {
-		e.Before = "…"
-	}
-	if strings.Trim(e.After, ", \t") != "" {
-		e.After = "…"
-	}
-	return e
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/compatctl/compatctl/compat/result"
@@ -53,7 +54,8 @@ func (r *Run) describePolicy(report *result.Report) {
 	if reason := r.request.Policy.Withdrawn(release); reason != "" {
 		report.Notices = append(report.Notices, fmt.Sprintf("%s lists %s as withdrawn: %s", r.request.Policy.Path(), release.Text(), reason))
 	}
-	if r.Previous == nil && r.request.NoPrevious != "" {
-		report.NotChecked = append(report.NotChecked, result.Unchecked{What: "the comparison with the previous release", Reason: r.request.NoPrevious})
+	if r.Previous == nil {
+		reason := cmp.Or(r.request.NoPrevious, "no previous release was given")
+		report.NotChecked = append(report.NotChecked, result.Unchecked{What: "the comparison with the previous release", Reason: reason})
 	}
 }

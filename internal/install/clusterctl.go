@@ -75,7 +75,7 @@ func checkClusterctl(ctx context.Context, s *session) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return run.Judge(), nil
+	return run.Judge()
 }
 
 func (in *installer) findClient(ctx context.Context) (err error) {
@@ -132,7 +132,11 @@ func (in *installer) judge(ctx context.Context, plan *clusterctl.Plan) (*attempt
 	if err != nil {
 		return nil, err
 	}
-	return &attempt{plan, run.Set, run.Judge()}, nil
+	report, err := run.Judge()
+	if err != nil {
+		return nil, err
+	}
+	return &attempt{plan, run.Set, report}, nil
 }
 
 func (in *installer) requestFor(plan *clusterctl.Plan) engine.Request {

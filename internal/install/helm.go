@@ -43,7 +43,7 @@ func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 	if len(helm.Charts(run.Set)) != 1 {
 		return nil, fmt.Errorf("%s: not one chart", source.Source)
 	}
-	return run.Judge(), nil
+	return run.Judge()
 }
 
 // findKubernetes finds the version that Helm will check kubeVersion against.

@@ -94,7 +94,7 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return run.Judge(), nil
+	return run.Judge()
 }
 
 func kubectlVersion(ctx context.Context, path string) (matrix.Version, error) {

@@ -3,6 +3,7 @@ package rule
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/diff"
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -73,10 +74,16 @@ type Pass struct {
 	Unchecked []Unchecked
 }
 
-// Report adds a finding.
-func (p *Pass) Report(f Finding) { p.Findings = append(p.Findings, f) }
+// Report adds a finding. Past limits.Findings it keeps no more, since the run will be refused.
+func (p *Pass) Report(f Finding) {
+	if len(p.Findings) <= limits.Findings {
+		p.Findings = append(p.Findings, f)
+	}
+}
 
 // NotChecked says that a check was not made, so that it does not pass in silence.
 func (p *Pass) NotChecked(path, what, why string) {
-	p.Unchecked = append(p.Unchecked, Unchecked{path, what, why})
+	if len(p.Unchecked) <= limits.Findings {
+		p.Unchecked = append(p.Unchecked, Unchecked{path, what, why})
+	}
 }

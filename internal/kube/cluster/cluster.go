@@ -56,7 +56,7 @@ func Connect(ctx context.Context, options Options) (*Cluster, error) {
 		c.client, err = rest.HTTPClientFor(config)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("kubeconfig: %w", err)
+		return nil, kubeconfigError(err)
 	}
 	var info struct{ GitVersion string }
 	if err := c.get(ctx, "/version", &info); err != nil {

@@ -61,7 +61,7 @@ func causesFirst(findings []result.Finding, severity result.Severity) []result.F
 }
 
 func annotation(f result.Finding, root string) string {
-	properties := "file=" + escapeProperty.Replace(repositoryPath(root, f.File))
+	properties := "file=" + escapeProperty.Replace(withoutControls(repositoryPath(root, f.File)))
 	if f.Line > 0 {
 		properties += fmt.Sprintf(",line=%d", f.Line)
 		if f.EndLine > f.Line { // GitHub takes columns only within one line
@@ -80,5 +80,5 @@ func annotation(f result.Finding, root string) string {
 
 // Command returns a workflow command that annotates the run as a whole. level is error, warning or notice.
 func Command(level, message string) string {
-	return fmt.Sprintf("::%s title=compatctl::%s\n", level, escapeData.Replace(message))
+	return fmt.Sprintf("::%s title=compatctl::%s\n", level, escapeData.Replace(strings.TrimSuffix(Lines(message), "\n")))
 }

@@ -37,6 +37,9 @@ func Markdown(r *result.Report, options Options) string {
 	b.WriteString(clientTable(r.Clients))
 	b.WriteString(markdownRemedies(r.Remedies))
 	b.WriteString(markdownFindings(r.Findings, options.Root))
+	if line := inheritedLine(r); line != "" {
+		b.WriteString("**Inherited:** " + markdown.Text(line) + ".\n\n")
+	}
 	b.WriteString(markdownList("Waived", waivedLines(r.Waived), func(line string) string { return line }))
 	b.WriteString(markdownList("Providers", r.Providers, providerLine))
 	b.WriteString(markdownList("Notices", r.Notices, func(line string) string { return line }))

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +24,9 @@ func fold(findings []result.Finding) [][]result.Finding {
 	var groups [][]result.Finding
 	index := map[cause]int{}
 	for _, f := range findings {
+		if f.Inherited {
+			continue // inheritedLine sums them up
+		}
 		key := cause{f.Rule, f.Client, f.Affects, f.Detail, f.Fix, f.Severity}
 		if f.Severity == result.Note {
 			key.detail = "" // a note shows no detail
@@ -38,6 +43,26 @@ func fold(findings []result.Finding) [][]result.Finding {
 		return slices.Index(severities, a[0].Severity) - slices.Index(severities, b[0].Severity)
 	})
 	return groups
+}
+
+// inheritedLine sums up the warnings that the previous release had too. It is empty if there are none.
+func inheritedLine(r *result.Report) string {
+	total, byRule := 0, map[string]int{}
+	for _, f := range r.Findings {
+		if f.Inherited {
+			total++
+			byRule[f.Rule]++
+		}
+	}
+	if total == 0 {
+		return ""
+	}
+	var counts []string
+	for _, id := range slices.Sorted(maps.Keys(byRule)) {
+		counts = append(counts, fmt.Sprintf("%d %s", byRule[id], id))
+	}
+	return fmt.Sprintf("%s that %s had too (%s); -o json lists them",
+		phrase.Count(total, "warning"), cmp.Or(r.Previous, "the previous release"), strings.Join(counts, ", "))
 }
 
 // waivedLines returns one line for each waiver that was used.
@@ -105,8 +130,30 @@ func tally(r *result.Report) string {
 		phrase.Count(len(r.Files.Checked), "file"), len(r.Files.Skipped))
 }
 
-// Printable replaces what could move a terminal's cursor or reorder its text, so that text from a file stays text.
+// Lines is Printable for a text of several lines, each of which gets a line end.
+func Lines(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		b.WriteString(Printable(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return b.String()
+}
+
+// Printable makes text from a file, or from a file's name, safe for a terminal and for a CI log. It replaces what
+// could move the cursor or reorder the text, and what the log's reader would take for a command: "::" at the start
+// of a line on GitHub, and "##[" or "##vso[" anywhere.
 func Printable(text string) string {
+	text = withoutControls(text)
+	if rest, isCommand := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), "::"); isCommand {
+		text = text[:len(text)-len(rest)-2] + "\ufffd:" + rest
+	}
+	if strings.Contains(text, "##") {
+		text = strings.NewReplacer("##[", "#\ufffd[", "##vso[", "#\ufffdvso[").Replace(text)
+	}
+	return text
+}
+
+func withoutControls(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\t':

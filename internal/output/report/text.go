@@ -57,6 +57,9 @@ func writeText(w io.Writer, r *result.Report, options Options) error {
 		t.repeats(group)
 		t.WriteByte('\n')
 	}
+	if line := inheritedLine(r); line != "" {
+		t.line("", "inherited: %s", line)
+	}
 	t.waived(r.Waived)
 	t.providers(r.Providers)
 	t.clients(r.Clients)

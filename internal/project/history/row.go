@@ -33,7 +33,10 @@ func judge(ctx context.Context, opener *releases.Opener, release *releases.Relea
 	if set.Version.IsZero() {
 		return nil, fmt.Errorf("%s: the release's version is unknown; give it with --release", release.Source)
 	}
-	report := run.Judge()
+	report, err := run.Judge()
+	if err != nil {
+		return nil, err
+	}
 	row := &record.Release{Version: set.Version, Withdrawn: policy.Withdrawn(set.Version)}
 	if len(capi.Providers(set)) > 0 {
 		row.Contract = capi.Providers(set)[0].Contract.Name
