@@ -37,6 +37,7 @@ func (e exitError) Error() string {
 
 func main() {
 	delayFirstCollection()
+	collectSoonerNearLimit()
 	root := newRootCommand()
 	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == pluginName {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: pluginCommand}

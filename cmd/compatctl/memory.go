@@ -15,3 +15,10 @@ func delayFirstCollection() {
 	usual := debug.SetGCPercent(600) // the first goal is 4 MB for each 100
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
+
+// collectSoonerNearLimit keeps garbage from doubling the memory of a run whose input is near the size limits.
+func collectSoonerNearLimit() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(800 << 20)
+	}
+}

@@ -23,6 +23,9 @@ type Loader struct {
 	Whole    bool             // the files are a release that is to be published or installed
 	Opener   *releases.Opener // for files that the sources refer to; nil stands for the zero Opener
 
+	// Nodes counts the YAML nodes of the run. Parse through it whatever is kept.
+	Nodes yamldoc.Budget
+
 	parsed map[string]*yamldoc.Document
 }
 

@@ -26,14 +26,25 @@ func (l *Load) ParseFiles(ctx context.Context, files []*File, expands func(*File
 			text, _ = f.Template.Expand(l.Set.Values) // the rule subst-panic looks for panics, in every dialect
 		}
 		f.Documents = f.Split(text)
+		if err := l.Nodes.AddDocuments(len(f.Documents)); err != nil {
+			return fmt.Errorf("%s: %w", f.Path, err)
+		}
 		documents = append(documents, f.Documents...)
 	}
-	return l.ParseDocuments(ctx, documents, variableStandIns)
+	return l.parseCounted(ctx, documents, variableStandIns)
 }
 
 // ParseDocuments parses documents that File.Split returned, and finds their objects.
 // Where one does not parse, it tries other stand-ins.
 func (l *Loader) ParseDocuments(ctx context.Context, documents []*Document, search StandInSearch) error {
+	if err := l.Nodes.AddDocuments(len(documents)); err != nil && len(documents) > 0 {
+		return fmt.Errorf("%s: %w", documents[0].File.Path, err)
+	}
+	return l.parseCounted(ctx, documents, search)
+}
+
+// parseCounted is ParseDocuments for documents that l.Nodes has counted.
+func (l *Loader) parseCounted(ctx context.Context, documents []*Document, search StandInSearch) error {
 	if err := l.parseDistinct(ctx, documents); err != nil {
 		return err
 	}
@@ -81,7 +92,7 @@ func (l *Loader) parseDistinct(ctx context.Context, documents []*Document) error
 	for i, d := range fresh {
 		group.Go(func() error {
 			if ctx.Err() == nil {
-				d.Document, failures[i] = yamldoc.Parse(d.Mapped.String)
+				d.Document, failures[i] = l.Nodes.Parse(d.Mapped.String)
 			}
 			return ctx.Err()
 		})

@@ -10,6 +10,8 @@ const (
 	ArchiveBytes   = 256 << 20
 	ArchiveEntries = 20_000
 	Nesting        = 200
+	Nodes          = 4_000_000 // of YAML, in all documents of a run; that 3 MB file has 69,000
+	DocumentNodes  = 1_000_000 // in one document that needs yaml.v3, which takes three times the memory
 	AliasedNodes   = 1_000_000
 	AliasRatio     = 100 // nodes that aliases expand to, for each node that is written, as in Kubernetes' own parser
 )
@@ -25,6 +27,8 @@ var (
 	ErrArchiveBytes   = Error(fmt.Sprintf("unpacks to more than the limit of %d MiB for an archive", ArchiveBytes>>20))
 	ErrArchiveEntries = Error(fmt.Sprintf("holds more than the limit of %d entries for an archive", ArchiveEntries))
 	ErrNesting        = Error(fmt.Sprintf("nested deeper than the limit of %d levels", Nesting))
+	ErrNodes          = Error(fmt.Sprintf("with the rest of the input it has more than the limit of %d YAML nodes for a run", Nodes))
+	ErrDocumentNodes  = Error(fmt.Sprintf("has more than the limit of about %d nodes for a YAML document with anchors, tags, CRLF or a syntax error", DocumentNodes))
 	ErrAliasedNodes   = Error(fmt.Sprintf("YAML aliases expand past the limit of %d nodes, or of %d times the document", AliasedNodes, AliasRatio))
 	ErrAliasCycle     = Error("a YAML alias refers to a node that contains it, so it expands past any limit")
 )

@@ -75,8 +75,9 @@ func recognise(root value, all []value) *spec {
 // parse returns the root of each document, or the items of one that is a list.
 func parse(file *artifact.File) ([]value, error) {
 	var roots []value
+	var nodes yamldoc.Budget
 	for _, chunk := range yamldoc.Split(file.Source) {
-		parsed, err := yamldoc.Parse(file.Source[chunk.Start:chunk.End])
+		parsed, err := nodes.Parse(file.Source[chunk.Start:chunk.End])
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
 		}

@@ -117,12 +117,12 @@ func (r *chartReader) document(file releases.File) (*artifact.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return documentAt(f, 0, len(f.Source))
+	return documentAt(&r.load.Nodes, f, 0, len(f.Source))
 }
 
 // documentAt parses the first document in a range of the source.
-func documentAt(f *artifact.File, start, end int) (*artifact.Document, error) {
-	parsed, err := yamldoc.Parse(f.Source[start:end])
+func documentAt(nodes *yamldoc.Budget, f *artifact.File, start, end int) (*artifact.Document, error) {
+	parsed, err := nodes.Parse(f.Source[start:end])
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Path, err)
 	}
@@ -135,14 +135,14 @@ func (r *chartReader) values(chart *Chart, file releases.File) error {
 		return err
 	}
 	r.parsing.Go(func() error {
-		first, err := documentAt(f, 0, len(f.Source))
+		first, err := documentAt(&r.load.Nodes, f, 0, len(f.Source))
 		chart.Values = []*artifact.Document{first}
 		if err != nil || first.Root == nil {
 			return err
 		}
 		for _, chunk := range yamldoc.Split(f.Source) {
 			if chunk.Start > first.Root.Offset {
-				later, err := documentAt(f, chunk.Start, chunk.End)
+				later, err := documentAt(&r.load.Nodes, f, chunk.Start, chunk.End)
 				if err != nil {
 					return err
 				}

@@ -82,9 +82,9 @@ func isChannel(f *artifact.File) bool {
 }
 
 // parse reads the first document that holds anything, as kops does.
-func (c *Channel) parse() error {
+func (c *Channel) parse(nodes *yamldoc.Budget) error {
 	for _, d := range c.File.Split(srcmap.Verbatim(c.File.Source)) {
-		parsed, err := yamldoc.Parse(d.Mapped.String)
+		parsed, err := nodes.Parse(d.Mapped.String)
 		if err != nil {
 			return err
 		}

@@ -55,7 +55,7 @@ func claimChannels(ctx context.Context, load *artifact.Load, files []*artifact.F
 			continue
 		}
 		channel := &Channel{File: f, fingerprints: map[*artifact.File]string{}}
-		if err := channel.parse(); err != nil {
+		if err := channel.parse(&load.Nodes); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Path, err)
 		}
 		unit := &artifact.Unit{

@@ -11,15 +11,14 @@ import (
 // converter turns yaml.v3's tree into ours. It limits the size and depth of the tree with its aliases expanded,
 // so that any later walk of the tree is safe.
 type converter struct {
-	doc      *Document
-	lines    *lineTable
-	isJSON   bool
-	anchors  map[*yaml.Node]anchored
-	spare    []Node // nodes are allocated in batches
-	count    int    // nodes so far, counting those behind each alias
-	aliased  int
-	deepest  int
-	nextSize int
+	tree
+
+	lines      *lineTable
+	hasSlashes bool // see withYAMLEscapes
+	anchors    map[*yaml.Node]anchored
+	count      int // nodes so far, counting those behind each alias
+	aliased    int
+	deepest    int
 }
 
 type anchored struct {
@@ -37,7 +36,13 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 	countBefore, deepestBefore := c.count, c.deepest
 	c.count++
 	c.deepest = depth
-	n := c.newNode(from)
+	n := c.copyOf(from)
+	switch {
+	case n == nil:
+		return nil, limits.ErrNodes
+	case c.nodes > limits.DocumentNodes:
+		return nil, limits.ErrDocumentNodes
+	}
 	for i, child := range from.Content {
 		converted, err := c.convert(child, depth+1)
 		if err != nil {
@@ -55,7 +60,7 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 	switch {
 	case n.Kind == Mapping:
 		c.checkKeys(n)
-	case n.Kind == Scalar && (n.Value != "" || n.Style != Plain):
+	case n.isWrittenScalar():
 		c.doc.scalars = append(c.doc.scalars, n)
 	}
 	if from.Anchor != "" {
@@ -84,14 +89,12 @@ func (c *converter) resolve(anchor *yaml.Node, depth int) (*Node, error) {
 	return target.node, nil
 }
 
-func (c *converter) newNode(from *yaml.Node) *Node {
-	if len(c.spare) == 0 {
-		c.nextSize = min(2*c.nextSize+8, 512)
-		c.spare = make([]Node, c.nextSize)
+// copyOf returns a node like from, with room for its children, or nil if the budget has run out.
+func (c *converter) copyOf(from *yaml.Node) *Node {
+	n := c.newNode(c.lines.offset(from.Line-1, from.Column-1))
+	if n == nil {
+		return nil
 	}
-	n := &c.spare[0]
-	c.spare = c.spare[1:]
-	n.Offset = c.lines.offset(from.Line-1, from.Column-1)
 	n.Value = from.Value
 	if from.Style&yaml.TaggedStyle != 0 {
 		n.Tag = from.Tag
@@ -99,9 +102,7 @@ func (c *converter) newNode(from *yaml.Node) *Node {
 	if from.Kind == yaml.ScalarNode && (n.Tag != "" || from.Anchor != "") && (from.Value != "" || from.Style&^yaml.TaggedStyle != 0) {
 		n.Offset = afterProperties(c.doc.Text, n.Offset)
 	}
-	if len(from.Content) > 0 {
-		n.children = make([]*Node, len(from.Content))
-	}
+	n.children = c.newChildren(len(from.Content))
 	switch {
 	case from.Kind == yaml.MappingNode:
 		n.Kind = Mapping
@@ -114,7 +115,7 @@ func (c *converter) newNode(from *yaml.Node) *Node {
 	case from.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
 		n.Style = Block
 	}
-	if c.isJSON {
+	if c.hasSlashes {
 		n.Value = strings.ReplaceAll(n.Value, "\a", "/")
 	}
 	return n
@@ -131,19 +132,13 @@ func afterProperties(text string, offset int) int {
 
 // checkKeys notes repeated keys and keys that JSON cannot have, and resolves merge keys.
 func (c *converter) checkKeys(mapping *Node) {
-	seen := make(map[string]*Node, 8)
+	c.findDuplicates(mapping)
 	merges := false
-	for i := 0; i < len(mapping.children); i += 2 {
-		switch key := mapping.children[i]; {
-		case key.Kind != Scalar:
+	for key := range mapping.Entries() {
+		if key.Kind != Scalar {
 			c.fail(mapping, "a key is itself a mapping or a list, as happens with an unquoted {{ … }}")
-		case isMergeKey(key):
-			merges = true
-		case seen[key.Value] != nil:
-			c.doc.Duplicates = append(c.doc.Duplicates, Duplicate{mapping, seen[key.Value], key})
-		default:
-			seen[key.Value] = key
 		}
+		merges = merges || isMergeKey(key)
 	}
 	if merges {
 		c.merge(mapping)

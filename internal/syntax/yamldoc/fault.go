@@ -58,6 +58,7 @@ func failureOf(decoder *yaml.Decoder, err error) *failure {
 const (
 	endInQuotes     = "found unexpected end of stream"
 	missingComma    = "did not find expected ','"
+	tooManyTokens   = "the guard stopped the parser"
 	hiddenSeparator = "a second document starts at a --- that clients do not see; lines must end in LF or CRLF"
 )
 

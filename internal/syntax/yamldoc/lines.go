@@ -11,7 +11,7 @@ const blanks = " \t\r\n"
 // and also ends a line at a lone CR, U+0085, U+2028 and U+2029.
 type lineTable struct {
 	text   string
-	starts []int
+	starts []int32
 	wide   []bool // by line: it has a character of several bytes
 	// The last result of offset. A later column of the same line is counted from here.
 	line, column, at int
@@ -19,7 +19,7 @@ type lineTable struct {
 
 func newLineTable(text string) *lineTable {
 	count := strings.Count(text, "\n") + 1
-	t := &lineTable{text: text, starts: make([]int, 0, count), wide: make([]bool, 0, count), line: -1}
+	t := &lineTable{text: text, starts: make([]int32, 0, count), wide: make([]bool, 0, count), line: -1}
 	at := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
 	for line := range strings.SplitAfterSeq(text[at:], "\n") {
 		wide := !isASCII(line)
@@ -37,20 +37,8 @@ func newLineTable(text string) *lineTable {
 }
 
 func (t *lineTable) addLine(start int, wide bool) {
-	t.starts = append(t.starts, start)
+	t.starts = append(t.starts, int32(start)) //nolint:gosec // limits.FileBytes is far lower
 	t.wide = append(t.wide, wide)
-}
-
-// isASCII looks at eight bytes at a time: every byte of every file passes through it.
-func isASCII(text string) bool {
-	var seen byte
-	for ; len(text) >= 8; text = text[8:] {
-		seen |= text[0] | text[1] | text[2] | text[3] | text[4] | text[5] | text[6] | text[7]
-	}
-	for i := range len(text) {
-		seen |= text[i]
-	}
-	return seen < utf8.RuneSelf
 }
 
 func isUnicodeBreak(r rune) bool { return r == '\u0085' || r == '\u2028' || r == '\u2029' }
@@ -61,11 +49,11 @@ func (t *lineTable) offset(line, column int) int {
 		return len(t.text)
 	}
 	if !t.wide[line] {
-		return min(t.starts[line]+column, len(t.text))
+		return min(int(t.starts[line])+column, len(t.text))
 	}
 	if line != t.line || column < t.column {
 		t.line, t.column = line, 0
-		t.at = t.starts[line]
+		t.at = int(t.starts[line])
 	}
 	for ; t.column < column && t.at < len(t.text); t.column++ {
 		_, width := utf8.DecodeRuneInString(t.text[t.at:])

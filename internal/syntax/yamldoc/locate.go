@@ -21,6 +21,10 @@ type Place struct {
 
 // Locate returns the place of an offset. It is not safe for concurrent use.
 func (d *Document) Locate(offset int) Place {
+	if !d.scalarsListed {
+		d.scalarsListed = true
+		d.listScalars(d.Root)
+	}
 	var place Place
 	gapStart := 0
 	if i := sort.Search(len(d.scalars), func(i int) bool { return d.scalars[i].Offset > offset }) - 1; i >= 0 && d.Root != nil {
@@ -41,6 +45,22 @@ func (d *Document) Locate(offset int) Place {
 	place.InComment = strings.Contains(d.Text[max(lineStart, gapStart):offset], "#")
 	return place
 }
+
+// listScalars walks a tree that has no aliases.
+func (d *Document) listScalars(n *Node) {
+	if n == nil {
+		return
+	}
+	if n.isWrittenScalar() {
+		d.scalars = append(d.scalars, n)
+	}
+	for _, child := range n.children {
+		d.listScalars(child)
+	}
+}
+
+// isWrittenScalar reports whether the node is a scalar with any text, which an empty value has not.
+func (n *Node) isWrittenScalar() bool { return n.Kind == Scalar && (n.Value != "" || n.Style != Plain) }
 
 // path returns the keys that lead to where the node is written.
 func (n *Node) path() []string {

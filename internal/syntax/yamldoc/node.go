@@ -1,5 +1,7 @@
 // Package yamldoc parses YAML into a small tree with byte offsets, and reads it as Kubernetes does.
-// It is the only importer of yaml.v3.
+//
+// It has two parsers. A fast one of its own reads ordinary, valid YAML. All else goes to yaml.v3, which is the
+// reference for both and the source of every fault. No other package imports yaml.v3.
 package yamldoc
 
 import (

@@ -19,9 +19,10 @@ type Document struct {
 	Fault      *Fault
 	Duplicates []Duplicate
 
-	scalars     []*Node // those with text, in the order in which they are written
-	lastLocated *Node
-	lastEnd     int
+	scalars       []*Node // those with text, in the order in which they are written
+	scalarsListed bool    // the fast parser leaves that to the first call of Locate
+	lastLocated   *Node
+	lastEnd       int
 }
 
 // Duplicate is a key that its mapping already has.
@@ -31,11 +32,43 @@ type Duplicate struct {
 
 // Parse reads the first document of text; see Split for files with several.
 // Invalid YAML is reported in Document.Fault. The only errors are those of package limits.
-func Parse(text string) (*Document, error) {
+//
+// A caller that keeps the documents of many files uses one Budget for all of them.
+func Parse(text string) (*Document, error) { return new(Budget).Parse(text) }
+
+// Parse is the package's Parse, and fails once the budget's documents have too many nodes together.
+func (b *Budget) Parse(text string) (*Document, error) {
+	if doc, err := b.parseFast(text); doc != nil || err != nil {
+		return doc, err
+	}
+	return b.parseFully(text)
+}
+
+// parseFast returns neither a document nor an error if the text needs yaml.v3.
+func (b *Budget) parseFast(text string) (*Document, error) {
 	doc := &Document{Text: text}
-	readable, isJSON := withYAMLEscapes(text)
+	p := fastParser{tree: tree{doc: doc, budget: b}, text: text, open: make([]*Node, 0, 32)}
+	root, ok := p.document()
+	switch {
+	case p.exhausted, ok && !p.charge():
+		return nil, limits.ErrNodes
+	case !ok:
+		p.refund()
+		return nil, nil
+	}
+	doc.Root = root
+	return doc, nil
+}
+
+// parseFully parses with yaml.v3.
+func (b *Budget) parseFully(text string) (*Document, error) {
+	defer waitForTurn(text)()
+	doc := &Document{Text: text, scalarsListed: true}
+	readable, hasSlashes := withYAMLEscapes(text)
 	root, failure := decode(readable)
 	switch {
+	case failure != nil && failure.problem == tooManyTokens:
+		return nil, limits.ErrDocumentNodes
 	case failure != nil && strings.Contains(failure.problem, "exceeded max depth"):
 		return nil, limits.ErrNesting
 	case failure != nil:
@@ -44,10 +77,13 @@ func Parse(text string) (*Document, error) {
 	case root == nil:
 		return doc, nil
 	}
-	c := converter{doc: doc, lines: newLineTable(text), isJSON: isJSON}
+	c := converter{tree: tree{doc: doc, budget: b}, lines: newLineTable(text), hasSlashes: hasSlashes}
 	converted, err := c.convert(root, 1)
 	if err != nil {
 		return nil, err
+	}
+	if !c.charge() {
+		return nil, limits.ErrNodes
 	}
 	if doc.Fault == nil && converted.Type() != Null {
 		doc.Root = converted
@@ -58,8 +94,10 @@ func Parse(text string) (*Document, error) {
 // decode returns the root of the first document, or nil if there is none.
 func decode(text string) (*yaml.Node, *failure) {
 	var document yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder, guard := newDecoder(text)
 	switch err := decoder.Decode(&document); {
+	case guard.exceeded:
+		return nil, &failure{problem: tooManyTokens}
 	case errors.Is(err, io.EOF):
 		return nil, nil
 	case err != nil:
@@ -70,6 +108,8 @@ func decode(text string) (*yaml.Node, *failure) {
 	switch err := decoder.Decode(&rest); {
 	case errors.Is(err, io.EOF), err == nil && rest.Content[0].Tag == "!!null", len(Split(text)) > 1:
 		return document.Content[0], nil
+	case guard.exceeded:
+		return nil, &failure{problem: tooManyTokens}
 	case err != nil:
 		return nil, failureOf(decoder, err)
 	}
@@ -80,17 +120,19 @@ var jsonEscape = regexp.MustCompile(`\\(u[dD][89a-fA-F]..|.)`)
 
 // withYAMLEscapes replaces the two JSON escapes that yaml.v3 rejects by escapes of the same length, so offsets stay right.
 // \/ becomes \a, which JSON does not have, so the converter can turn it back. A surrogate becomes U+FFFD.
-func withYAMLEscapes(text string) (readable string, changed bool) {
+func withYAMLEscapes(text string) (readable string, hasSlashes bool) {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") || !strings.Contains(text, `\`) || !json.Valid([]byte(text)) {
 		return text, false
 	}
-	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
+	readable = jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
 		switch {
 		case escape == `\/`:
+			hasSlashes = true
 			return `\a`
 		case len(escape) == len(`\ufffd`):
 			return `\ufffd`
 		}
 		return escape
-	}), true
+	})
+	return readable, hasSlashes
 }

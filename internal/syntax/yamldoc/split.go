@@ -3,6 +3,8 @@ package yamldoc
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/compatctl/compatctl/internal/limits"
 )
 
 // Separator is the kind of line that opens a chunk. Kubernetes tools cut a file at lines before they
@@ -25,12 +27,16 @@ type Chunk struct {
 	SeparatorStart int
 }
 
+// mostChunks is one more than Budget.AddDocuments takes.
+const mostChunks = limits.Nodes/nodesPerDocument + 1
+
 // Split cuts text into chunks, so that each document can be parsed, and can fail, on its own.
+// It stops cutting when there are more than a Budget has room for.
 func Split(text string) []Chunk {
 	chunks := []Chunk{{End: len(text)}}
 	at := 0
 	for line := range strings.Lines(text) {
-		if separator := separatorOf(line); separator != NoSeparator {
+		if separator := separatorOf(line); separator != NoSeparator && len(chunks) < mostChunks {
 			start := at + len(line)
 			if separator == ContentSeparator {
 				start = at + len(line) - len(strings.TrimLeft(line, "-"))
@@ -50,7 +56,7 @@ func Split(text string) []Chunk {
 func splitJSON(text string) []Chunk {
 	chunks := []Chunk{{End: len(text)}}
 	decoder := json.NewDecoder(strings.NewReader(text))
-	for decoder.Decode(new(json.RawMessage)) == nil {
+	for len(chunks) < mostChunks && decoder.Decode(new(json.RawMessage)) == nil {
 		rest := strings.TrimLeft(text[decoder.InputOffset():], blanks)
 		if !strings.HasPrefix(rest, "{") {
 			break
