@@ -63,13 +63,15 @@ func ParsePolicy(path string, data []byte) (*Policy, error) {
 
 var gitHubSource = regexp.MustCompile(`^github:([\w.:-]+/)?[\w.-]+/[\w.-]+$`)
 
+var otherSource = regexp.MustCompile(`^(git:[^:]*|oci://\S+|helm:https?://\S+)$`)
+
 // locate makes a source independent of the folder in which compatctl runs.
 func (p *Policy) locate(source string) (string, error) {
 	switch {
-	case gitHubSource.MatchString(source), filepath.IsAbs(source):
+	case gitHubSource.MatchString(source), otherSource.MatchString(source), filepath.IsAbs(source):
 		return source, nil
 	case strings.HasPrefix(source, "github:"), strings.HasPrefix(source, "github.com/"), strings.Contains(source, "://"):
-		return "", errors.New("write a path, or github:OWNER/REPO without a tag")
+		return "", errors.New("write a path, git:, oci://HOST/PATH, helm:URL/CHART, or github:OWNER/REPO without a tag")
 	}
 	return filepath.Join(filepath.Dir(p.path), filepath.FromSlash(source)), nil
 }

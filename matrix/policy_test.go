@@ -93,7 +93,7 @@ func TestPolicyFaults(t *testing.T) {
 		"version: 1\nartifacts: a\nartifacts: b": `3:1: the key "artifacts" is given twice`,
 		"version: 1\n---\nwaivers: []":           "2:1: a second document",
 		"version: 1\n<<<<<<< HEAD\nartifacts: a": "2:1: a merge conflict",
-		"version: 1\nrepository: https://github.com/a/b":                                      "2:13: write a path, or github:OWNER/REPO",
+		"version: 1\nrepository: https://github.com/a/b":                                      "2:13: write a path, git:",
 		"version: 1\nwaivers: {rule: x}":                                                      "2:10: a list is expected",
 		"version: 1\nwaivers:\n- rule: x":                                                     `3:3: a waiver needs the key "reason"`,
 		"version: 1\nwaivers:\n- {rule: x, reason: ' '}":                                      "3:21: the text is empty",

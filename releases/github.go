@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -18,16 +17,12 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-func (o *Opener) client() *github.Client {
-	return github.New(fetch.New(fetch.Options{Offline: o.Offline, Progress: o.Progress}), os.Getenv)
-}
-
 func (o *Opener) listGitHub(ctx context.Context, source, name string) ([]Listed, error) {
 	repo, tag, err := github.ParseSource(source)
 	if err != nil {
 		return nil, err
 	}
-	client := o.client()
+	client := o.session.github
 	if tag != "" {
 		release, err := client.Release(ctx, repo, tag)
 		if err != nil {

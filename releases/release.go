@@ -61,20 +61,35 @@ func (f File) Read() ([]byte, error) {
 const StdinPath = "<stdin>"
 
 // Opener opens sources. The zero value has no standard input and shows no progress.
-// For GitHub it takes tokens, servers and the cache folder from the environment. It is safe for concurrent use.
+// It takes GitHub's tokens and servers and the cache folder from the environment, and the credentials for charts
+// from where Helm and Docker store them. It is safe for concurrent use.
 type Opener struct {
 	Stdin    io.Reader // what "-" stands for
 	Offline  bool      // touch no network
 	Progress io.Writer // shows downloads, but only if it is a terminal
 	// StayInside follows no link to what Release.Outside describes: such a file cannot be read, and such a folder is skipped.
 	StayInside bool
+	// PlainHTTP allows HTTP for Helm repositories and registries that are not on loopback. No credentials are sent over it.
+	PlainHTTP bool
+
+	GitFolder string // what git:REF means by "the same path", and whose repository it reads; default: the current folder
+	GitFetch  bool   // fetch the commits and tags that the clone lacks from its remote, origin
+
+	session *session
 }
 
-// Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, "-", or github:[HOST/]OWNER/REPO@TAG.
+// Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, "-", or one of these:
+//
+//	github:[HOST/]OWNER/REPO@TAG
+//	git:[REF][:PATH]
+//	oci://HOST/PATH[:VERSION][@DIGEST]
+//	helm:URL/CHART[@VERSION]
+//
+// A chart's VERSION may be a range. Without VERSION or REF it reads the highest release.
 // Of a release on GitHub it downloads the YAML and JSON files at once, and any other when it is read, under ctx.
 func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 	if scheme, has := schemeOf(source); has {
-		return scheme.open(o, ctx, source)
+		return scheme.open(o.Session(), ctx, source)
 	}
 	if source == "-" && o.Stdin != nil {
 		data, err := limits.ReadAll(o.Stdin)
@@ -89,7 +104,7 @@ func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 	info, err := os.Stat(source)
 	switch {
 	case err != nil && (strings.HasPrefix(source, "https://") || strings.HasPrefix(source, "http://")):
-		return nil, errors.New("a URL is not a source: name a release as github:OWNER/REPO@TAG, or pipe a file to -")
+		return nil, errors.New("a URL is not a source: name a release as github:OWNER/REPO@TAG or a chart as helm:URL/CHART, or pipe a file to -")
 	case err != nil:
 		return nil, named(source, err)
 	}

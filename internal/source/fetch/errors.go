@@ -17,14 +17,17 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrOffline means that the answer would need the network.
 	ErrOffline = errors.New("needs the network: it is not in the cache, and --offline is set")
+	// ErrPlainHTTP means that a server which is not on loopback offers no HTTPS.
+	ErrPlainHTTP = errors.New("it is served over plain HTTP, which only --plain-http allows")
 
 	errCutShort = errors.New("the download was cut short")
 )
 
 // StatusError is a refusal other than a rate limit.
 type StatusError struct {
-	Status  int
-	Message string // the server's own words, if it gave any in JSON
+	Status    int
+	Message   string // the server's own words, if it gave any in JSON
+	Challenge string // the WWW-Authenticate header
 }
 
 func (e *StatusError) Error() string {
@@ -74,7 +77,7 @@ func refusal(answer *http.Response, secret http.Header) error {
 	if limit := rateLimit(answer, body.Message); limit != nil {
 		return limit
 	}
-	return &StatusError{answer.StatusCode, fmt.Sprintf("%.300s", withoutSecrets(body.Message, secret))}
+	return &StatusError{answer.StatusCode, fmt.Sprintf("%.300s", withoutSecrets(body.Message, secret)), answer.Header.Get("WWW-Authenticate")}
 }
 
 // withoutSecrets is needed because servers have been seen to echo a token in an error.

@@ -77,6 +77,8 @@ type Request struct {
 	Secret  http.Header // sent to the URL's own scheme, host and port only, and over plain HTTP only to loopback
 	Body    []byte
 	NoCache bool
+	// Immutable says that Check verifies a digest, so a cached answer that passes it needs no request.
+	Immutable bool
 	// Check may refuse an answer, which is then not cached. Get and Do return its error.
 	Check func(*Response) error
 	// StopAt may end the request at a redirect, whose path is then the answer's body.
@@ -145,6 +147,12 @@ func (c *Client) revalidate(ctx context.Context, store *cache.Cache, request Req
 		return nil, c.invalid
 	}
 	entry, _ := store.Get(request.URL)
+	if request.Immutable {
+		if cached := (&Response{Body: entry.Body}); request.check(cached) == nil {
+			return cached, nil
+		}
+		entry = cache.Entry{}
+	}
 	response, err := c.retry(ctx, request, target, entry.ETag)
 	if errors.Is(err, ErrNotFound) && !entry.Missing {
 		store.Put(request.URL, cache.Entry{Missing: true})

@@ -1,0 +1,36 @@
+package artifact
+
+import (
+	"context"
+
+	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
+)
+
+// Locator is a Format that can find its units in a repository without loading them. Each is then gated by itself.
+// The files that no Locator takes are gated folder by folder.
+type Locator interface {
+	// Locate must be cheap: it runs over every file of a repository, even if only one unit has changed.
+	// It does not fail on a faulty file. It returns the unit all the same, so that a rule reports the fault.
+	Locate(ctx context.Context, listing *Listing) ([]Site, error)
+}
+
+// Listing is the files of a repository, or of a folder in it.
+type Listing struct {
+	Root  string          // the folder that was listed
+	Files []releases.File // those that earlier formats have left, sorted by Name, which starts at Root
+	// Opener opens what Files lacks. It touches no network.
+	Opener *releases.Opener
+}
+
+// Site is where a unit lies. All paths are as in releases.File.Path.
+type Site struct {
+	Path string // the folder that is opened as the unit's source
+	// Files, if set, are the unit's source in place of the whole folder.
+	Files   []releases.File
+	Name    string         // empty if it has none but its path
+	Version matrix.Version // zero if the unit names none
+	// Uses holds the other files and folders that the unit reads, directly or not. A change there changes the unit,
+	// and later formats are not offered them.
+	Uses []string
+}
