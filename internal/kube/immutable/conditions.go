@@ -1,0 +1,103 @@
+package immutable
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+)
+
+// conditions holds what Field.When may name: the updates to which a row applies.
+var conditions = map[string]func(Update) bool{
+	"suspended":     isSuspended,
+	"not-suspended": func(u Update) bool { return !isSuspended(u) },
+	"elastic":       isElastic,
+	"not-elastic":   func(u Update) bool { return !isElastic(u) },
+	"not-gated":     func(u Update) bool { return u.Old.Node.Get("spec", "schedulingGates").Len() == 0 },
+
+	"has-cluster-ip": hasClusterIP,
+	"not-headless":   func(u Update) bool { return hasClusterIP(u) && !u.bothHave("None", "spec", "clusterIP") },
+	"load-balancer":  func(u Update) bool { return u.bothHave("LoadBalancer", "spec", "type") },
+	"local-load-balancer": func(u Update) bool {
+		return u.bothHave("LoadBalancer", "spec", "type") && u.bothHave("Local", "spec", "externalTrafficPolicy")
+	},
+
+	"shrinks": shrinks,
+	"grows":   func(u Update) bool { return compareSizes(requestOf(u.New), requestOf(u.Old)) > 0 },
+	// A volume's node affinity may move from a beta label to the stable one.
+	"no-beta-labels": func(u Update) bool { return !mentions(u.Old.Node.Get("spec", "nodeAffinity"), "beta.kubernetes.io/") },
+
+	"marked-immutable": func(u Update) bool { return isTrue(u.Old.Node.Get("immutable")) },
+	"same-api-version": func(u Update) bool { return u.bothHave(u.Old.Node.Text("apiVersion"), "apiVersion") },
+}
+
+func (u Update) bothHave(text string, keys ...string) bool {
+	return u.Old.Node.Text(keys...) == text && u.New.Node.Text(keys...) == text
+}
+
+func isTrue(n *yamldoc.Node) bool {
+	value, _ := n.Bool()
+	return value
+}
+
+func isSuspended(u Update) bool { return isTrue(u.Old.Node.Get("spec", "suspend")) }
+
+// isElastic reports whether a Job is indexed, and its completions move together with its parallelism.
+func isElastic(u Update) bool {
+	spec := u.New.Node.Get("spec")
+	parallelism := spec.Text("parallelism")
+	if parallelism == "" {
+		parallelism = "1"
+	}
+	return spec.Text("completionMode") == "Indexed" && spec.Text("completions") == parallelism
+}
+
+func hasClusterIP(u Update) bool {
+	return !slices.ContainsFunc([]Object{u.Old, u.New}, func(o Object) bool {
+		kind := o.Node.Get("spec", "type")
+		return kind.Text() == "ExternalName" || o.isUnknown(kind)
+	})
+}
+
+func requestOf(claim Object) string {
+	return claim.Node.Text("spec", "resources", "requests", "storage")
+}
+
+// shrinks leaves out a claim whose expansion has failed: it may go back to anything above its capacity.
+func shrinks(u Update) bool {
+	request := requestOf(u.New)
+	return compareSizes(request, requestOf(u.Old)) < 0 && compareSizes(request, u.Old.Node.Text("status", "capacity", "storage")) <= 0
+}
+
+// compareSizes returns 0 if either is not a quantity.
+func compareSizes(a, b string) int {
+	first, isFirst := quantity(a)
+	second, isSecond := quantity(b)
+	if !isFirst || !isSecond {
+		return 0
+	}
+	return first.Cmp(second)
+}
+
+// quantity refuses an exponent of three digits or more, since arithmetic on it takes unbounded time.
+func quantity(text string) (resource.Quantity, bool) {
+	if i := strings.IndexAny(text, "eE"); len(text) > 64 || i >= 0 && len(strings.TrimLeft(text[i+1:], "+-")) > 2 {
+		return resource.Quantity{}, false
+	}
+	q, err := resource.ParseQuantity(text)
+	return q, err == nil
+}
+
+func mentions(n *yamldoc.Node, text string) bool {
+	if n == nil {
+		return false
+	}
+	for child := range n.Children() {
+		if mentions(child, text) {
+			return true
+		}
+	}
+	return strings.Contains(n.Value, text)
+}
