@@ -19,23 +19,33 @@ func versionsOf(crd *artifact.Object) []crds.Version {
 	return versions
 }
 
-func (c *comparison) compareCRDs() {
-	before, after := c.before.index(crdKind), c.after.index(crdKind)
-	for _, crd := range after.all {
-		switch old := c.predecessor(crd, before, after); {
-		case old != nil && old.Document.Document != crd.Document.Document:
-			c.compareVersions(old, crd)
-		case before.first[identify(crd)] == nil && !c.before.isPartial() && !c.before.mayHold(crd.Name):
-			for _, v := range versionsOf(crd) {
-				if v.Served {
-					c.add(versionChange(CRDAdded, crd, v))
-				}
+// compareCRDSets reports the CRDs that come and go.
+func (c *comparison) compareCRDSets() {
+	for _, m := range c.after.all {
+		crd := m.object
+		isNew := crd.Kind == crdKind && len(c.before.byIdentity[m.identity]) == 0
+		if !isNew || c.before.isPartial() || c.before.isIncomplete() || c.before.mayDefine(crd.Name) {
+			continue
+		}
+		for _, v := range versionsOf(crd) {
+			if v.Served {
+				c.add(versionChange(CRDAdded, crd, v))
 			}
 		}
 	}
+	if c.after.isIncomplete() {
+		return
+	}
 	hasComponents := slices.ContainsFunc(c.after.applied, func(f *artifact.File) bool { return f.Role == capi.Components })
-	for _, old := range before.all {
-		if after.first[identify(old)] != nil || c.after.mayHold(old.Name) {
+	for _, m := range c.before.all {
+		old := m.object
+		if old.Kind != crdKind {
+			continue
+		}
+		// One that was in the plain install, and now needs a setting, is deleted for those who lack the setting.
+		kept := c.after.byIdentity[m.identity]
+		isKept := slices.ContainsFunc(kept, func(k member) bool { return k.variant.Use == artifact.Required || m.variant.Use != artifact.Required })
+		if isKept || len(kept) == 0 && c.after.mayDefine(old.Name) {
 			continue
 		}
 		from := old.Document.File
@@ -49,11 +59,21 @@ func (c *comparison) compareCRDs() {
 	}
 }
 
+// compareCRD compares two definitions of one kind.
+func (c *comparison) compareCRD(p *pair) {
+	if p.update == artifact.Untouched {
+		return
+	}
+	c.compareVersions(p)
+	c.compareCRDSpecs(p)
+}
+
 func versionChange(kind Kind, crd *artifact.Object, v crds.Version) Change {
 	return Change{Kind: kind, Subject: crd.Show("metadata", "name"), Version: crd.Document.Show(v.Name), At: crd.Document.At(v.Name)}
 }
 
-func (c *comparison) compareVersions(old, crd *artifact.Object) {
+func (c *comparison) compareVersions(p *pair) {
+	old, crd := p.old, p.object
 	before, after := versionsOf(old), versionsOf(crd)
 	if before == nil || after == nil {
 		return
@@ -70,7 +90,7 @@ func (c *comparison) compareVersions(old, crd *artifact.Object) {
 	for _, is := range after {
 		was := unmatched[is.Name.Value]
 		delete(unmatched, is.Name.Value)
-		c.compareVersion(old, crd, was, is)
+		c.compareVersion(p, was, is)
 		if !is.Storage {
 			continue
 		}
@@ -78,33 +98,35 @@ func (c *comparison) compareVersions(old, crd *artifact.Object) {
 		change.From = wasStored
 		stored = change.Version
 		if wasStored != "" && !was.Storage {
-			c.add(change)
+			c.addFor(p, change)
 		}
 	}
 	for _, was := range before {
 		if _, gone := unmatched[was.Name.Value]; gone {
-			c.add(removal(old, crd, was, stored))
+			c.addFor(p, removal(p, was, stored))
 		}
 	}
 }
 
 // compareVersion compares one version of a CRD. For a new version, was is the zero value.
-func (c *comparison) compareVersion(old, crd *artifact.Object, was, is crds.Version) {
+func (c *comparison) compareVersion(p *pair, was, is crds.Version) {
+	crd := p.object
 	switch {
 	case was.Served && is.Served:
 		if is.Deprecated && !was.Deprecated {
-			c.add(versionChange(VersionDeprecated, crd, is))
+			c.addFor(p, versionChange(VersionDeprecated, crd, is))
 		}
-		walk := schemaWalk{comparison: c, before: old.Document, after: crd.Document, version: versionChange(FieldRemoved, crd, is)}
-		walk.compare(was.Schema, is.Schema, is.Name)
+		c.compareSchemas(p, was, is)
+		c.compareVersionSettings(p, is)
 	case was.Served:
-		c.add(versionChange(VersionUnserved, crd, is))
+		c.addFor(p, versionChange(VersionUnserved, crd, is))
 	case is.Served:
-		c.add(versionChange(VersionAdded, crd, is))
+		c.addFor(p, versionChange(VersionAdded, crd, is))
 	}
 }
 
-func removal(old, crd *artifact.Object, was crds.Version, stored string) Change {
+func removal(p *pair, was crds.Version, stored string) Change {
+	old, crd := p.old, p.object
 	change := Change{
 		Kind: VersionRetired, Subject: crd.Show("metadata", "name"), Version: old.Document.Show(was.Name),
 		At: crd.At("metadata", "name"),
@@ -112,7 +134,7 @@ func removal(old, crd *artifact.Object, was crds.Version, stored string) Change 
 	switch {
 	case was.Storage:
 		change.Kind, change.To = StorageDropped, stored
-		change.Doubtful = old.Document.File.HasBranches() || crd.Document.File.HasBranches()
+		change.Doubtful = p.guessed || old.Document.File.HasBranches() || crd.Document.File.HasBranches()
 	case was.Served:
 		change.Kind = VersionRemoved
 	}

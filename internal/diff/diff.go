@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/kube/immutable"
 )
 
 // Kind is a kind of change.
@@ -51,9 +52,18 @@ const (
 	FieldRequired
 	FieldNarrowed // To: the new limit, in words
 
-	// Subject is a workload's kind and name.
-	SelectorChanged // From, To: the selector
-	ImageStale      // From: the tag
+	// The same, and To says what changes. Version is empty, and Field a path in the CRD, for a change outside the schemas.
+	BehaviourChanged // the same objects are accepted, and are stored, merged or served differently
+	NotUnderstood    // no check knows what the change means
+
+	// Subject is an object's kind and name.
+	SelectorChanged   // as ImmutableChanged, and To is words that follow "the selector"
+	ImmutableChanged  // Field: the immutable field; To: a sentence about its first difference
+	TransitionRefused // Field: where a CRD's rule on updates fails; To: the rule's message
+	ImageStale        // From: the tag
+
+	// Subject is a feature gate.
+	GateNewDefault // From, To: whether it is on
 
 	// Subject is a kops addon, and Version the id of its variant.
 	AddonAdded   // To: its version
@@ -72,6 +82,10 @@ type Change struct {
 	At artifact.Location
 	// Doubtful marks a change that may not affect users, or that depends on a branch of a template.
 	Doubtful bool
+	// Unless says, of a doubtful refusal by the API server, when the update succeeds after all.
+	Unless    string
+	Immutable *immutable.Field // the row of the table that refuses it
+	Scope     *Scope           // nil for a change of the release as a whole
 }
 
 // List is the changes of one step, in the order of the files.
@@ -82,15 +96,31 @@ func Between(previous, current *artifact.Set) List {
 	if previous == nil {
 		previous = &artifact.Set{}
 	}
-	c := &comparison{before: newRelease(previous), after: newRelease(current), seen: map[Change]bool{}}
+	c := &comparison{before: newRelease(previous), after: newRelease(current), seen: map[changeKey]int{}}
 	c.pairFiles()
 	c.compareFiles()
 	c.compareVariables()
 	c.compareMetadata()
-	c.compareCRDs()
-	c.compareWorkloads()
+	c.compareCRDSets()
+	pairs := c.pairObjects()
+	c.compareObjects(pairs)
+	c.compareManagers(pairs)
+	c.compareGates(pairs)
 	c.compareAddons()
 	return c.list
+}
+
+// compareObjects compares each object with the one that it is applied over.
+func (c *comparison) compareObjects(pairs []*pair) {
+	for _, p := range pairs {
+		if p.old.Node == p.object.Node {
+			continue // documents with the same text share their nodes
+		}
+		c.compareImmutable(p)
+		if p.object.Kind == crdKind {
+			c.compareCRD(p)
+		}
+	}
 }
 
 // Of returns the changes of some kinds.
@@ -104,9 +134,11 @@ func (l List) Of(kinds ...Kind) List {
 	return selected
 }
 
-// Fields returns the changes within served versions, the most serious kinds first.
+// Fields returns the changes that narrow a served version: the most serious kinds first, and the status last.
 func (l List) Fields() List {
-	return slices.Concat(l.Of(FieldRemoved), l.Of(FieldRetyped), l.Of(FieldRequired), l.Of(FieldNarrowed))
+	all := slices.Concat(l.Of(FieldRemoved), l.Of(FieldRetyped), l.Of(FieldRequired), l.Of(FieldNarrowed))
+	inStatus := slices.DeleteFunc(slices.Clone(all), func(c Change) bool { return !c.IsInStatus() })
+	return append(slices.DeleteFunc(all, Change.IsInStatus), inStatus...)
 }
 
 // GroupBy divides the list by a key, in the order in which the keys first occur.
@@ -132,17 +164,44 @@ type comparison struct {
 	earlier       map[*artifact.File]*artifact.File // a current file's predecessor
 	later         map[*artifact.File]*artifact.File // the reverse
 	list          List
-	seen          map[Change]bool // without At
+	seen          map[changeKey]int // the index in list
+}
+
+// changeKey is what makes two changes the same one.
+type changeKey struct {
+	Change
+
+	unit, namespace string
 }
 
 // add records a change once, even if a bundle or a second components file repeats it. Changes to variables
 // are recorded for each file that is not a bundle, since users expand one file at a time.
 func (c *comparison) add(change Change) {
-	key := change
+	key := changeKey{Change: change}
 	key.At = artifact.Location{}
 	perFile := change.Kind <= VariableNewDefault && !c.after.bundles[change.At.Path]
-	if !c.seen[key] || perFile {
-		c.seen[key] = true
+	if _, repeats := c.seen[key]; !repeats || perFile {
+		c.seen[key] = len(c.list)
 		c.list = append(c.list, change)
 	}
+}
+
+// addFor records a change between two objects. If another variant has it too, it widens that one's scope.
+func (c *comparison) addFor(p *pair, change Change) {
+	key := changeKey{Change: change}
+	key.At = artifact.Location{}
+	if change.Immutable != nil || change.Kind == TransitionRefused {
+		key.To = ""
+		key.namespace = metadataText(p.object, "namespace")
+		if unit := p.scope.Variants[0].Unit; unit != nil {
+			key.unit = unit.Name
+		}
+	}
+	if i, repeats := c.seen[key]; repeats {
+		c.list[i].Scope = &Scope{Variants: slices.Concat(c.list[i].Scope.Variants, p.scope.Variants)}
+		return
+	}
+	change.Scope = p.scope
+	c.seen[key] = len(c.list)
+	c.list = append(c.list, change)
 }

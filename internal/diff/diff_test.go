@@ -60,6 +60,28 @@ func TestSchemas(t *testing.T) {
 		{"{maximum: 9}", "{maximum: 9.0, exclusiveMaximum: true}", "spec now has maximum 9.0, exclusive"},
 		{"{}", "{minimum: 0}", "spec now has minimum 0"},
 		{"{}", "{minItems: 0}", ""},
+		{"{pattern: a}", "{pattern: b}", "spec has another pattern, b"},
+		{"{pattern: a, description: a}", "{description: b}", ""},
+		{"{}", "{format: date-time}", "spec now has the format date-time"},
+		{"{}", "{format: int32}", ""},
+		{"{nullable: true}", "{nullable: false}", "spec is no longer nullable"},
+		{"{}", "{nullable: true}", ""},
+		{"{multipleOf: 4}", "{multipleOf: 2}", ""},
+		{"{multipleOf: 2}", "{multipleOf: 4}", "spec now has multipleOf 4"},
+		{"{x-kubernetes-preserve-unknown-fields: true}", "{}", "spec no longer keeps unknown fields"},
+		{"{additionalProperties: {type: string}}", "{properties: {a: {}}}", "spec no longer keeps unknown fields"},
+		{"{}", "{x-kubernetes-validations: [{rule: 'false'}]}", `spec has the new rule "false"`},
+		{"{x-kubernetes-validations: [{rule: a>1}, {rule: b}]}", "{x-kubernetes-validations: [{rule: a > 1, message: m}]}", ""},
+		{"{default: 1}", "{default: 2}", `spec defaults to "2" in place of "1"`},
+		{"{default: {a: 1, b: yes}}", "{default: {b: true, a: 1.0}}", ""},
+		{"{default: 1}", "{}", "spec no longer has a default"},
+		{"{}", "{x-kubernetes-list-type: atomic, x-kubernetes-map-type: granular}", ""},
+		{"{}", "{x-kubernetes-list-type: set}", "spec is now a list of type set, which refuses duplicates"},
+		{"{x-kubernetes-list-map-keys: [a]}", "{x-kubernetes-list-map-keys: [b]}", `spec is now keyed by "b"`},
+		{"{}", "{x-kubernetes-map-type: atomic}", "spec is now atomic for server-side apply"},
+		{"{oneOf: [{required: [a]}]}", "{oneOf: [{required: [b]}]}", "spec has a different oneOf"},
+		{"{oneOf: [{required: [a]}]}", "{}", ""},
+		{"{x-future: 1}", "{}", "spec no longer has x-future"},
 	} {
 		var got []string
 		for _, change := range Between(load(t, components, withSpec(c.was)), load(t, components, withSpec(c.is))) {
@@ -73,7 +95,7 @@ func TestSchemas(t *testing.T) {
 
 func TestOldFormSharesOneSchema(t *testing.T) {
 	old := "apiVersion: apiextensions.k8s.io/v1beta1\nkind: CustomResourceDefinition\nmetadata: {name: a.example.com}\n" +
-		"spec: {version: v1, validation: {openAPIV3Schema: {properties: {spec: {type: string}}}}}\n"
+		"spec: {version: v1, preserveUnknownFields: false, validation: {openAPIV3Schema: {properties: {spec: {type: string}}}}}\n"
 	list := Between(load(t, components, old), load(t, components, withSpec("{type: object}")))
 	if len(list) != 1 || list[0].Kind != FieldRetyped {
 		t.Errorf("got %+v, want one retyped field", list)

@@ -70,13 +70,7 @@ func (w *schemaWalk) narrowedEnum(oldSchema, newSchema *yamldoc.Node) string {
 	if len(oldSchema.Items()) == 0 {
 		return "now takes only " + someOf(newSchema.Items(), w.after.Show)
 	}
-	var dropped []*yamldoc.Node
-	allowed := valueSet(newSchema)
-	for _, value := range oldSchema.Items() {
-		if !allowed[value.Value] {
-			dropped = append(dropped, value)
-		}
-	}
+	dropped := missingItems(oldSchema, newSchema)
 	if len(dropped) == 0 {
 		return ""
 	}

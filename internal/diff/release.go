@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -15,7 +14,11 @@ type release struct {
 
 	applied []*artifact.File // bundles last, so that a change is found in the provider's own file first
 	bundles map[string]bool  // by path
-	unread  map[string]bool  // see mayHold
+	unread  map[string]bool  // see mayDefine
+
+	all         []member
+	byIdentity  map[identity][]member
+	installable int // the number of units that have variants
 }
 
 func newRelease(set *artifact.Set) *release {
@@ -32,24 +35,41 @@ func newRelease(set *artifact.Set) *release {
 		}
 	}
 	r.applied = append(r.applied, bundles...)
+	r.all = r.members()
+	r.byIdentity = byIdentity(r.all)
+	for u := range set.AllUnits() {
+		if len(u.Variants) > 0 {
+			r.installable++
+		}
+	}
 	return r
 }
 
 // isPartial reports whether one file was given, so that the absence of another means nothing.
 func (r *release) isPartial() bool { return len(r.Files) == 1 && r.Files[0].Path == r.Source }
 
-// mayHold reports whether a name occurs in text that gave no objects: a document with a fault, or a
-// Go template. An object of that name may then be there, although it was not found.
-func (r *release) mayHold(name string) bool {
+// isIncomplete reports whether the release may give more objects than were found.
+func (r *release) isIncomplete() bool {
+	for u := range r.AllUnits() {
+		if u.IsIncomplete() {
+			return true
+		}
+	}
+	return false
+}
+
+// mayDefine reports whether a CRD's name occurs in a definition that gave no object: a document with a fault,
+// or a template. The CRD may then be there, although it was not found.
+func (r *release) mayDefine(name string) bool {
 	if r.unread == nil {
 		r.unread = map[string]bool{}
 		for _, f := range r.Files {
 			if f.Role == artifact.Other || f.HasBranches() {
-				r.noteWords(f.Source)
+				r.noteNames(f.Source)
 			}
 			for _, d := range f.Documents {
 				if d.Fault != nil {
-					r.noteWords(d.Text)
+					r.noteNames(d.Text)
 				}
 			}
 		}
@@ -57,85 +77,16 @@ func (r *release) mayHold(name string) bool {
 	return r.unread[name]
 }
 
-func (r *release) noteWords(text string) {
+// noteNames notes the words of a text that defines CRDs, but for its comments.
+func (r *release) noteNames(text string) {
+	if !strings.Contains(text, crdKind) {
+		return
+	}
 	separates := func(c rune) bool { return c != '.' && c != '-' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
-	for word := range strings.FieldsFuncSeq(text, separates) {
-		r.unread[word] = true
-	}
-}
-
-// identity is what makes an object the same one to a cluster.
-type identity struct{ kind, namespace, name string }
-
-func identify(o *artifact.Object) identity {
-	id := identity{kind: o.Kind, name: metadataText(o, "name")}
-	if o.Kind != crdKind {
-		id.namespace = metadataText(o, "namespace")
-	}
-	return id
-}
-
-// metadataText returns a metadata field. For a dummy value it returns the source text, since all dummy values are equal.
-func metadataText(o *artifact.Object, key string) string {
-	n := o.Node.Get("metadata", key)
-	if o.Document.HasDummyValue(n) {
-		return o.Document.Show(n)
-	}
-	return n.Text()
-}
-
-type placed struct {
-	identity
-
-	file *artifact.File
-}
-
-// index holds a release's objects of some kinds: of those that repeat in a file, the first.
-type index struct {
-	all    []*artifact.Object
-	inFile map[placed]*artifact.Object
-	first  map[identity]*artifact.Object
-}
-
-// index leaves out cluster templates: what they make is not upgraded with the release.
-func (r *release) index(kinds ...string) index {
-	x := index{inFile: map[placed]*artifact.Object{}, first: map[identity]*artifact.Object{}}
-	var bundled []*artifact.Object
-	for o := range r.Objects() {
-		switch f := o.Document.File; {
-		case !slices.Contains(kinds, o.Kind), o.Name == "", f.Role == capi.ClusterTemplate:
-		case r.bundles[f.Path]:
-			bundled = append(bundled, o)
-		default:
-			x.add(o)
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		for word := range strings.FieldsFuncSeq(line, separates) {
+			r.unread[word] = true
 		}
 	}
-	for _, o := range bundled {
-		x.add(o)
-	}
-	return x
-}
-
-func (x *index) add(o *artifact.Object) {
-	key := placed{identify(o), o.Document.File}
-	if x.inFile[key] == nil {
-		x.all = append(x.all, o)
-		x.inFile[key] = o
-	}
-	if x.first[key.identity] == nil {
-		x.first[key.identity] = o
-	}
-}
-
-// predecessor returns what an object was in the previous release, or nil: the one in the same file,
-// or else one that has moved. A new variant beside a file that still has the object succeeds nothing.
-func (c *comparison) predecessor(o *artifact.Object, before, after index) *artifact.Object {
-	id := identify(o)
-	if old := before.inFile[placed{id, c.earlier[o.Document.File]}]; old != nil {
-		return old
-	}
-	if old := before.first[id]; old != nil && after.inFile[placed{id, c.later[old.Document.File]}] == nil {
-		return old
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/kube/crds"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
@@ -11,9 +12,23 @@ import (
 type schemaWalk struct {
 	*comparison
 
+	pair          *pair
 	before, after *artifact.Document
 	version       Change // names the CRD and the version
 	path          []string
+	// The CRD as a whole preserves unknown fields, as one of apiextensions.k8s.io/v1beta1 does by default.
+	keptAll, keepsAll bool
+}
+
+func (c *comparison) compareSchemas(p *pair, oldVersion, newVersion crds.Version) {
+	w := schemaWalk{
+		comparison: c, pair: p, before: p.old.Document, after: p.object.Document, version: versionChange(FieldRemoved, p.object, newVersion),
+		keptAll: preservesUnknownFields(p.old), keepsAll: preservesUnknownFields(p.object),
+	}
+	if oldVersion.Schema == nil && newVersion.Schema.Get("properties") != nil {
+		w.report(FieldNarrowed, newVersion.Name, "", "now has a schema")
+	}
+	w.compare(oldVersion.Schema, newVersion.Schema, newVersion.Name)
 }
 
 // compare reports values that oldSchema accepted and newSchema rejects, for the field at key. Either schema may be nil.
@@ -28,6 +43,7 @@ func (w *schemaWalk) compare(oldSchema, newSchema, key *yamldoc.Node) {
 	for _, limit := range w.newLimits(oldSchema, newSchema) {
 		w.report(FieldNarrowed, key, "", limit)
 	}
+	w.compareKeywords(oldSchema, newSchema, key)
 	w.compareProperties(oldSchema, newSchema, key)
 	w.within("[]", func() { w.compare(oldSchema.Get("items"), newSchema.Get("items"), key) })
 	w.within("*", func() { w.compare(oldSchema.Get("additionalProperties"), newSchema.Get("additionalProperties"), key) })
@@ -36,10 +52,14 @@ func (w *schemaWalk) compare(oldSchema, newSchema, key *yamldoc.Node) {
 func (w *schemaWalk) compareProperties(oldSchema, newSchema, key *yamldoc.Node) {
 	type property struct{ key, schema *yamldoc.Node }
 	now := map[string]property{}
+	wasOpen := takesAnyKey(oldSchema) && takesAnyKey(newSchema)
 	for name, schema := range newSchema.Get("properties").Entries() {
 		now[name.Value] = property{name, schema}
+		if wasOpen && len(w.path) > 0 && schema.Get("type") != nil && oldSchema.Get("properties", name.Value) == nil {
+			w.within(w.after.Show(name), func() { w.report(FieldNarrowed, name, "", "now has a schema") })
+		}
 	}
-	open := isTrue(newSchema, "x-kubernetes-preserve-unknown-fields") || newSchema.Get("additionalProperties").Type() == yamldoc.Object
+	open := w.keepsAll || takesAnyKey(newSchema)
 	for name, schema := range oldSchema.Get("properties").Entries() {
 		if len(w.path) == 0 && name.Value == "metadata" {
 			continue // the API server has its own schema for it
@@ -75,7 +95,7 @@ func (w *schemaWalk) report(kind Kind, at *yamldoc.Node, from, to string) {
 	if change.Field == "" {
 		change.Field = "."
 	}
-	w.add(change)
+	w.addFor(w.pair, change)
 }
 
 const intOrString = "integer or string"
@@ -124,4 +144,9 @@ func (c Change) FieldPredicate() string {
 	default:
 		return c.To
 	}
+}
+
+// IsInStatus reports whether Field lies in an object's status, which controllers write and users do not.
+func (c Change) IsInStatus() bool {
+	return c.Version != "" && (c.Field == "status" || strings.HasPrefix(c.Field, "status."))
 }

@@ -10,7 +10,8 @@ import (
 // joinBranches joins what one rule found in the several variants of a template with branches. What is in every
 // variant stays as it is. What is in only some becomes possible, and names its condition.
 func joinBranches(findings []rule.Finding) []rule.Finding {
-	joined, occurrences := gather(findings, func(at artifact.Location) []*artifact.Variant {
+	joined, occurrences := gather(findings, func(f rule.Finding) []*artifact.Variant {
+		at := f.At
 		if at.Document == nil || !at.File.HasBranches() {
 			return nil
 		}

@@ -115,6 +115,7 @@ func (r *Run) inspect(ctx context.Context) (err error) {
 		r.inspection, err = command.Inspect(ctx, r.Set)
 	}
 	r.Set.Install = &r.inspection.Install
+	r.Changes = diff.FromCluster(r.Set)
 	return err
 }
 

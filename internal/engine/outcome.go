@@ -30,7 +30,7 @@ func (r *Run) check(given rule.Pass) (*outcome, error) {
 	variants := variantJoiner{given.Set, given.Asked}
 	o.unchecked = unread(given.Set)
 	for _, each := range rules.All() {
-		if each.Check == nil || each.Compares && given.Previous == nil {
+		if each.Check == nil || each.Compares && given.Previous == nil && len(given.Changes) == 0 {
 			continue
 		}
 		pass := given

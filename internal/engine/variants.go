@@ -25,10 +25,10 @@ type occurrence struct {
 }
 
 // gather groups the findings by their key. It returns those for which variantsOf gives nothing as they are.
-func gather(findings []rule.Finding, variantsOf func(artifact.Location) []*artifact.Variant) (others []rule.Finding, groups [][]occurrence) {
+func gather(findings []rule.Finding, variantsOf func(rule.Finding) []*artifact.Variant) (others []rule.Finding, groups [][]occurrence) {
 	index := map[findingKey]int{}
 	for _, f := range findings {
-		variants := variantsOf(f.At)
+		variants := variantsOf(f)
 		if len(variants) == 0 {
 			others = append(others, f)
 			continue
@@ -64,8 +64,12 @@ type variantJoiner struct {
 }
 
 func (j variantJoiner) join(findings []rule.Finding) []rule.Finding {
-	joined, groups := gather(findings, func(at artifact.Location) []*artifact.Variant {
-		return slices.DeleteFunc(slices.Clone(at.Variants()), func(v *artifact.Variant) bool { return v.Unit.Branches != nil })
+	joined, groups := gather(findings, func(f rule.Finding) []*artifact.Variant {
+		variants := f.Variants
+		if variants == nil {
+			variants = f.At.Variants()
+		}
+		return slices.DeleteFunc(slices.Clone(variants), func(v *artifact.Variant) bool { return v.Unit.Branches != nil })
 	})
 	for _, group := range groups {
 		// A fault of the plain install is not reported again for each optional variant that has it too.

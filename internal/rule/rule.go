@@ -15,7 +15,7 @@ type Rule struct {
 	Fix         string
 	Limitations string // what the rule cannot see
 	Evidence    string // a link
-	// Compares marks a rule that runs only when there is a previous release. What it finds is wrong with
+	// Compares marks a rule that runs only when there is a previous release, or a cluster with objects to replace. What it finds is wrong with
 	// the step between the two, so its defects rule out no client version.
 	Compares bool
 	Check    func(*Pass)
@@ -37,6 +37,8 @@ type Finding struct {
 	// Optional marks what lies in a part that users must ask for; see artifact.Optional. The engine sets it
 	// for a finding in the documents of such a variant.
 	Optional bool
+	// Variants, if set, are those that the finding holds for, in place of all that have its location.
+	Variants []*artifact.Variant
 	Need     *Need // nil for a defect, which is wrong for every version of every client
 }
 
@@ -65,7 +67,7 @@ type Unchecked struct {
 type Pass struct {
 	Set      *artifact.Set
 	Previous *artifact.Set // nil without a previous release
-	Changes  diff.List     // from Previous to Set; empty without a previous release
+	Changes  diff.List     // from Previous to Set, or else from the cluster's objects
 	Whole    bool          // the files are a release that is to be published or installed
 	Patch    bool          // the step from Previous is a patch release, or is unknown
 	Asked    artifact.Asked

@@ -31,11 +31,7 @@ func (w *writer) upgradeActions() []string {
 		actions = append(actions, fmt.Sprintf("**`clusterctl upgrade` no longer works from the series %s**, which `metadata.yaml` no longer lists.",
 			phrase.Series(dropped, namesShown, verbatim)))
 	}
-	if workloads := distinct(w.changes.Of(diff.SelectorChanged), bySubject); len(workloads) > 0 {
-		actions = append(actions, fmt.Sprintf("**Delete %s before you apply this release over an earlier one.** %s changed, which the API server refuses in an update.",
-			codes(workloads), phrase.ByNumber(len(workloads), "Its selector has", "Their selectors have")))
-	}
-	return actions
+	return append(actions, w.refusalActions()...)
 }
 
 func (w *writer) variableActions() []string {
@@ -70,7 +66,7 @@ func (w *writer) apiActions() []string {
 	if gone := distinct(w.changes.Of(diff.CRDRemoved), bySubject); len(gone) > 0 {
 		actions = append(actions, fmt.Sprintf("**Stop using %s.** %s no longer part of the release.", codes(gone), phrase.ByNumber(len(gone), "That CRD is", "Those CRDs are")))
 	}
-	if len(w.changes.Fields()) > 0 {
+	if slices.ContainsFunc(w.schemaChanges(), func(c diff.Change) bool { return !c.IsInStatus() }) {
 		actions = append(actions, "**Check your manifests** against the changed fields that are listed under API versions.")
 	}
 	return actions

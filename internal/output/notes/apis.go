@@ -56,9 +56,13 @@ func (w *writer) apiVersions() []string {
 	return items
 }
 
+func (w *writer) schemaChanges() diff.List {
+	return append(w.changes.Fields(), w.changes.Of(diff.BehaviourChanged, diff.NotUnderstood)...)
+}
+
 // fields returns the changes within served versions, folded away: a release that adds validation has hundreds.
 func (w *writer) fields() string {
-	all := w.changes.Fields()
+	all := w.schemaChanges()
 	if len(all) == 0 {
 		return ""
 	}
@@ -68,8 +72,11 @@ func (w *writer) fields() string {
 		for _, c := range group {
 			fields = append(fields, code(c.Field)+" "+markdown.Text(c.FieldPredicate()))
 		}
-		items = append(items, code(group[0].Subject)+" "+code(group[0].Version)+nested(fields))
+		items = append(items, strings.TrimSpace(code(group[0].Subject)+" "+code(group[0].Version))+nested(fields))
 	}
 	summary := fmt.Sprintf("%d %s what a served version accepts", len(all), phrase.ByNumber(len(all), "change narrows", "changes narrow"))
+	if len(all) > len(w.changes.Fields()) {
+		summary = phrase.Count(len(all), "change") + " to what the CRDs accept and do"
+	}
 	return "<details>\n<summary>" + summary + "</summary>\n\n" + bullets(items) + "\n</details>\n"
 }

@@ -54,6 +54,7 @@ func Markdown(run *engine.Run, report *result.Report) string {
 	}
 	w.section("Versions", w.clientTable(), w.caption(), bullets(w.limits()))
 	w.section("Variables", w.variableTable())
+	w.section("Feature gates", bullets(w.gateDefaults()))
 	w.section("Templates", bullets(w.newTemplates()))
 	w.section("Addons", w.addonTable())
 	w.section("API versions", bullets(w.apiVersions()), w.fields())

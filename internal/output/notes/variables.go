@@ -31,6 +31,19 @@ func (w *writer) variableTable() string {
 	return table(header, rows)
 }
 
+// gateDefaults lists the feature gates that a plain install now turns on or off.
+func (w *writer) gateDefaults() []string {
+	var items []string
+	for _, c := range w.changes.Of(diff.GateNewDefault) {
+		state := "off"
+		if c.To == "true" {
+			state = "on"
+		}
+		items = append(items, code(c.Subject)+" is now "+state+" by default.")
+	}
+	return items
+}
+
 func (w *writer) describeVariable(c diff.Change) string {
 	switch {
 	case c.Kind == diff.VariableRequired && c.From != "" && c.From != c.Subject:

@@ -1,4 +1,4 @@
-// Package upgrade holds the rules that compare a release with the previous one.
+// Package upgrade holds the rules that compare a release with the previous one, or with what a cluster runs.
 // Each rule reports some kinds of change from the list that package diff makes.
 package upgrade
 
@@ -10,7 +10,8 @@ import (
 // Rules is the family.
 var Rules = []*rule.Rule{
 	newlyRequired, variableRenamed, variableRemoved, templateRemoved, seriesDropped, contractChanged,
-	storageDropped, versionRemoved, crdRemoved, schemaNarrowed, selectorChanged, imageStale,
+	storageDropped, versionRemoved, crdRemoved, schemaNarrowed, behaviourChanged, changeUnclassified,
+	selectorChanged, immutableChanged, imageStale,
 }
 
 const (
@@ -23,16 +24,27 @@ func warnOf(describe func(c diff.Change, previous string) rule.Finding, kinds ..
 	return func(p *rule.Pass) {
 		for _, c := range p.Changes.Of(kinds...) {
 			finding := describe(c, previousName(p))
-			finding.At, finding.Possible = c.At, true
-			p.Report(finding)
+			finding.Possible = true
+			report(p, c, finding)
 		}
 	}
+}
+
+// advise picks the fix for the maintainer of a release, or in a comparison with a cluster for its operator.
+func advise(p *rule.Pass, maintainer, operator string) string {
+	if p.Previous == nil {
+		return operator
+	}
+	return maintainer
 }
 
 func bySubject(c diff.Change) string { return c.Subject }
 
 // previousName returns the previous release's version, or "the previous release" if that is unknown.
 func previousName(p *rule.Pass) string {
+	if p.Previous == nil {
+		return "the installed release"
+	}
 	if p.Previous.Version.IsZero() {
 		return "the previous release"
 	}
