@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
@@ -24,6 +25,7 @@ type Set struct {
 	CRDs     *Set             // more files to take field types from, which are not judged; may be nil
 
 	documents []*Document
+	shared    *sync.Map // see Shared
 }
 
 // Asked holds, by client, the versions that the user or the policy file asked for.
@@ -98,6 +100,7 @@ func (s *Set) Objects() iter.Seq[*Object] {
 
 // indexDocuments lists what Documents yields, once the variants are complete.
 func (s *Set) indexDocuments() {
+	s.shared = &sync.Map{}
 	listed := map[*Document]bool{}
 	for u := range s.AllUnits() {
 		for _, v := range u.Variants {

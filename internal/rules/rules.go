@@ -12,6 +12,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules/content"
 	"github.com/compatctl/compatctl/internal/rules/contract"
+	"github.com/compatctl/compatctl/internal/rules/custom"
 	"github.com/compatctl/compatctl/internal/rules/helm"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 	"github.com/compatctl/compatctl/internal/rules/intent"
@@ -46,6 +47,7 @@ var Families = []Family{
 	{Title: "The provider contract", Rules: contract.Rules, Applies: hasProviders},
 	{Title: "Against the previous release", Rules: upgrade.Rules, Applies: hasFiles},
 	{Title: "Kubernetes versions", Rules: kubernetes.Rules, Applies: hasFiles},
+	{Title: "CRDs, custom resources and CEL", Rules: custom.Rules, Applies: hasFiles},
 	{Title: "Go templates and kops addons", Rules: kops.Rules, Applies: kops.Applies},
 	{Title: "Helm charts", Rules: helm.Rules, Applies: helm.Applies},
 	{Title: "Installs and upgrades", Rules: installing.Rules, Applies: isInstall, Circumstantial: true},

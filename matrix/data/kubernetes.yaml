@@ -520,6 +520,27 @@ capabilities:
   annotation.Endpoints.endpoints.beta.kubernetes.io/hostnames-map: {versions: "<1.6.x", replacement: "subsets[].addresses[].hostname", evidence: *changelog6}
   hint.Pod.pod.alpha.kubernetes.io/initialized=false: {versions: "<1.8.x", evidence: *changelog8}
 
+  # crd.checks-X: refuses a CRD for a fault in X. Older versions drop the field or do not look at it.
+  crd.checks-structure: {versions: ">=1.15.x", evidence: "https://kubernetes.io/blog/2019/06/20/crd-structural-schema/"}
+  crd.checks-map-types: {versions: ">=1.17.x", evidence: &crd-validation "https://github.com/kubernetes/apiextensions-apiserver/blob/v0.36.6/pkg/apis/apiextensions/validation/validation.go"}
+  crd.checks-list-types: {versions: ">=1.18.x", evidence: *crd-validation}
+  crd.checks-deprecation: {versions: ">=1.19.x", evidence: *crd-validation}
+  crd.checks-rules: {versions: ">=1.25.x", evidence: *crd-validation}
+  crd.checks-message-expressions: {versions: ">=1.27.x", evidence: "https://github.com/kubernetes/apiextensions-apiserver/blob/v0.27.6/pkg/apis/apiextensions/validation/validation.go"}
+  crd.checks-rule-details: {versions: ">=1.28.x", evidence: "https://github.com/kubernetes/apiextensions-apiserver/blob/v0.28.6/pkg/apis/apiextensions/validation/validation.go"}
+  crd.checks-optional-old-self: {versions: ">=1.30.x", evidence: *crd-validation}
+  crd.checks-selectable-fields: {versions: ">=1.31.x", evidence: *crd-validation}
+  crd.checks-ca-bundle: {versions: ">=1.31.x", evidence: "https://github.com/kubernetes/apiextensions-apiserver/blob/v0.31.14/pkg/apis/apiextensions/validation/validation.go"}
+
+  # How CEL is compiled. Its functions and macros are in internal/kube/cel/library.txt.
+  cel.checks-webhook-conditions: {versions: ">=1.28.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.28.3/pkg/features/kube_features.go"}
+  cel.keyword-fields: {versions: ">=1.32.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.36.6/pkg/cel/environment/environment.go"}
+  # The cost estimate takes a string's size from its enum, and an int-or-string's from maxLength.
+  cel.cost-uses-enum: {versions: ">=1.29.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.29.6/pkg/cel/common/schemas.go"}
+  cel.cost-uses-int-or-string-length: {versions: ">=1.34.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.34.13/pkg/cel/common/schemas.go"}
+  # Charges for Kubernetes' own functions as the newest version does.
+  cel.cost-of-calls: {versions: ">=1.34.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.34.13/pkg/cel/library/cost.go"}
+
   # label.KEY: every node has this label. installer-label.KEY: the installer or the cloud provider usually sets it.
   installer-label.node-role.kubernetes.io/master: {versions: ">=1.6.x <1.24.x", replacement: "node-role.kubernetes.io/control-plane", evidence: *changelog24}
   installer-label.node-role.kubernetes.io/control-plane: {versions: ">=1.20.x", evidence: *changelog20}

@@ -1,4 +1,5 @@
-// Package crds reads the versions of a CustomResourceDefinition.
+// Package crds reads CustomResourceDefinitions, and judges them and their custom resources as an API server does.
+// Package cel handles the CEL rules in them.
 package crds
 
 import (

@@ -5,66 +5,41 @@ import (
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
-// Custom returns the type of a CRD's objects, by API version. It reads CRDs of apiextensions.k8s.io/v1 and v1beta1.
-func Custom(crd *yamldoc.Node) map[string]Type {
-	types := map[string]Type{}
-	for _, version := range crds.Versions(crd) {
-		types[crd.Text("spec", "group")+"/"+version.Name.Text()] = &schema{node: version.Schema, isRoot: true}
+// Custom returns the type of the objects of one version of a CRD.
+func Custom(version *crds.SchemaVersion) Type {
+	if version.Root == nil {
+		return AnyObject
 	}
-	return types
+	return customType{version.Root}
 }
 
-// schema is a node of an OpenAPI schema. It is not safe for concurrent use.
-type schema struct {
-	node       *yamldoc.Node
-	isRoot     bool
-	properties map[string]*schema // made on first use
-	rest       *schema            // of items, or of entries that are not among the properties
-}
+// customType is a node of a CRD's schema.
+type customType struct{ *crds.Schema }
 
-func (s *schema) Shape() Shape {
-	if s.isRoot {
+func (t customType) isRoot() bool { return t.Key == nil }
+
+func (t customType) Shape() Shape {
+	switch {
+	case t.isRoot():
 		return Object
-	}
-	if s.has("x-kubernetes-int-or-string") {
+	case t.IntOrString:
 		return IntOrString
 	}
-	return shapeNamed(yamldoc.Type(s.node.Text("type")))
+	return shapeNamed(yamldoc.Type(t.Type))
 }
 
-func (s *schema) has(flag string) bool {
-	set, _ := s.node.Get(flag).Bool()
-	return set
-}
-
-func (s *schema) Child(key string) Type {
+func (t customType) Child(key string) Type {
+	child := t.Field(key)
 	switch {
-	case key == "metadata" && (s.isRoot || s.has("x-kubernetes-embedded-resource")):
+	case key == "metadata" && t.IsResource:
 		return AnyObject.Child(key)
-	case key == "status" && s.isRoot:
+	case key == "status" && t.isRoot():
 		return nil // where it is a subresource, the server drops it unread
-	case s.properties == nil:
-		s.readChildren()
+	case t.Shape() == Array:
+		child = t.Items
 	}
-	if property, known := s.properties[key]; known {
-		return property
-	}
-	if s.rest == nil {
+	if child == nil {
 		return nil
 	}
-	return s.rest
-}
-
-func (s *schema) readChildren() {
-	s.properties = map[string]*schema{}
-	rest := s.node.Get("items")
-	if s.Shape() != Array {
-		rest = s.node.Get("additionalProperties")
-		for name, property := range s.node.Get("properties").Entries() {
-			s.properties[name.Value] = &schema{node: property}
-		}
-	}
-	if rest != nil {
-		s.rest = &schema{node: rest}
-	}
+	return customType{child}
 }
