@@ -29,6 +29,7 @@ type Policy struct {
 type support struct {
 	releases Set
 	clients  []Requirement
+	needs    Prerequisites
 }
 
 // Withdrawal is a release that nobody should install.
@@ -77,10 +78,13 @@ func (p *Policy) locate(source string) (string, error) {
 }
 
 func (p *Policy) readSupport(r *strict.Reader, entry *yamldoc.Node) support {
-	r.Keys(entry, "releases", "clients")
-	s := support{releases: All()}
+	r.Keys(entry, "releases", "clients", "components", "upgradeFrom")
+	s := support{releases: All(), needs: p.readPrerequisites(r, entry)}
 	if releases := entry.Get("releases"); releases != nil {
 		s.releases = strict.Parse(r, releases, parseSatisfiable)
+	}
+	if entry.Get("clients") == nil && (entry.Get("components") != nil || entry.Get("upgradeFrom") != nil) {
+		return s
 	}
 	for key, value := range r.Entries(r.Need(entry, "an entry of supports", "clients")) {
 		client := strict.Parse(r, key, p.matrix.Client)

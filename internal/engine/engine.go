@@ -31,6 +31,9 @@ type Run struct {
 	now        time.Time
 }
 
+// Request returns the request that was loaded.
+func (r *Run) Request() Request { return r.request }
+
 // Evaluate loads and judges a request. An error means that it could not tell.
 func Evaluate(ctx context.Context, request Request) (*result.Report, error) {
 	run, err := Load(ctx, request)

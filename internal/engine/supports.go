@@ -45,10 +45,11 @@ func (r *Run) describePolicy(report *result.Report) {
 		return
 	}
 	release := r.Set.Version
+	needs := r.request.Policy.Prerequisites(release)
 	switch promised, others := r.request.Policy.Supports(release); {
 	case others && release.IsZero():
 		report.NotChecked = append(report.NotChecked, result.Unchecked{File: r.request.Policy.Path(), What: "the promises in supports", Reason: versionUnknown})
-	case others && len(promised) == 0:
+	case others && len(promised) == 0 && len(needs.Components) == 0 && needs.UpgradeFrom.IsZero():
 		report.Notices = append(report.Notices, fmt.Sprintf("no entry of supports in %s covers %s", r.request.Policy.Path(), release.Text()))
 	}
 	if reason := r.request.Policy.Withdrawn(release); reason != "" {

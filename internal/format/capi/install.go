@@ -60,7 +60,8 @@ type Installed struct {
 	Label     string
 	Namespace string
 	Version   matrix.Version
-	Contract  string // "" if it is unknown, or was not needed
+	Contract  string  // "" if it is unknown, or was not needed
+	Own       *Record // what the release publishes, if an upgrade leaves it in place; may be nil
 }
 
 // Obstacle is a fault in a provider's newest release. clusterctl reads that release even when it installs another.

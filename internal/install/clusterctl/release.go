@@ -84,6 +84,17 @@ func (r *Release) readRecords(ctx context.Context, n *notes) error {
 	return nil
 }
 
+// readInstalledRecord reads the record of a provider that stays, which says what it needs of those that are upgraded.
+func (r *repository) readInstalledRecord(ctx context.Context, installed *capi.Installed, n *notes) {
+	own, err := r.file(ctx, installed.Version.Text(), record.FileName)
+	if err == nil {
+		installed.Own, err = parseRecord(own)
+	}
+	if err != nil {
+		n.notChecked(fmt.Sprintf("the %s of %s", record.FileName, installed.Label), err)
+	}
+}
+
 // newestTags returns the highest release and the highest final one, but not the release itself.
 // For a pinned release of a project that shows no sign of keeping a record, it spends no API quota.
 func (r *Release) newestTags(ctx context.Context) (tags []string, err error) {

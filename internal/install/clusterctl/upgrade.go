@@ -73,6 +73,9 @@ func (r *resolver) forUpgrade(ctx context.Context, install *capi.Install, p prov
 		p.tag, how = r.highestFor(h, install.Contract, current), "latest for the contract"
 	}
 	if p.tag == "" {
+		if err == nil && current != nil {
+			repo.readInstalledRecord(ctx, current, n)
+		}
 		return nil, nil
 	}
 	release, err := r.fetch(ctx, repo, p, how, n)

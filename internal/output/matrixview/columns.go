@@ -101,3 +101,22 @@ func newColumn(versions, later []matrix.Version) Column {
 	}
 	return Column{span(from, to, "–"), first.String(), last.String()}
 }
+
+// pages cuts a wide grid into parts of about equal width. Each has all rows.
+func (t Table) pages() []Table {
+	count := (len(t.Columns) + pageColumns - 1) / pageColumns
+	if count <= 1 {
+		return []Table{t}
+	}
+	pages := make([]Table, count)
+	for i := range pages {
+		start, end := i*len(t.Columns)/count, (i+1)*len(t.Columns)/count
+		pages[i] = Table{Client: t.Client, Columns: t.Columns[start:end], Rows: slices.Clone(t.Rows)}
+		for n, row := range t.Rows {
+			if row.Withdrawn == "" {
+				pages[i].Rows[n].Cells = row.Cells[start:end]
+			}
+		}
+	}
+	return pages
+}

@@ -18,6 +18,10 @@ const schema = 1
 type Overview struct {
 	Schema int     `json:"schema"`
 	Tables []Table `json:"clients"`
+	// Components has a table for each other provider or chart that a release needs.
+	Components []Table `json:"components,omitempty"`
+	// Upgrades has, as Compatible, the installed releases that each release can replace.
+	Upgrades *Table `json:"upgrades,omitempty"`
 }
 
 // Table is the releases against the versions of one client. Without columns it is a list of ranges.
@@ -26,6 +30,8 @@ type Table struct {
 	Columns []Column `json:"columns"`
 	Rows    []Row    `json:"rows"` // newest first
 	Changes []Change `json:"changes"`
+
+	ofUpgrades bool
 }
 
 // Row is a run of neighbouring releases with the same verdicts.
@@ -47,14 +53,20 @@ type Change struct {
 	Cause   string `json:"cause,omitempty"` // the finding, with its place and rule
 }
 
-// maxColumns is what fits a screen. A client with more bands of versions gets a list.
-const maxColumns = 9
+const (
+	// pageColumns is what fits a screen. A wider grid is drawn in several parts, one below the other.
+	pageColumns = 9
+	// maxColumns is far above what a real record needs. A client with more gets a list.
+	maxColumns = 30 * pageColumns
+)
 
 // New draws the named clients, or all. A server, whose range shifts with every API that a release uses,
-// gets a list of ranges and no changes unless it is named.
+// gets a list of ranges and no changes unless it is named or promised.
 func New(r *record.Record, known *matrix.Matrix, named []string) (*Overview, error) {
-	o := &Overview{Schema: schema}
+	o := &Overview{Schema: schema, Tables: []Table{}}
 	var servers []Table
+	clients := clientsOf(r)
+	r = withComponents(r)
 	recorded := clientsOf(r)
 	for _, name := range named {
 		if !slices.Contains(recorded, name) {
@@ -65,10 +77,10 @@ func New(r *record.Record, known *matrix.Matrix, named []string) (*Overview, err
 		if len(named) > 0 && !slices.Contains(named, name) {
 			continue
 		}
-		client, _ := known.Client(name) // nil for another project's own tool, which gets a list
+		client := versionsOf(name, known) // nil for another project's own tool, which gets a list
 		isServer := client != nil && client.IsServer()
 		t := Table{Client: name, Columns: []Column{}, Rows: mergeRows(r, name, !isServer), Changes: []Change{}}
-		if isServer && len(named) == 0 {
+		if isServer && len(named) == 0 && !t.hasPromise() {
 			servers = append(servers, t)
 			continue
 		}
@@ -76,13 +88,27 @@ func New(r *record.Record, known *matrix.Matrix, named []string) (*Overview, err
 		if client != nil {
 			t.fill(client)
 		}
-		o.Tables = append(o.Tables, t)
+		switch {
+		case !slices.Contains(clients, name):
+			o.Components = append(o.Components, t)
+		case isServer:
+			servers = append(servers, t)
+		default:
+			o.Tables = append(o.Tables, t)
+		}
+	}
+	if len(named) == 0 {
+		o.Upgrades = upgradesTable(r)
 	}
 	o.Tables = append(o.Tables, servers...)
-	if len(o.Tables) == 0 {
+	if len(o.all()) == 0 {
 		return nil, errors.New("no release is recorded yet")
 	}
 	return o, nil
+}
+
+func (t Table) hasPromise() bool {
+	return slices.ContainsFunc(t.Rows, func(r Row) bool { return !r.Promised.IsEmpty() })
 }
 
 func clientsOf(r *record.Record) []string {

@@ -55,11 +55,13 @@ type canvas struct {
 // SVG returns the tables as one picture.
 func (o *Overview) SVG() string {
 	c := &canvas{y: margin, width: minWidth}
-	for _, t := range o.Tables {
-		edges := t.edges()
-		c.width = max(c.width, edges[len(edges)-1]+margin)
+	for _, t := range o.all() {
+		for _, page := range t.pages() {
+			edges := page.edges()
+			c.width = max(c.width, edges[len(edges)-1]+margin)
+		}
 	}
-	for _, t := range o.Tables {
+	for _, t := range o.all() {
 		c.table(t)
 	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img">
@@ -73,7 +75,7 @@ func (o *Overview) SVG() string {
 // describe says the same in words, for those who do not see the picture.
 func (o *Overview) describe() string {
 	var sentences []string
-	for _, t := range o.Tables {
+	for _, t := range o.all() {
 		for _, row := range t.Rows {
 			if row.Withdrawn != "" {
 				sentences = append(sentences, row.label()+": "+withdrawn+".")
@@ -113,6 +115,20 @@ func textWidth(text string, perChar int) int {
 func (c *canvas) table(t Table) {
 	c.text("title", margin, t.Client)
 	c.y += rowHeight
+	for i, page := range t.pages() {
+		if i > 0 {
+			c.y += gap
+		}
+		c.grid(page)
+	}
+	c.legend(t)
+	for _, change := range t.Changes {
+		c.note(change.Release + " " + change.sentence())
+	}
+	c.y += margin
+}
+
+func (c *canvas) grid(t Table) {
 	edges := t.edges()
 	for i, line := range t.textColumns() {
 		class, cells := "", edges[len(line):]
@@ -130,11 +146,6 @@ func (c *canvas) table(t Table) {
 		c.y += rowHeight
 		fmt.Fprintf(c, `<line class="rule" x1="%d" x2="%d" y1="%[3]d.5" y2="%[3]d.5"/>`+"\n", margin, c.width-margin, c.y-1)
 	}
-	c.legend(t)
-	for _, change := range t.Changes {
-		c.note(change.Release + " " + change.sentence())
-	}
-	c.y += margin
 }
 
 func (c *canvas) cells(row Row, edges []int) {

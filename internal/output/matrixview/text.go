@@ -8,6 +8,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/output/markdown"
 	"github.com/compatctl/compatctl/internal/output/report"
+	"github.com/compatctl/compatctl/matrix"
 )
 
 const withdrawn = "withdrawn"
@@ -17,7 +18,7 @@ const withdrawn = "withdrawn"
 func (t Table) textColumns() [][]string {
 	hasContract := slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Contract != "" })
 	isList := len(t.Columns) == 0
-	hasPromise := slices.ContainsFunc(t.Rows, func(r Row) bool { return !r.Promised.IsEmpty() })
+	hasPromise := t.hasPromise()
 	line := func(release, contract, compatible, promised string) []string {
 		words := []string{release}
 		if hasContract {
@@ -31,11 +32,17 @@ func (t Table) textColumns() [][]string {
 		}
 		return words
 	}
-	lines := [][]string{line("Release", "Contract", "Works with", "Promised")}
+	heading := "Works with"
+	if t.ofUpgrades {
+		heading = "Can replace"
+	}
+	lines := [][]string{line("Release", "Contract", heading, "Promised")}
 	for _, row := range t.Rows {
 		compatible, promised := row.Compatible.String(), ""
 		if row.Withdrawn != "" {
 			compatible = withdrawn
+		} else if t.ofUpgrades && row.Compatible.Equal(matrix.All()) {
+			compatible = "any release"
 		}
 		if !row.Promised.IsEmpty() {
 			promised = row.Promised.String()
@@ -98,10 +105,15 @@ func (t Table) legend(words map[Cell]string) string {
 func (o *Overview) Text() string {
 	words := map[Cell]string{Yes: "yes", No: "-", Promised: "promised", Broken: "BROKEN"}
 	var b strings.Builder
-	for _, t := range o.Tables {
+	for _, t := range o.all() {
 		fmt.Fprintf(&b, "%s\n", report.Printable(t.Client))
-		for line := range strings.Lines(align(t.lines(words, report.Printable))) {
-			fmt.Fprintf(&b, "  %s\n", strings.TrimRight(line, " \n"))
+		for i, page := range t.pages() {
+			if i > 0 {
+				b.WriteByte('\n')
+			}
+			for line := range strings.Lines(align(page.lines(words, report.Printable))) {
+				fmt.Fprintf(&b, "  %s\n", strings.TrimRight(line, " \n"))
+			}
 		}
 		if legend := t.legend(words); legend != "" {
 			fmt.Fprintf(&b, "  (%s)\n", legend)
@@ -134,12 +146,18 @@ func align(lines [][]string) string {
 func (o *Overview) Markdown() string {
 	words := map[Cell]string{Yes: "✓", No: "–", Promised: "**✓ promised**", Broken: "**✗ broken**"}
 	var b strings.Builder
-	for _, t := range o.Tables {
+	for _, t := range o.all() {
 		fmt.Fprintf(&b, "**%s**\n\n", markdown.Text(t.Client))
-		lines := t.lines(words, markdown.Text)
-		lines = slices.Insert(lines, 1, slices.Concat(slices.Repeat([]string{"---"}, len(lines[0])-len(t.Columns)), slices.Repeat([]string{":-:"}, len(t.Columns))))
-		for _, line := range lines {
-			fmt.Fprintf(&b, "| %s |\n", strings.Join(line, " | "))
+		for i, page := range t.pages() {
+			if i > 0 {
+				b.WriteByte('\n')
+			}
+			lines := page.lines(words, markdown.Text)
+			left := slices.Repeat([]string{"---"}, len(lines[0])-len(page.Columns))
+			lines = slices.Insert(lines, 1, slices.Concat(left, slices.Repeat([]string{":-:"}, len(page.Columns))))
+			for _, line := range lines {
+				fmt.Fprintf(&b, "| %s |\n", strings.Join(line, " | "))
+			}
 		}
 		if legend := t.legend(words); legend != "" {
 			fmt.Fprintf(&b, "\n%s.\n", legend)

@@ -31,6 +31,7 @@ type run struct{ first, last, remark string }
 // Usable finds the releases that work with every version of every requirement.
 func Usable(r *record.Record, known *matrix.Matrix, requirements []matrix.Requirement) (*Answer, error) {
 	a := &Answer{Schema: schema, Usable: []string{}, Withdrawn: []string{}, Unpromised: []string{}, Notices: []string{}}
+	r = withComponents(r)
 	requirements = slices.Clone(requirements)
 	for i := range requirements {
 		if err := a.ask(&requirements[i], clientsOf(r), known); err != nil {

@@ -24,6 +24,7 @@ type writer struct {
 	report   *result.Report
 	clients  []result.Client
 	changes  diff.List
+	promises promises
 	compared bool                     // there is a previous release
 	previous string                   // its name, for the middle of a sentence
 	files    map[string]artifact.File // by path
@@ -32,7 +33,7 @@ type writer struct {
 // Markdown returns the section for a run and the report that its Judge gave, whatever the verdict.
 func Markdown(run *engine.Run, report *result.Report) string {
 	w := &writer{
-		set: run.Set, report: report, clients: clientsOf(run, report), changes: run.Changes,
+		set: run.Set, report: report, clients: clientsOf(run, report), changes: run.Changes, promises: promisesOf(run),
 		compared: run.Previous != nil, previous: "the previous release", files: map[string]artifact.File{},
 	}
 	if !w.compared {
@@ -52,7 +53,7 @@ func Markdown(run *engine.Run, report *result.Report) string {
 	if len(actions) == 0 && w.fullyCompared() {
 		w.WriteString("\nNo action is required to upgrade from " + w.previous + ", as far as the release files show.\n")
 	}
-	w.section("Versions", w.clientTable(), w.caption(), bullets(w.limits()))
+	w.section("Versions", w.clientTable(), w.caption(), bullets(w.limits()), w.componentTable(), w.upgradeLimit())
 	w.section("Variables", w.variableTable())
 	w.section("Feature gates", bullets(w.gateDefaults()))
 	w.section("Templates", bullets(w.newTemplates()))
@@ -64,7 +65,7 @@ func Markdown(run *engine.Run, report *result.Report) string {
 
 // fullyCompared is false if the previous release was so broken that a change could go unseen.
 func (w *writer) fullyCompared() bool {
-	return w.compared && len(w.changes.Of(diff.NotCompared)) == 0 &&
+	return w.compared && !w.promises.unknown && len(w.changes.Of(diff.NotCompared)) == 0 &&
 		!slices.ContainsFunc(w.clients, func(c result.Client) bool { return c.Previous != "" && versions(c.Previous).IsEmpty() })
 }
 

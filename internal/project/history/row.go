@@ -37,7 +37,7 @@ func judge(ctx context.Context, opener *releases.Opener, release *releases.Relea
 	if err != nil {
 		return nil, err
 	}
-	row := &record.Release{Version: set.Version, Withdrawn: policy.Withdrawn(set.Version)}
+	row := &record.Release{Version: set.Version, Withdrawn: policy.Withdrawn(set.Version), Prerequisites: policy.Prerequisites(set.Version)}
 	if len(capi.Providers(set)) > 0 {
 		row.Contract = capi.Providers(set)[0].Contract.Name
 	}

@@ -16,7 +16,11 @@ func (r *Release) Inherit(old *Release, policy *matrix.Policy) {
 	if policy == nil {
 		r.Withdrawn = old.Withdrawn
 	}
-	if promised, _ := policy.Supports(r.Version); len(promised) > 0 {
+	promised := Promises(policy, r.Version)
+	if len(promised.Clients) == 0 && !promised.hasPrerequisites() {
+		r.Prerequisites = old.Prerequisites
+	}
+	if len(promised.Clients) > 0 {
 		return
 	}
 	sameFiles := slices.Equal(r.Files, old.Files)
@@ -92,6 +96,12 @@ func (r *Release) Differences(found *Release) []Difference {
 
 func (r *Release) facts() map[string]string {
 	facts := map[string]string{"contract": r.Contract}
+	if !r.UpgradeFrom.IsZero() {
+		facts["upgradeFrom"] = r.UpgradeFrom.Text()
+	}
+	for _, component := range r.Components {
+		facts["component "+component.Client] = component.Versions.String()
+	}
 	for _, f := range r.Files {
 		facts["file "+f.Name] = "sha256:" + f.SHA256
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,7 +15,11 @@ const header = "# Which client versions can take each release. `compatctl matrix
 // or the order in which releases were added.
 func (r *Record) Bytes() []byte {
 	var b bytes.Buffer
-	fmt.Fprintf(&b, "%sversion: %d\nreleases:", header, format)
+	version := firstFormat
+	if slices.ContainsFunc(r.Releases, func(row Release) bool { return row.hasPrerequisites() }) {
+		version = format
+	}
+	fmt.Fprintf(&b, "%sversion: %d\nreleases:", header, version)
 	if len(r.Releases) == 0 {
 		b.WriteString(" []")
 	}
@@ -32,6 +37,15 @@ func (r *Release) write(b *bytes.Buffer) {
 	field(b, "    withdrawn", r.Withdrawn)
 	if len(r.Files) == 0 {
 		return
+	}
+	if !r.UpgradeFrom.IsZero() {
+		field(b, "    upgradeFrom", r.UpgradeFrom.Text())
+	}
+	if len(r.Components) > 0 {
+		b.WriteString("    components:\n")
+	}
+	for _, component := range r.Components {
+		field(b, "      "+scalar(component.Client), component.Versions.String())
 	}
 	b.WriteString("    clients:")
 	if len(r.Clients) == 0 {

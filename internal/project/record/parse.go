@@ -37,7 +37,7 @@ func Parse(path string, data []byte) (*Record, error) {
 }
 
 func readRelease(r *strict.Reader, entry *yamldoc.Node) Release {
-	r.Keys(entry, "release", "contract", "withdrawn", "clients", "waived", "files")
+	r.Keys(entry, "release", "contract", "withdrawn", "upgradeFrom", "components", "clients", "waived", "files")
 	row := Release{
 		Version:  strict.Parse(r, r.Need(entry, "a row", "release"), matrix.ParseVersion),
 		Contract: r.Word(entry.Get("contract")),
@@ -47,6 +47,10 @@ func readRelease(r *strict.Reader, entry *yamldoc.Node) Release {
 		if entry.Len() == 2 { // the release was never recorded
 			return row
 		}
+	}
+	row.UpgradeFrom = strict.Parse(r, entry.Get("upgradeFrom"), matrix.ParseVersion)
+	for name, versions := range r.Entries(entry.Get("components")) {
+		row.Components = append(row.Components, matrix.Requirement{Client: r.Word(name), Versions: strict.Parse(r, versions, matrix.ParseSet)})
 	}
 	for name, client := range r.Entries(r.Need(entry, "a row", "clients")) {
 		row.Clients = append(row.Clients, readClient(r, r.Word(name), client))
@@ -68,6 +72,7 @@ func readRelease(r *strict.Reader, entry *yamldoc.Node) Release {
 func (r *Release) Sort() {
 	slices.SortFunc(r.Clients, func(a, b Client) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(r.Files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(r.Components, func(a, b matrix.Requirement) int { return strings.Compare(a.Client, b.Client) })
 	slices.Sort(r.Waived)
 	r.Waived = slices.Compact(r.Waived)
 }

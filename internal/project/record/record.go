@@ -12,7 +12,11 @@ import (
 // FileName is the name of the record, in a project and among a release's assets.
 const FileName = "compatibility.yaml"
 
-const format = 1
+// The versions of the format. A record is written in the lowest that can hold it, so that older programs can read it.
+const (
+	firstFormat = 1
+	format      = 2 // adds components and upgradeFrom
+)
 
 // Record is the content of the file.
 type Record struct {
@@ -21,6 +25,8 @@ type Record struct {
 
 // Release is one row. A release that was withdrawn and never recorded has no clients and no files.
 type Release struct {
+	matrix.Prerequisites // from supports in compatctl.yaml
+
 	Version   matrix.Version
 	Contract  string   // the Cluster API contract, if it has one
 	Withdrawn string   // the reason; empty if the release stands

@@ -57,9 +57,23 @@ func TestVersionOneRecordOpensWhole(t *testing.T) {
 	}
 }
 
+func TestVersionTwoRecordOpensWhole(t *testing.T) {
+	data := must(os.ReadFile("testdata/compatibility-v2.yaml")) // frozen too
+	got := must(Parse(FileName, data))
+	want := matrix.Prerequisites{UpgradeFrom: version("v0.8.0"), Components: []matrix.Requirement{
+		{Client: "cluster-api", Versions: set(">=1.8.0 <1.11.0")}, {Client: "ipam-in-cluster", Versions: set(">=1.1.0")},
+	}}
+	if diff := cmp.Diff(want, got.Releases[0].Prerequisites, versionsByText); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff(string(data), string(got.Bytes())); diff != "" {
+		t.Errorf("writing it again changes it:\n%s", diff)
+	}
+}
+
 func TestDamageIsRefused(t *testing.T) {
 	for _, c := range []struct{ old, with, want string }{
-		{"version: 1", "version: 2", "2:10: the file has format version 2"},
+		{"version: 1", "version: 3", "2:10: the file has format version 3"},
 		{"release: v0.4.2", "release: 0.4.1", "0.4.1 is recorded twice"},
 		{"compatible: none", "compatiblee: none", "did you mean compatible?"},
 		{`">=1.16.0"`, "!= 1.16.0", "put the value in quotes"},

@@ -12,6 +12,7 @@ import (
 var Rules = []*rule.Rule{
 	VariableUnset, targetNamespace, ContractMismatch, clusterContract, clusterTooOld, clusterUntested, providerConflict,
 	latestPrerelease, latestBroken, downgrade, skippedMinors, upgradeContract, storedVersion, withdrawn, recordExcludes, notPromised,
+	upgradeTooFar, componentVersion,
 }
 
 const (

@@ -33,7 +33,7 @@ type fault struct {
 	message string
 }
 
-// Open parses a file that must be one mapping whose key "version" is format.
+// Open parses a file that must be one mapping whose key "version" is from 1 to format.
 func Open(path string, data []byte, format int64) (*Reader, error) {
 	if len(data) > limits.FileBytes {
 		return nil, fmt.Errorf("%s: %w", path, limits.ErrFileBytes)
@@ -97,15 +97,19 @@ func (r *Reader) failSyntax(offset int, message string) {
 func (r *Reader) checkFormat(format int64) {
 	written := r.Root.Get("version")
 	number, isNumber := written.Int()
+	known, valid := "version 1", "the number 1"
+	if format > 1 {
+		known, valid = fmt.Sprintf("versions 1 to %d", format), fmt.Sprintf("a number from 1 to %d", format)
+	}
 	switch {
 	case r.Root == nil:
-		r.Fail(nil, "the file is empty; it must start with \"version: %d\"", format)
+		r.Fail(nil, "the file is empty; it must start with \"version: 1\"")
 	case written == nil:
-		r.Fail(r.Root, "the key \"version\" is missing; start the file with \"version: %d\"", format)
+		r.Fail(r.Root, "the key \"version\" is missing; start the file with \"version: 1\"")
 	case isNumber && number > format:
-		r.Fail(written, "the file has format version %d, and this compatctl reads only version %d; use a newer compatctl", number, format)
-	case number != format:
-		r.Fail(written, "\"version\" is that of the file's format, and must be the number %d", format)
+		r.Fail(written, "the file has format version %d, and this compatctl reads only %s; use a newer compatctl", number, known)
+	case number < 1:
+		r.Fail(written, "\"version\" is that of the file's format, and must be %s", valid)
 	}
 }
 
