@@ -24,6 +24,7 @@ type Waiver struct {
 }
 
 // expiry is the first release, or else the first day, that a waiver no longer covers.
+// 2030.1.31 gives both: it is a release if the project numbers its releases by year, and else a day.
 type expiry struct {
 	release Version
 	day     time.Time
@@ -44,18 +45,41 @@ func readWaiver(r *strict.Reader, entry *yamldoc.Node) Waiver {
 }
 
 func parseExpiry(text string) (expiry, error) {
-	if day, err := time.Parse(time.DateOnly, text); err == nil {
+	day := parseDay(text)
+	release, err := ParseVersion(text)
+	if !day.IsZero() && (err != nil || !isYear(release) || release.IsPrerelease()) {
 		return expiry{day: day}, nil
 	}
-	release, err := ParseVersion(text)
 	if err != nil {
 		return expiry{}, fmt.Errorf("%q is neither a release such as v1.2.0 nor a date such as 2030-01-31", text)
 	}
 	if !release.IsPrerelease() {
 		release.pre = lowestPre // the candidates must show what the release will
 	}
-	return expiry{release: release}, nil
+	return expiry{release: release, day: day}, nil
 }
+
+// dayLayouts are the ways to write a date. Most of them also parse as a version that no release will ever reach.
+var dayLayouts = []string{"2006-1-2", "2.1.2006", "1.2.2006", "2-1-2006", "1-2-2006", "2006.1.2", "20060102", "2006-1"}
+
+// parseDay returns the zero Time for a text that is not a date.
+func parseDay(text string) time.Time {
+	for _, layout := range dayLayouts {
+		if day, err := time.Parse(layout, text); err == nil && (layout == dayLayouts[0] || firstYear <= day.Year() && day.Year() <= lastYear) {
+			return day
+		}
+	}
+	return time.Time{}
+}
+
+// The numbers that are taken for a year.
+const (
+	firstYear = 2000
+	lastYear  = 2099
+)
+
+// isYear reports whether a version starts with a year, as in calendar versioning.
+func isYear(v Version) bool { return firstYear <= v.Major() && v.Major() <= lastYear }
 
 const longestPattern = 1024
 
@@ -80,7 +104,7 @@ func (w Waiver) Covers(path string) bool {
 // known is false if that depends on the release, and the release is the zero Version.
 func (w Waiver) Expired(release Version, now time.Time) (expired, known bool) {
 	switch {
-	case !w.end.day.IsZero():
+	case !w.end.day.IsZero() && (w.end.release.IsZero() || !isYear(release)):
 		return !now.Before(w.end.day), true
 	case w.end.release.IsZero():
 		return false, true

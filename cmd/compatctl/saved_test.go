@@ -19,6 +19,7 @@ import (
 // forms are ways in which editors and shells save a file, and two ways to damage one.
 var forms = map[string]func(string) string{
 	"crlf": func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+	"cr":   func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 	"bom":  func(text string) string { return "\ufeff" + text },
 	"utf16": func(text string) string {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)

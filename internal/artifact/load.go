@@ -20,8 +20,10 @@ type Loader struct {
 	Named    []*matrix.Client // the clients that the user or the policy file asked about
 	Promised []string         // those of Named that only the policy file asked about
 	Values   subst.Lookup
-	Whole    bool             // the files are a release that is to be published or installed
-	Opener   *releases.Opener // for files that the sources refer to; nil stands for the zero Opener
+	Whole    bool // the files are a release that is to be published or installed
+	// AsGiven says that a command sends every file of the sources to a cluster as it is, whatever its name or content.
+	AsGiven bool
+	Opener  *releases.Opener // for files that the sources refer to; nil stands for the zero Opener
 
 	// Nodes counts the YAML nodes of the run. Parse through it whatever is kept.
 	Nodes yamldoc.Budget
@@ -110,7 +112,7 @@ func (l *Load) claim(ctx context.Context) ([][]*Unit, error) {
 
 func (l *Loader) start(input Input) *Load {
 	set := &Set{
-		Version: input.Version, Clients: slices.Clone(l.Named), Values: l.Values, Settings: input.Settings,
+		Version: input.Version, Clients: slices.Clone(l.Named), Values: l.Values, Settings: input.Settings, AsGiven: l.AsGiven,
 		Units: slices.Clone(input.Units), Skipped: slices.Clone(input.Skipped),
 	}
 	if set.Values == nil {
@@ -148,7 +150,7 @@ func (l *Load) readLoose() error {
 				continue
 			}
 			seen[filepath.Clean(file.Path)] = true
-			if !source.Single && !mayBeManifest(file.Name) {
+			if !source.Single && !l.AsGiven && !mayBeManifest(file.Name) {
 				l.Skip(file.Path, "not a YAML or JSON file")
 				continue
 			}

@@ -53,7 +53,12 @@ func (l *Loader) parseCounted(ctx context.Context, documents []*Document, search
 		if d.Fault != nil {
 			d.tryOtherStandIns(search)
 		}
-		d.addObjects(d.Root)
+		root := d.Root
+		if !l.AsGiven {
+			d.Mapped = withEncryptedAsStandIns(d.Mapped)
+			root = d.decryptedRoot()
+		}
+		d.addObjects(root)
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ type Set struct {
 	Clients  []*matrix.Client // those that were named, and those that the units call for
 	Values   subst.Lookup     // never print what it returns
 	Settings []any            // see Setting
+	AsGiven  bool             // as in Loader
 	Install  *Install         // nil unless a command line is being checked
 	CRDs     *Set             // more files to take field types from, which are not judged; may be nil
 

@@ -42,6 +42,7 @@ func (f *File) HasLine(word string, pattern *regexp.Regexp) bool {
 			return false
 		}
 		start, end := srcmap.LineAround(text, at+i, 200)
+		start += strings.LastIndexByte(text[start:at+i], '\r') + 1 // YAML also takes CR alone for a line end
 		if pattern.MatchString(text[start:end]) {
 			return true
 		}

@@ -60,6 +60,8 @@ const (
 type Variant struct {
 	Label string // such as ci/ha-values.yaml; findings that only this variant has name it
 	Use   Use
+	// SetsBounds keeps the needs of an Optional variant certain. It is for a part that most users ask for.
+	SetsBounds bool
 	// Versions holds, by client, the versions that give these documents. A client that is absent makes no difference.
 	Versions map[string]matrix.Set
 	// AppliedTo, if set, returns the server versions to which the documents are sent. Those of other versions cannot

@@ -82,6 +82,7 @@ func (r *Run) Judge() (*result.Report, error) {
 	judges := map[string]*judge{}
 	for _, client := range sortedClients(r.Set) {
 		j := newJudge(client, current, r.promiseFor(client, before))
+		j.windows = r.windowsFor(client, current)
 		judges[client.Name()] = j
 		report.Clients = append(report.Clients, j.summary(before))
 	}
@@ -111,6 +112,8 @@ func (r *Run) Judge() (*result.Report, error) {
 		if command := r.request.Command; command != nil && command.Remedies != nil {
 			report.Remedies = command.Remedies(r, report)
 		}
+	} else if r.request.Command != nil {
+		r.keepForOperator(report)
 	}
 	return report, nil
 }

@@ -17,6 +17,7 @@ type judge struct {
 	target  matrix.Set       // the final releases that the files are meant for
 	// soleCulprit is set if one need alone leaves nothing of the target.
 	soleCulprit bool
+	windows     []window
 	reaches     map[string]reach // by the text of a need's set
 }
 
@@ -105,10 +106,14 @@ func (j *judge) judge(f finding) (result.Finding, bool) {
 	judged.Message = subject + " " + f.Message
 	if r.breaksPromised && (!j.promise.soft || !f.rule.Compares) {
 		judged.Reason = j.promise.reason
+		if j.promise.soft && !f.Possible {
+			judged.Reason += " Say in the notes that this release drops some."
+		}
 		if j.promise.remedy != "" && !f.Possible && !r.breaksWholeTarget {
 			judged.Fix += ", or " + j.promise.remedy
 		}
 	}
+	j.raiseForWindows(f, &judged)
 	return judged, judged.Severity != hidden
 }
 
@@ -138,7 +143,7 @@ func (j *judge) summary(before *outcome) result.Client {
 		summary.Minimum = minimum.String()
 	}
 	if j.promise.isFirm() {
-		summary.Required, summary.RequiredBy = j.promise.set.String(), j.promise.source
+		summary.Required, summary.RequiredBy = rangeText(j.promise.set), j.promise.source
 	}
 	if before != nil && before.set.Client(j.client.Name()) != nil {
 		summary.Previous = before.served(j.client).String()

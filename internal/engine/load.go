@@ -27,6 +27,7 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 			return nil, err
 		}
 	}
+	loader.Formats, loader.AsGiven = format.All, false // the other sets are only read
 	if len(request.CRDs) > 0 {
 		if run.Set.CRDs, err = loadSet(ctx, loader, artifact.Input{Sources: request.CRDs}); err != nil {
 			return nil, fmt.Errorf("--crds: %w", err)
@@ -69,6 +70,9 @@ func loadAs(ctx context.Context, request Request, release matrix.Version) (*Run,
 	loader := &artifact.Loader{
 		Formats: format.All, Matrix: request.Policy.Matrix(), Named: run.named, Promised: run.promisedByPolicy(),
 		Values: request.Values, Whole: run.isWhole(), Opener: request.Opener,
+	}
+	if request.AsGiven {
+		loader.Formats, loader.AsGiven = format.Plain, true
 	}
 	run.Set, err = loadSet(ctx, loader, artifact.Input{
 		Sources: request.Sources, Version: request.Version, Settings: request.Settings, Units: request.Units, Skipped: request.Skipped,
@@ -128,6 +132,9 @@ func requireFiles(set *artifact.Set, sources []*releases.Release) error {
 	checked := map[string]bool{}
 	for _, f := range set.Files {
 		checked[f.Path] = true
+	}
+	if set.AsGiven && len(set.Files) > 0 && !slices.ContainsFunc(slices.Collect(set.Documents()), func(d *artifact.Document) bool { return !d.IsEmpty() }) {
+		return fmt.Errorf("%s: %w: it holds no Kubernetes objects", set.Source, ErrNothingToCheck)
 	}
 	for _, source := range sources {
 		named := slices.ContainsFunc(set.Units, func(u *artifact.Unit) bool { return slices.Contains(u.Sources, source) })

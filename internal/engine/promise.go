@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/text/phrase"
@@ -26,6 +27,11 @@ const (
 	raisePromise = "raise `supports` in compatctl.yaml and say so in the notes"
 )
 
+// rangeText returns a range for people: without the -0 that lets the pre-releases of a bound in.
+func rangeText(versions matrix.Set) string {
+	return strings.TrimSuffix(strings.ReplaceAll(versions.String(), "-0 ", " "), "-0")
+}
+
 // ask turns requirements into promises.
 // A client that already has a promise from another source keeps it.
 func (r *Run) ask(requirements []matrix.Requirement, source string) error {
@@ -41,7 +47,7 @@ func (r *Run) ask(requirements []matrix.Requirement, source string) error {
 		versions := client.Select(requirement.Versions)
 		if len(versions) == 0 {
 			return fmt.Errorf("no known version of %s satisfies %q: the data covers %s to %s",
-				client.Name(), requirement.Versions, client.Releases()[0], client.Newest())
+				client.Name(), rangeText(requirement.Versions), client.Releases()[0], client.Newest())
 		}
 		if !requirement.Exact.IsZero() {
 			versions = []matrix.Version{requirement.Exact}
@@ -59,7 +65,7 @@ func (r *Run) ask(requirements []matrix.Requirement, source string) error {
 		p.set = p.set.Union(requirement.Versions)
 		p.versions = append(p.versions, versions...)
 		p.source = source
-		p.reason = fmt.Sprintf("%s asks for %s %s.", source, client.Name(), p.set)
+		p.reason = fmt.Sprintf("%s asks for %s %s.", source, client.Name(), rangeText(p.set))
 		r.promises[client.Name()] = p
 	}
 	return nil
@@ -95,7 +101,7 @@ func (r *Run) previousPromise(client *matrix.Client, worked matrix.Set) promise 
 	}
 	p.reason = fmt.Sprintf("%s worked with %s %s", phrase.Opening(name), client.Name(), worked)
 	if p.soft {
-		p.reason += "; say in the notes that this release drops some."
+		p.reason += "."
 	} else {
 		p.reason, p.remedy = p.reason+", and a patch release must keep that.", raisePromise
 	}

@@ -25,6 +25,8 @@ type Request struct {
 	Skipped []releases.Skipped
 	// Whole says that each source is a release that is about to be installed. Gate implies it.
 	Whole bool
+	// AsGiven says that every file of the sources is sent to a cluster as it is: nothing is rendered, built or passed over.
+	AsGiven bool
 
 	// The versions that must work.
 	Policy      *matrix.Policy // optional: its clients and waivers apply, and to a gate its promises

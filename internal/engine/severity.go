@@ -31,6 +31,8 @@ var severityPolicy = []struct {
 	{func(s situation) bool { return !s.possible && s.isToBlame() }, result.Error},
 	// Certain, and the step from the previous release fails. That is no way to drop a version.
 	{func(s situation) bool { return !s.possible && s.aboutTheStep && (s.breaksPromised || !s.hasPromise) }, result.Error},
+	// Possible, and only for versions that a certain need has dropped already.
+	{func(s situation) bool { return s.possible && !s.firmPromise && !s.breaksCompatible }, hidden},
 	// May break a version that should work, or drops one where that is allowed.
 	{func(s situation) bool { return s.breaksPromised }, result.Warning},
 
@@ -38,12 +40,14 @@ var severityPolicy = []struct {
 
 	// Possible, and about a server or about versions that something else rules out.
 	{func(s situation) bool { return s.possible && (s.server || !s.breaksCompatible) }, hidden},
-	// Possible, for versions other than those that must work.
-	{func(s situation) bool { return s.possible && s.firmPromise }, result.Note},
+	// Possible, for versions other than those that should work.
+	{func(s situation) bool { return s.possible && s.hasPromise }, result.Note},
 	// Possible, and nobody has said which versions must work.
 	{func(s situation) bool { return s.possible }, result.Warning},
-	// Certain, surely a mistake, and nobody has said which versions must work.
-	{func(s situation) bool { return s.warnIfUnrequested && !s.firmPromise && s.breaksSomeTarget }, result.Warning},
+	// Certain, surely a mistake, nobody has said which versions should work, and no other bound lies beyond it.
+	{func(s situation) bool {
+		return s.warnIfUnrequested && !s.hasPromise && s.breaksSomeTarget && (s.setsBound || s.nothingLeft)
+	}, result.Warning},
 	// Certain, and explains a bound of the compatible range, or why a server has none.
 	{func(s situation) bool { return s.setsBound || s.nothingLeft && s.server }, result.Note},
 }

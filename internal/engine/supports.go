@@ -21,7 +21,7 @@ func (r *Run) askPolicy(release matrix.Version) error {
 	}
 	for name, p := range r.promises {
 		if p.source == askedByPolicy {
-			p.reason, p.remedy = fmt.Sprintf("%s promises %s %s.", r.request.Policy.Path(), name, p.set), raisePromise
+			p.reason, p.remedy = fmt.Sprintf("%s promises %s %s.", r.request.Policy.Path(), name, rangeText(p.set)), raisePromise
 			r.promises[name] = p
 		}
 	}

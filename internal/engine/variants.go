@@ -103,7 +103,8 @@ func (j variantJoiner) joinFor(group []occurrence, use artifact.Use) []rule.Find
 		if label := variants[0].Label; use != artifact.Required && label != "" && label != f.At.File.Name {
 			f.Message += " (with " + label + ")"
 		}
-		f.Optional = f.Optional || use == artifact.Optional
+		setsBounds := f.Need != nil && slices.ContainsFunc(variants, func(v *artifact.Variant) bool { return v.SetsBounds })
+		f.Optional = f.Optional || use == artifact.Optional && !setsBounds
 		f.Possible = f.Possible || use == artifact.Conditional
 		if f, holds := j.confine(f, variants); holds {
 			findings = append(findings, f)

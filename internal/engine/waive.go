@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/compatctl/compatctl/compat/result"
@@ -15,7 +14,12 @@ import (
 
 // checkWaivers refuses a waiver that could never apply. Package matrix, which reads them, knows no rules.
 func checkWaivers(p *matrix.Policy) error {
+	checked := map[string]bool{}
 	for _, w := range p.Waivers() {
+		if checked[w.Rule] {
+			continue
+		}
+		checked[w.Rule] = true
 		at := fmt.Sprintf("%s:%d:%d", p.Path(), w.Line, w.Column)
 		switch r := rules.ByID(w.Rule); {
 		case r == nil:
@@ -27,43 +31,30 @@ func checkWaivers(p *matrix.Policy) error {
 	return nil
 }
 
-// waivers are those in force for one release.
+// waivers are those of the policy file, for one release.
 type waivers struct {
-	byRule map[string][]matrix.Waiver
-	found  map[[2]string]*matrix.Waiver // by rule and path
+	*waiverIndex
+
+	expired []bool
 }
 
 func (r *Run) waiversFor(release matrix.Version) *waivers {
-	ws := &waivers{map[string][]matrix.Waiver{}, map[[2]string]*matrix.Waiver{}}
-	for _, w := range r.request.Policy.Waivers() {
-		if expired, _ := w.Expired(release, r.now); !expired {
-			ws.byRule[w.Rule] = append(ws.byRule[w.Rule], w)
-		}
+	ws := &waivers{waiverIndex: newWaiverIndex(r.request.Policy.Waivers())}
+	for _, w := range ws.all {
+		expired, _ := w.Expired(release, r.now)
+		ws.expired = append(ws.expired, expired)
 	}
 	return ws
 }
 
-// covering returns the first waiver for the findings of a rule in a file, or nil.
+// covering returns the first waiver in force for the findings of a rule in a file, or nil.
 func (ws *waivers) covering(ruleID, path string) *matrix.Waiver {
-	candidates, key := ws.byRule[ruleID], [2]string{ruleID, path}
-	w, known := ws.found[key]
-	if known || len(candidates) == 0 {
-		return w
+	for _, i := range ws.matching(ruleID, path) {
+		if !ws.expired[i] {
+			return &ws.all[i]
+		}
 	}
-	if i := slices.IndexFunc(candidates, func(w matrix.Waiver) bool { return covers(w, path) }); i >= 0 {
-		w = &candidates[i]
-	}
-	ws.found[key] = w
-	return w
-}
-
-// covers also tries the whole path, so that "out/*.yaml" holds for a run inside out.
-func covers(w matrix.Waiver, path string) bool {
-	if w.Covers(path) {
-		return true
-	}
-	absolute, err := filepath.Abs(path)
-	return err == nil && w.Covers(absolute)
+	return nil
 }
 
 // waive moves the errors and warnings that a waiver covers out of the findings, and reports on the waivers.
@@ -84,32 +75,60 @@ func (r *Run) waive(report *result.Report, o *outcome, pass rule.Pass) {
 	report.Findings = slices.Insert(report.Findings, at, own...)
 }
 
+// waiverUse says, for one rule, what each of its waivers matches. The maps go by a waiver's index.
+type waiverUse struct {
+	rule     *rule.Rule
+	found    map[int]bool // a finding of any severity
+	reported map[int]bool // an error or a warning that is still in the report
+	checked  map[int]bool // a file of this run
+}
+
+func (r *Run) waiverUseOf(id string, report *result.Report, o *outcome, pass rule.Pass) waiverUse {
+	var reported []string
+	for _, f := range report.Findings {
+		if f.Rule == id && f.Severity != result.Note && !f.Inherited {
+			reported = append(reported, f.File)
+		}
+	}
+	waived := rules.ByID(id)
+	return waiverUse{
+		rule:     waived,
+		found:    o.waivers.matchingAny(id, r.placesOf(waived, o, pass)),
+		reported: o.waivers.matchingAny(id, slices.Compact(reported)),
+		checked:  o.waivers.matchingAny(id, report.Files.Checked),
+	}
+}
+
 func (r *Run) judgeWaivers(report *result.Report, o *outcome, pass rule.Pass) []result.Finding {
 	var findings []result.Finding
-	places := map[string][]string{} // by rule
-	for _, w := range r.request.Policy.Waivers() {
-		waived := rules.ByID(w.Rule)
-		if _, known := places[w.Rule]; !known {
-			places[w.Rule] = r.placesOf(waived, o, pass)
+	path := r.request.Policy.Path()
+	uses := map[string]waiverUse{} // by rule
+	for i, w := range o.waivers.all {
+		use, known := uses[w.Rule]
+		if !known {
+			use = r.waiverUseOf(w.Rule, report, o, pass)
+			uses[w.Rule] = use
 		}
-		used := slices.ContainsFunc(places[w.Rule], func(path string) bool { return covers(w, path) })
-		switch expired, known := w.Expired(r.Set.Version, r.now); {
-		case expired && (used || r.request.Gate):
-			findings = append(findings, policy.Expired(r.request.Policy.Path(), w))
-		case used && !known:
+		switch expired, decided := w.Expired(r.Set.Version, r.now); {
+		case expired && use.reported[i]:
+			findings = append(findings, policy.Expired(path, w))
+		case expired:
+			// It hides nothing, and the record of an older release may still need it.
+		case use.found[i] && !decided:
 			report.NotChecked = append(report.NotChecked, result.Unchecked{
-				File: r.request.Policy.Path(), What: fmt.Sprintf("whether the waiver of %s has expired", w.Rule), Reason: versionUnknown,
+				File: path, What: fmt.Sprintf("whether the waiver of %s has expired", w.Rule), Reason: versionUnknown,
 			})
-		case used || !r.runs(waived) || o.incomplete[waived]:
+		case use.found[i] || !r.runs(use.rule) || o.incomplete[use.rule]:
 		case r.request.Gate:
-			findings = append(findings, policy.Unused(r.request.Policy.Path(), w))
-		case w.File == "" || slices.ContainsFunc(report.Files.Checked, func(path string) bool { return covers(w, path) }):
+			findings = append(findings, policy.Unused(path, w))
+		case w.File == "" || use.checked[i]:
 			// The waiver may be there for files that this run was not given.
-			f := policy.Unused(r.request.Policy.Path(), w)
+			f := policy.Unused(path, w)
 			f.Severity = result.Note
 			findings = append(findings, f)
 		}
 	}
+	report.NotChecked = slices.Compact(report.NotChecked)
 	return findings
 }
 

@@ -20,6 +20,9 @@ var All = []artifact.Format{
 	manifest.Format{},
 }
 
+// Plain holds the formats of files that can be applied as they are; see artifact.Loader.AsGiven.
+var Plain = []artifact.Format{capi.Format{}, manifest.Format{}}
+
 // Main returns the units that a set is a release of: those of the format with the highest precedence.
 // A provider that ships a chart beside its components is a release of the provider.
 func Main(set *artifact.Set) (artifact.About, []*artifact.Unit) {

@@ -71,7 +71,7 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	if apply.selects {
 		s.notice("every object was judged, whether or not --selector picks it")
 	}
-	var request engine.Request
+	request := engine.Request{AsGiven: true}
 	for _, file := range expandPatterns(apply.files) {
 		source, err := apply.open(ctx, s, file)
 		if err != nil {

@@ -52,11 +52,16 @@ func (a *kubectlApply) openFolder(ctx context.Context, s *session, folder string
 			return nil
 		}
 		single, err := s.open(ctx, path)
-		if err == nil && single.Single {
-			single.Files[0].Name = name
-			source.Files = append(source.Files, single.Files[0])
+		if err != nil {
+			return err
 		}
-		return err
+		if !single.Single {
+			return fmt.Errorf("%s: a link to a folder, which kubectl tries to read as a file", path)
+		}
+		single.Files[0].Name = name
+		source.Files = append(source.Files, single.Files[0])
+		source.Outside = append(source.Outside, single.Outside...)
+		return nil
 	})
 	return source, err
 }

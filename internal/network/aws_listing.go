@@ -225,9 +225,13 @@ func (e awsEndpoint) addTo(c *netmodel.Cloud) {
 	c.Endpoints[service] = append(c.Endpoints[service], endpoint)
 }
 
-// serviceOf drops the prefix and the region from a name such as com.amazonaws.us-west-2.ecr.api.
+// serviceOf drops the prefix and the region from a name such as com.amazonaws.us-west-2.ecr.api. Each partition
+// has a prefix of its own, as in gov.ic.c2s.us-iso-east-1.ec2, so it goes by the look of the region.
 func serviceOf(vpc, name string) netmodel.Service {
-	_, regional, _ := strings.Cut(name, "com.amazonaws.")
-	_, short, _ := strings.Cut(regional, ".")
-	return netmodel.Service{VPC: vpc, Name: short}
+	labels := strings.Split(name, ".")
+	region := slices.IndexFunc(labels, func(label string) bool { return regionOf(label) == label })
+	if region < 0 {
+		return netmodel.Service{VPC: vpc}
+	}
+	return netmodel.Service{VPC: vpc, Name: strings.Join(labels[region+1:], ".")}
 }

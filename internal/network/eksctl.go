@@ -37,6 +37,8 @@ func readEksctl(config value, cloud *netmodel.Cloud) (*netmodel.Plan, error) {
 	if err := cmp.Or(e.readSubnets("public"), e.readSubnets("private")); err != nil {
 		return nil, err
 	}
+	e.checkKeys(config, "eksctl", true)
+	e.checkSubnets()
 	groups := slices.Concat(config.get("nodeGroups").items(), config.get("managedNodeGroups").items())
 	namesID := func(group value) bool { return slices.ContainsFunc(group.get("subnets").texts(), isSubnetID) }
 	e.vpc.New = e.vpc.ID == "" && len(e.byID) == 0 && !slices.ContainsFunc(groups, namesID)
@@ -156,6 +158,7 @@ func (e *eksctlReader) readGroup(source value) error {
 	} else {
 		e.addAll(g, source, topology)
 	}
+	e.checkGroup(g, source, topology)
 	e.plan.Groups = append(e.plan.Groups, g)
 	return source.expect(yamldoc.Sequence, "subnets", "availabilityZones")
 }

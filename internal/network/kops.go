@@ -59,7 +59,9 @@ func readKops(cluster value, documents []value, cloud *netmodel.Cloud, client *m
 			return nil, err
 		}
 	}
+	k.checkKeys(cluster, "kops", false)
 	k.checkList()
+	k.checkTypes()
 	k.carve()
 	k.readRanges()
 	for _, existing := range cloud.Subnets {

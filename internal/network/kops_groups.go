@@ -29,6 +29,7 @@ func (k *kopsReader) readGroups(documents []value) error {
 		if err := group.get("spec").expect(yamldoc.Sequence, "subnets"); err != nil {
 			return err
 		}
+		k.checkKeys(group, "kops", false)
 		k.readGroup(group, byName, defaults)
 	}
 	if len(k.plan.Groups) == 0 {

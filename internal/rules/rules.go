@@ -35,16 +35,18 @@ type Family struct {
 	// Circumstantial marks rules whose defects lie in a command's surroundings, as an unset variable does.
 	// They refuse the command, and say nothing about which versions can take the files.
 	Circumstantial bool
+	// ForAuthors marks rules whose warnings only a release's maintainers can act on. A check that passes just counts them.
+	ForAuthors bool
 }
 
 // Families is in the order of the manual.
 var Families = []Family{
 	{Title: "Substitution", Rules: substitution.Rules, Applies: hasExpanders},
-	{Title: "Variables that do not do what was meant", Rules: intent.Rules, Applies: hasExpanders},
+	{Title: "Variables that do not do what was meant", Rules: intent.Rules, Applies: hasExpanders, ForAuthors: true},
 	{Title: "Manifests", Rules: manifest.Rules, Applies: hasFiles},
 	{Title: "Field types and embedded documents", Rules: content.Rules, Applies: hasFiles},
 	{Title: "Provider releases", Rules: provider.Rules, Applies: hasProviders},
-	{Title: "The provider contract", Rules: contract.Rules, Applies: hasProviders},
+	{Title: "The provider contract", Rules: contract.Rules, Applies: hasProviders, ForAuthors: true},
 	{Title: "Against the previous release", Rules: upgrade.Rules, Applies: hasFiles},
 	{Title: "Kubernetes versions", Rules: kubernetes.Rules, Applies: hasFiles},
 	{Title: "CRDs, custom resources and CEL", Rules: custom.Rules, Applies: hasFiles},

@@ -186,6 +186,10 @@ capabilities:
   overrides.home:
     versions: "<1.5.0-beta.0 || >=1.10.0-beta.0"
     evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v1.10.0/cmd/clusterctl/client/repository/overrides.go
+  # Downloads a release's file from GitHub's web host before it tries the API, unless GOPROXY is off or direct.
+  repository.github-direct:
+    versions: ">=1.6.0-beta.0"
+    evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v1.6.0/cmd/clusterctl/client/repository/repository_github.go
   # Reads GitLab's generic packages.
   repository.gitlab:
     versions: ">=1.2.0-beta.0"

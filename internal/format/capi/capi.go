@@ -44,6 +44,9 @@ func (Format) Claim(_ context.Context, load *artifact.Load) ([]*artifact.Unit, e
 		return nil, err
 	}
 	files = slices.DeleteFunc(files, manifest.IsGeneratorInput)
+	if load.AsGiven { // metadata.yaml is then sent to the cluster like any manifest
+		files = slices.DeleteFunc(files, func(f *artifact.File) bool { return f.Stem() == "metadata" || f.HasTopLevelKey("releaseSeries") })
+	}
 	c := claim{load: load, byFolder: map[string]*artifact.Unit{}}
 	mentions := map[*artifact.File]bool{}
 	for _, f := range files {
@@ -148,7 +151,7 @@ func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact
 		return err
 	}
 	for _, u := range units {
-		addVariants(u)
+		addVariants(u, set.Client(Clusterctl) != nil)
 		if provider, is := u.Model.(*Provider); is {
 			provider.describe(set.Client(Clusterctl))
 			u.Name = provider.Label
@@ -165,7 +168,9 @@ func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact
 	return nil
 }
 
-func addVariants(u *artifact.Unit) {
+// addVariants makes the templates optional if clusterctl init can install the provider without them.
+// The default template still sets bounds, since nearly every user generates a cluster from it.
+func addVariants(u *artifact.Unit, usesClusterctl bool) {
 	var installed, templates []*artifact.File
 	for _, f := range u.Files {
 		if f.Role == ClusterTemplate {
@@ -175,7 +180,11 @@ func addVariants(u *artifact.Unit) {
 		}
 	}
 	u.AddVariant(&artifact.Variant{}, installed...)
+	use := artifact.Required
+	if usesClusterctl && slices.ContainsFunc(installed, func(f *artifact.File) bool { return f.Role == Components }) {
+		use = artifact.Optional
+	}
 	for _, f := range templates {
-		u.AddVariant(&artifact.Variant{Label: f.Name}, f)
+		u.AddVariant(&artifact.Variant{Label: f.Name, Use: use, SetsBounds: f.Stem() == "cluster-template"}, f)
 	}
 }

@@ -31,6 +31,8 @@ func (Format) Claim(_ context.Context, load *artifact.Load) ([]*artifact.Unit, e
 	unit := &artifact.Unit{Path: load.Set.Source, Version: load.Set.Version, Clients: []string{kube.Client}}
 	for _, f := range files {
 		switch {
+		case load.AsGiven:
+			load.Add(unit, f)
 		case IsGeneratorInput(f):
 			load.Skip(f.Path, "an input to Helm or Kustomize, which is never applied")
 		case Takes(load, f):

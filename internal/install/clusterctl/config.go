@@ -133,16 +133,25 @@ func parseConfig(name string, data []byte) (*config, error) {
 		}
 		place := placesIn(name, text, chunk.Start)
 		switch {
-		case d.Fault != nil: // the parser's message may quote a value
-			return nil, fmt.Errorf("%s: invalid YAML", place(d.Fault.Offset))
+		case d.Fault != nil:
+			return nil, fmt.Errorf("%s: invalid YAML: %s", place(d.Fault.Offset), d.Fault.Message)
 		case d.Root.Type() == yamldoc.Null:
 			continue
 		case d.Root.Kind != yamldoc.Mapping:
-			return nil, fmt.Errorf("%s: not a mapping of names to values", place(d.Root.Offset))
+			return nil, withSpaceHint(fmt.Errorf("%s: not a mapping of names to values", place(d.Root.Offset)), text)
 		}
-		return c, c.read(d.Root, place)
+		return c, withSpaceHint(c.read(d.Root, place), text)
 	}
 	return c, nil
+}
+
+// withSpaceHint adds to an error that the file has a no-break space, which looks like a space and is part of a key or value.
+func withSpaceHint(err error, text string) error {
+	before, _, found := strings.Cut(text, "\u00a0")
+	if err == nil || !found {
+		return err
+	}
+	return fmt.Errorf("%w\nLine %d has a no-break space (U+00A0), and YAML needs a plain one", err, 1+strings.Count(before, "\n"))
 }
 
 // placesIn returns a function that gives FILE:LINE for offsets after start. It is linear over rising offsets.

@@ -194,6 +194,8 @@ func (r *resolver) forInit(ctx context.Context, p provider, n *notes) (*Release,
 	}
 	how, obstacle := "pinned", (*capi.Obstacle)(nil)
 	switch {
+	case repo.defaultTag == downloadTag && p.tag == "":
+		return nil, fmt.Errorf("clusterctl takes \"download\" in the url of %s for its version; name one, as in %[1]s:v1.2.3, or write releases/VERSION/FILE", p.name)
 	case repo.defaultTag != latestTag && p.tag == "":
 		p.tag, how = repo.defaultTag, "pinned by its URL"
 	case p.tag == "":

@@ -74,12 +74,22 @@ type gitHubHost struct {
 }
 
 func (r *resolver) locateGitHub(repo *repository, u *url.URL) error {
-	parts := strings.SplitN(strings.TrimPrefix(u.Path, "/"), "/", 5)
-	if len(parts) == 5 {
-		repo.defaultTag, repo.components = parts[3], parts[4]
+	parts := strings.Split(strings.TrimPrefix(u.Path, "/"), "/")
+	if len(parts) >= 5 {
+		repo.defaultTag, repo.components = parts[3], parts[len(parts)-1]
 	}
-	if len(parts) < 5 || parts[2] != "releases" || !repo.hasValidDefault() || strings.Contains(repo.components, "/") {
-		return errors.New("clusterctl needs https://github.com/OWNER/REPO/releases/VERSION/FILE, without download/, where VERSION may be latest")
+	if len(parts) < 5 || parts[2] != "releases" || !repo.hasValidDefault() && repo.defaultTag != downloadTag {
+		return errors.New("clusterctl needs https://github.com/OWNER/REPO/releases/VERSION/FILE, where VERSION may be latest")
+	}
+	// clusterctl takes what stands between the version and the file for a folder. Its direct download ignores
+	// that folder, and its download through the API looks for it in vain.
+	if len(parts) > 5 {
+		if err := r.client.require("repository.github-direct", "a URL with download/ in it"); err != nil {
+			return err
+		}
+		if first, _, _ := strings.Cut(os.Getenv("GOPROXY"), ","); first == "off" || first == "direct" {
+			return fmt.Errorf("with GOPROXY=%s, clusterctl does not take a URL with download/ in it; write releases/VERSION/FILE", first)
+		}
 	}
 	repo.host = gitHubHost{r.store, r.store.github(r.config), github.Repo{Host: github.PublicHost, Owner: parts[0], Name: parts[1]}}
 	return nil

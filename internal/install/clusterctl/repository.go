@@ -18,6 +18,7 @@ import (
 
 const (
 	latestTag    = "latest"
+	downloadTag  = "download" // what clusterctl takes for the version in releases/download/TAG/FILE
 	metadataName = "metadata.yaml"
 )
 

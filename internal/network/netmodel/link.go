@@ -128,22 +128,25 @@ func (l *linker) lack(what string, v *VPC, absent Listing, next ...Listing) {
 	l.plan.Gaps = append(l.plan.Gaps, Gap{What: what, Why: why, Needs: append([]Listing{absent}, next...), VPC: v.ID})
 }
 
+// keepZones drops a group's subnets in other zones than its own. Each of its zones must have one.
 func (l *linker) keepZones(g *Group) {
-	if len(g.Zones) == 0 {
+	if len(g.Zones) == 0 || len(g.Members) == 0 {
 		return
 	}
-	had := len(g.Members)
+	covered := map[string]bool{} // "" stands for a zone that is not known
 	g.Members = slices.DeleteFunc(g.Members, func(m *Member) bool {
 		zone := m.Subnet.Zone
 		if found := m.Subnet.Found; found != nil {
 			zone = cmp.Or(found.Zone, zone)
 		}
+		covered[zone] = true
 		return zone != "" && !slices.Contains(g.Zones, zone)
 	})
-	if had > 0 && len(g.Members) == 0 {
+	empty := slices.DeleteFunc(slices.Clone(g.Zones), func(zone string) bool { return covered[zone] || covered[""] })
+	if len(empty) > 0 {
 		l.plan.Flaws = append(l.plan.Flaws, Flaw{
-			UnknownName, g.At, fmt.Sprintf("%s has no subnet in %s", g.Label(), strings.Join(g.Zones, ", ")),
-			"name a zone that one of its subnets is in",
+			UnknownName, g.At, fmt.Sprintf("%s has no subnet in %s", g.Label(), strings.Join(empty, ", ")),
+			"name only zones that one of its subnets is in",
 		})
 	}
 }

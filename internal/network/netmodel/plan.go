@@ -202,6 +202,9 @@ const (
 	HostBits                    // a range with bits set after its prefix
 	BadList                     // a list of subnets that the tool refuses
 	UnknownName                 // a node group names a subnet that the spec lacks
+	Refused                     // anything else that the tool refuses
+	MisspeltKey                 // a typo of a key, which changes or stops the cluster
+	UnknownKey                  // any other key that the tool lacks
 )
 
 // Flaw is a part of the spec that has no place in the model.

@@ -2,7 +2,9 @@
 package markdown
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -65,4 +67,24 @@ func oneLine(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// codeInProse matches text in backticks, placeholders, template actions and version ranges.
+var codeInProse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`[^`]+`" + `|\$+\{(?:[^{}]|\{[^{}]*\})*\}|\{\{.*?\}\}|"[<>^~][^"]*"|[<>]=? ?v?\d[\w.+-]*\w(?: [<>]=? ?v?\d[\w.+-]*\w)?`)
+})
+
+// Prose is Text for a sentence of a finding, outside a table. What is code in it becomes a code span.
+func Prose(sentence string) string {
+	var b strings.Builder
+	at := 0
+	for _, match := range codeInProse().FindAllStringIndex(sentence, -1) {
+		code := strings.Trim(sentence[match[0]:match[1]], "\"`")
+		// A span would run together with a span or a backtick just before it.
+		if code != "" && (match[0] > at || at == 0) && !strings.HasSuffix(sentence[:match[0]], "`") {
+			b.WriteString(Text(sentence[at:match[0]]) + Code(code))
+			at = match[1]
+		}
+	}
+	return b.String() + Text(sentence[at:])
 }

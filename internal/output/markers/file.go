@@ -2,6 +2,7 @@ package markers
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,7 +17,13 @@ import (
 
 // Write puts block between the markers in a file, which it creates if need be, and reports whether
 // that changed it. After an error, which names the file, the file is as it was.
+// Other writers wait, so that no block is lost.
 func Write(path, name, block string) (changed bool, err error) {
+	lock, err := atomicfile.Lock(context.Background(), path)
+	if err != nil {
+		return false, err
+	}
+	defer lock.Close()
 	data, stale, err := updated(path, name, block)
 	if err != nil || !stale {
 		return false, err

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/output/markdown"
 	"github.com/compatctl/compatctl/internal/text/phrase"
@@ -35,10 +35,7 @@ func (w *writer) defects() []string {
 // explain describes the matching findings, one item for each rule and range. A waiver lets a release
 // through, but users still hit the problem, so waived findings are included.
 func (w *writer) explain(matches func(result.Finding) bool) []string {
-	findings := slices.Clone(w.report.Findings)
-	for _, waived := range w.report.Waived {
-		findings = append(findings, waived.Finding)
-	}
+	findings := w.findings()
 	groups := map[string][]result.Finding{}
 	cause := func(f result.Finding) string { return f.Rule + " " + f.Affects }
 	findings = slices.DeleteFunc(findings, func(f result.Finding) bool { return !matches(f) })
@@ -55,18 +52,18 @@ func (w *writer) explain(matches func(result.Finding) bool) []string {
 // describeGroup describes one finding of a group in full, preferably one in the components, and counts the other messages.
 func (w *writer) describeGroup(group []result.Finding) string {
 	first := group[max(0, slices.IndexFunc(group, func(f result.Finding) bool { return w.files[f.File].Role == capi.Components }))]
-	text := prose(first.Message)
+	text := markdown.Prose(first.Message)
 	if first.Client != "" {
-		text = subject(first) + prose(strings.TrimPrefix(strings.TrimPrefix(first.Message, first.Client), " "+first.Affects))
+		text = subject(first) + markdown.Prose(strings.TrimPrefix(strings.TrimPrefix(first.Message, first.Client), " "+first.Affects))
 	}
 	where := phrase.Series(distinct(group, func(f result.Finding) string { return cmp.Or(w.files[f.File].Name, filepath.Base(f.File)) }), filesShown, code)
 	if others := len(distinct(group, func(f result.Finding) string { return f.Message })) - 1; others > 0 {
 		where = fmt.Sprintf("in %s, with %d more like it", where, others)
 	}
 	if first.Line == 0 {
-		return strings.TrimSpace(text + ". " + prose(first.Detail))
+		return strings.TrimSpace(text + ". " + markdown.Prose(first.Detail))
 	}
-	return strings.TrimSpace(text + " (" + where + "). " + prose(first.Detail))
+	return strings.TrimSpace(text + " (" + where + "). " + markdown.Prose(first.Detail))
 }
 
 // subject names the versions that a finding affects.
@@ -87,20 +84,6 @@ func subject(f result.Finding) string {
 	return name + " " + code(f.Affects)
 }
 
-// prose escapes a sentence of a finding, and sets its placeholders, actions and ranges as code.
-func prose(sentence string) string {
-	syntax := regexp.MustCompile(`\$+\{(?:[^{}]|\{[^{}]*\})*\}|\{\{.*?\}\}|"[<>^~][^"]*"|[<>]=? ?v?\d[\w.+-]*\w(?: [<>]=? ?v?\d[\w.+-]*\w)?`)
-	var b strings.Builder
-	at := 0
-	for _, match := range syntax.FindAllStringIndex(sentence, -1) {
-		if match[0] > at || at == 0 { // two spans with nothing between them would run together
-			b.WriteString(markdown.Text(sentence[at:match[0]]) + code(strings.Trim(sentence[match[0]:match[1]], `"`)))
-			at = match[1]
-		}
-	}
-	return b.String() + markdown.Text(sentence[at:])
-}
-
 // nested returns items as a list inside a list item.
 func nested(items []string) string {
 	var b strings.Builder
@@ -111,4 +94,28 @@ func nested(items []string) string {
 		fmt.Fprintf(&b, "\n  - and %d more", len(items)-nestedShown)
 	}
 	return b.String()
+}
+
+// brokenParts names the optional files, such as flavors, that have a defect. The release can be installed without them.
+func (w *writer) brokenParts() []string {
+	isOptional := func(v *artifact.Variant) bool { return v.Use == artifact.Optional }
+	inOptionalFile := func(f result.Finding) bool {
+		return f.Severity == result.Error && f.Client == "" && !f.Certain && slices.ContainsFunc(w.files[f.File].Variants, isOptional)
+	}
+	causes := w.explain(inOptionalFile)
+	if len(causes) == 0 {
+		return nil
+	}
+	broken := slices.DeleteFunc(w.findings(), func(f result.Finding) bool { return !inOptionalFile(f) })
+	names := distinct(broken, func(f result.Finding) string { return w.files[f.File].Name })
+	return []string{"**" + codes(names) + " cannot be used as released.**" + nested(causes)}
+}
+
+// findings returns the report's findings, and those that were waived.
+func (w *writer) findings() []result.Finding {
+	findings := slices.Clone(w.report.Findings)
+	for _, waived := range w.report.Waived {
+		findings = append(findings, waived.Finding)
+	}
+	return findings
 }

@@ -72,7 +72,7 @@ func annotation(f result.Finding, root string) string {
 	}
 	lines := append([]string{f.Message}, advice(f)...)
 	for i, line := range lines {
-		lines[i] = Printable(line)
+		lines[i] = Printable(shortenLists(line))
 	}
 	return fmt.Sprintf("::%s %s,title=%s::%s\n", annotationLevels[f.Severity], properties,
 		escapeProperty.Replace("compatctl: "+f.Rule), escapeData.Replace(strings.Join(lines, "\n")))

@@ -57,7 +57,7 @@ func clientTable(clients []result.Client) string {
 	for _, c := range clients {
 		required := ""
 		if c.Required != "" {
-			required = markdown.Cell(c.Required) + " (" + markdown.Text(c.RequiredBy) + ")"
+			required = markdown.Cell(c.Required) + " (" + markdown.Prose(c.RequiredBy) + ")"
 		}
 		fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", markdown.Text(c.Name), markdown.Cell(c.Compatible), cmp.Or(markdown.Text(c.Minimum), "–"), cmp.Or(required, "–"))
 	}
@@ -67,7 +67,7 @@ func clientTable(clients []result.Client) string {
 func markdownRemedies(remedies []result.Remedy) string {
 	var parts []string
 	for _, remedy := range remedies {
-		part := "**Way out:** " + markdown.Text(remedy.Text) + "\n\n"
+		part := "**Way out:** " + prose(remedy.Text) + "\n\n"
 		if remedy.Command != "" {
 			part += markdown.Block(Printable(remedy.Command)) + "\n"
 		}
@@ -98,16 +98,16 @@ func markdownFinding(group []result.Finding, root string) string {
 	}
 	f, others := group[0], group[1:]
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s: %s (%s)\n\n", at(f), markdown.Text(f.Message), markdown.Code(f.Rule))
+	fmt.Fprintf(&b, "%s: %s (%s)\n\n", at(f), prose(f.Message), markdown.Code(f.Rule))
 	if f.Severity == result.Note {
 		return b.String()
 	}
 	if line := strings.TrimSpace(f.Excerpt.Before + f.Excerpt.Marked + f.Excerpt.After); line != "" {
 		b.WriteString(markdown.Block(Printable(line)) + "\n")
 	}
-	b.WriteString("> " + markdown.Text(strings.Join(advice(f), " ")) + "\n\n")
+	b.WriteString("> " + prose(strings.Join(advice(f), " ")) + "\n\n")
 	for _, other := range others[:min(len(others), repeatsShown)] {
-		fmt.Fprintf(&b, "- Also %s: %s\n", at(other), markdown.Text(other.Message))
+		fmt.Fprintf(&b, "- Also %s: %s\n", at(other), prose(other.Message))
 	}
 	if len(others) > repeatsShown {
 		fmt.Fprintf(&b, "- And %d more.\n", len(others)-repeatsShown)
@@ -121,10 +121,12 @@ func markdownList[T any](title string, items []T, line func(T) string) string {
 	}
 	parts := make([]string, len(items))
 	for i, item := range items {
-		parts[i] = "- " + markdown.Text(line(item)) + "\n"
+		parts[i] = "- " + prose(line(item)) + "\n"
 	}
 	return "### " + title + "\n\n" + strings.TrimRight(fit(parts, listBytes), "\n") + "\n\n"
 }
+
+func prose(sentence string) string { return markdown.Prose(shortenLists(sentence)) }
 
 // fit joins as many whole parts as the budget allows, and says how many are left out.
 func fit(parts []string, budget int) string {

@@ -33,6 +33,10 @@ func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 	for _, u := range r.NotChecked {
 		notices = append(notices, "not checked: "+uncheckedLine(u))
 	}
+	// GitHub ignores suppressions, and would open an alert for a waived finding that is among the results.
+	for _, line := range waivedLines(r.Waived) {
+		notices = append(notices, "waived: "+line)
+	}
 	results := sarifFindings(r, options.Root)
 	if len(results) > sarifResults {
 		notices = append(notices, fmt.Sprintf("%d findings are left out", len(results)-sarifResults))
@@ -72,9 +76,10 @@ func sarifRule(r *rule.Rule) object {
 func sarifFindings(r *result.Report, root string) []object {
 	results := []object{}
 	seen := map[string]int{}
-	add := func(f result.Finding) object {
+	add := func(f result.Finding) {
 		path := repositoryPath(root, f.File)
 		// The fingerprint leaves out the line number, so that an alert survives edits above it.
+		// It has a key of its own, since GitHub computes primaryLocationLineHash itself.
 		hash := fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.Rule+"\x00"+path+"\x00"+f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After)))
 		seen[hash]++
 		line, column := max(f.Line, 1), max(f.Column, 1)
@@ -89,9 +94,8 @@ func sarifFindings(r *result.Report, root string) []object {
 				"artifactLocation": object{"uri": (&url.URL{Path: path}).String()},
 				"region":           object{"startLine": line, "startColumn": column, "endLine": max(f.EndLine, line), "endColumn": endColumn},
 			}}},
-			"partialFingerprints": object{"primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, seen[hash])},
+			"partialFingerprints": object{"compatctlFinding/v1": fmt.Sprintf("%s:%d", hash, seen[hash])},
 		})
-		return results[len(results)-1]
 	}
 	for _, severity := range severities {
 		for _, f := range r.Findings {
@@ -99,9 +103,6 @@ func sarifFindings(r *result.Report, root string) []object {
 				add(f)
 			}
 		}
-	}
-	for _, w := range r.Waived {
-		add(w.Finding)["suppressions"] = []object{{"kind": "external", "justification": w.Reason}}
 	}
 	return results
 }

@@ -73,7 +73,7 @@ func writeText(w io.Writer, r *result.Report, options Options) error {
 func (t *terminal) finding(f result.Finding) {
 	t.put(bold, place(f)+": ")
 	t.put(severityStyles[f.Severity], string(f.Severity)+": ")
-	t.put("", f.Message+" ")
+	t.put("", shortenLists(f.Message)+" ")
 	t.line(faint, "[%s]", f.Rule)
 	t.excerpt(f)
 	if f.Severity == result.Note {
@@ -81,7 +81,7 @@ func (t *terminal) finding(f result.Finding) {
 	}
 	for _, sentence := range []string{f.Detail, f.Reason} {
 		if sentence != "" {
-			t.line("", "  %s", sentence)
+			t.line("", "  %s", shortenLists(sentence))
 		}
 	}
 	t.put(bold, "  fix: ")
@@ -113,7 +113,7 @@ func (t *terminal) repeats(group []result.Finding) {
 		if said[f.Message] {
 			t.line("", "  also %s", place(f))
 		} else {
-			t.line("", "  also %s: %s", place(f), strings.TrimPrefix(f.Message, f.Client+" "+f.Affects+" "))
+			t.line("", "  also %s: %s", place(f), strings.TrimPrefix(shortenLists(f.Message), f.Client+" "+f.Affects+" "))
 		}
 		said[f.Message] = true
 	}
@@ -177,7 +177,7 @@ func (t *terminal) omissions(r *result.Report) {
 		t.line("", "notice: %s", notice)
 	}
 	for _, u := range r.NotChecked {
-		t.line("", "not checked: %s", uncheckedLine(u))
+		t.line("", "not checked: %s", shortenLists(uncheckedLine(u)))
 	}
 	skipped := r.Files.Skipped
 	for _, s := range skipped[:min(len(skipped), skippedShown)] {

@@ -3,15 +3,9 @@ package record
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/compatctl/compatctl/internal/atomicfile"
 	"github.com/compatctl/compatctl/internal/limits"
@@ -38,9 +32,9 @@ func ReadOrStart(path string) (*Record, error) {
 // Update changes the record at path, or creates it. Other updates wait, so none is lost.
 // The file stays as it was if it is damaged, or if change alters nothing.
 func Update(ctx context.Context, path string, change func(*Record)) error {
-	lock, err := lockFolderOf(ctx, path)
+	lock, err := atomicfile.Lock(ctx, path)
 	if err != nil {
-		return fmt.Errorf("%s: cannot lock: %w", path, err)
+		return err
 	}
 	defer lock.Close()
 	record, err := ReadOrStart(path)
@@ -57,35 +51,4 @@ func Update(ctx context.Context, path string, change func(*Record)) error {
 		return fmt.Errorf("nothing was written, since the new record could not be read back: %w", err)
 	}
 	return atomicfile.Write(path, after, 0o644)
-}
-
-const (
-	lockPatience = time.Minute
-	lockRetry    = 20 * time.Millisecond
-)
-
-// lockFolderOf locks the folder and not the file, which is replaced, nor a lock file, which would be left behind.
-// Where a folder cannot be locked, as on Windows and NFS, a file among the temporary files stands for it.
-func lockFolderOf(ctx context.Context, path string) (*flock.Flock, error) {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	folder, err := filepath.Abs(filepath.Dir(path))
-	if err == nil {
-		folder, err = filepath.EvalSymlinks(folder)
-	}
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience, errors.New("another program has held its folder for a minute"))
-	defer cancel()
-	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
-	if _, err = lock.TryLockContext(ctx, lockRetry); err != nil && ctx.Err() == nil {
-		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("compatctl-%x.lock", sha256.Sum256([]byte(folder)))))
-		_, err = lock.TryLockContext(ctx, lockRetry)
-	}
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return lock, err
 }

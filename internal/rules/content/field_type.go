@@ -13,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/text/redact"
 )
 
 var fieldType = &rule.Rule{
@@ -93,6 +94,8 @@ func whatStands(d *artifact.Document, m mismatch) string {
 		return "with the value of " + supplied[0].Name + " it " + verdict
 	case n.Kind != yamldoc.Scalar, m.want == fieldtype.Bytes: // the latter is often a credential
 		return "this " + verdict
+	case strings.Contains(d.Show(n), redact.Mask):
+		return d.Show(n) + " " + verdict
 	case d.Origins(n)&srcmap.Default != 0:
 		return fmt.Sprintf("%s gives %s, which %s", d.At(n).Text(), d.Show(n), verdict)
 	case found == fieldtype.String:

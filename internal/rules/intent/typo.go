@@ -113,8 +113,12 @@ func spellingBy(key, name string) (meant string, fits bool) {
 	return "", false
 }
 
-// isShortForm reports whether a word may be an abbreviation or another form of the key's, as CRT and ENABLE are.
+// isShortForm reports whether one of a word and its key abbreviates the other, as CRT does CERT,
+// or is another form of it, as ENABLE is of ENABLED.
 func isShortForm(word, ofKey string) bool {
-	return len(word) < len(ofKey) && !strings.ContainsAny(word[1:], "AEIOU") ||
+	abbreviates := func(short, long string) bool {
+		return len(short) < len(long) && !strings.ContainsAny(short[1:], "AEIOU")
+	}
+	return abbreviates(word, ofKey) || abbreviates(ofKey, word) ||
 		ofKey == word+"D" && strings.HasSuffix(word, "E") || word == ofKey+"D" && strings.HasSuffix(ofKey, "ABLE")
 }

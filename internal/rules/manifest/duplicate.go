@@ -12,7 +12,7 @@ import (
 var duplicateKey = &rule.Rule{
 	ID:      "yaml-duplicate-key",
 	Summary: "A key that appears twice in one mapping",
-	Breaks: "The last value wins and the other is lost without a message, which is a warning. A second `kind` or `apiVersion` " +
+	Breaks: "The last value wins and the other is lost without a message, which is a warning. A second `kind`, if it differs or comes with a second `metadata`, " +
 		"at the top of a document or of a list's item is an error: two documents ran together, and one object is never created.",
 	Fix:         "Remove one of the keys, or put `---` on a line of its own between the two documents.",
 	Limitations: "It passes over keys that come from variables without a value.",
@@ -40,9 +40,20 @@ func reportJoined(p *rule.Pass, d *artifact.Document) map[*yamldoc.Node]bool {
 	for _, o := range d.Objects {
 		isObject[o.Node] = true
 	}
+	repeatedKeys := map[*yamldoc.Node]map[string]bool{}
+	for _, duplicate := range d.Duplicates {
+		if repeatedKeys[duplicate.Mapping] == nil {
+			repeatedKeys[duplicate.Mapping] = map[string]bool{}
+		}
+		repeatedKeys[duplicate.Mapping][duplicate.Repeat.Value] = true
+	}
 	for _, duplicate := range d.Duplicates {
 		key, mapping := duplicate.Repeat, duplicate.Mapping
 		if !isObject[mapping] || joined[mapping] || key.Value != "kind" && key.Value != "apiVersion" {
+			continue
+		}
+		// One object may repeat its apiVersion or its kind, and servers accept that. Two objects differ in kind, or have metadata each.
+		if repeated := repeatedKeys[mapping]; !repeated["kind"] || !repeated["metadata"] && !hasTwoKinds(mapping) {
 			continue
 		}
 		joined[mapping] = true
@@ -58,6 +69,16 @@ func reportJoined(p *rule.Pass, d *artifact.Document) map[*yamldoc.Node]bool {
 		p.Report(finding)
 	}
 	return joined
+}
+
+func hasTwoKinds(object *yamldoc.Node) bool {
+	last := object.Text("kind")
+	for key, value := range object.Entries() {
+		if key.Value == "kind" && value.Text() != last {
+			return true
+		}
+	}
+	return false
 }
 
 func reportRepeats(p *rule.Pass, d *artifact.Document, joined map[*yamldoc.Node]bool) {

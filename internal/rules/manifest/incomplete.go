@@ -1,6 +1,9 @@
 package manifest
 
 import (
+	"path"
+	"slices"
+
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
@@ -8,14 +11,18 @@ import (
 )
 
 var incompleteObject = &rule.Rule{
-	ID:          "object-incomplete",
-	Summary:     "A document without `apiVersion` or `kind`",
-	Breaks:      "No client can apply it. The usual cause is a stray `---` inside an object, or a build tool's message in the output.",
-	Fix:         "Add the missing key, or remove the stray text.",
-	Limitations: "Outside a provider's own files the document may not be meant for a cluster, so there the finding is a warning.",
-	Evidence:    splitter,
-	Check:       checkComplete,
+	ID:      "object-incomplete",
+	Summary: "A document without `apiVersion` or `kind`, or one that is not meant for a cluster",
+	Breaks:  "No client can apply it. The usual cause is a stray `---` inside an object, or a build tool's message in the output.",
+	Fix:     "Add the missing key, or remove the stray text.",
+	Limitations: "Outside a provider's own files the document may not be meant for a cluster, so there the finding is a warning, " +
+		"unless `check` is given a `kubectl apply` that reads it.",
+	Evidence: splitter,
+	Check:    checkComplete,
 }
+
+// toolGroups are the API groups of files that look like objects, and that only a client reads.
+var toolGroups = []string{"kustomize.config.k8s.io", "kubeadm.k8s.io", "kind.x-k8s.io"}
 
 func checkComplete(p *rule.Pass) {
 	for d := range p.Set.Documents() {
@@ -23,7 +30,7 @@ func checkComplete(p *rule.Pass) {
 			continue
 		}
 		finding := rule.Finding{
-			At: d.At(d.Root), Possible: d.File.Role == artifact.Manifest,
+			At: d.At(d.Root), Possible: d.File.Role == artifact.Manifest && !p.Set.AsGiven,
 			Detail: "The client cannot apply it.", Fix: "complete the object, or remove the stray text or ---",
 		}
 		if d.Root.Kind != yamldoc.Mapping {
@@ -37,6 +44,9 @@ func checkComplete(p *rule.Pass) {
 				finding.Message = "the object has no kind"
 			case o.APIVersion == "":
 				finding.Message = "the object has no apiVersion"
+			case p.Set.AsGiven && slices.Contains(toolGroups, path.Dir(o.APIVersion)):
+				finding.Message = "a " + o.Show("kind") + " is a tool's input, and no server has that kind"
+				finding.Fix = "keep it out of the files that are applied; apply a kustomization with -k"
 			default:
 				continue
 			}

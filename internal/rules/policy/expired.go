@@ -8,7 +8,7 @@ import (
 
 var waiverExpired = &rule.Rule{
 	ID:          "waiver-expired",
-	Summary:     "A waiver whose `until` has been reached",
+	Summary:     "A waiver whose `until` has been reached, while what it covered is still there",
 	Breaks:      "The waiver no longer applies, so the findings that it covered count again. If `until` is a release, the waiver also ends for its release candidates.",
 	Fix:         "Fix the findings and remove the waiver, or move `until`.",
 	Limitations: "If `until` is a release and the version of the files is unknown, the waiver applies and its expiry is listed as not checked.",

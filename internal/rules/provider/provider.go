@@ -10,7 +10,7 @@ import (
 // Rules lists the rules of this package.
 var Rules = []*rule.Rule{
 	componentsMissing, metadataMissing, metadataInvalid, metadataType, seriesMissing,
-	contract, twoNamespaces, noNamespace, crdName,
+	contract, twoNamespaces, noNamespace, crdName, templateEmpty,
 }
 
 const (

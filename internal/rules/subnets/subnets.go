@@ -4,17 +4,17 @@ package subnets
 import (
 	"fmt"
 	"net/netip"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/network/netmodel"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
 // Rules is the family.
 var Rules = []*rule.Rule{
-	cidrInvalid, listInvalid, taken, overlap, outside, missing, differs, vpcDiffers, tooSmall, collide,
+	keyUnknown, refused, cidrInvalid, listInvalid, taken, overlap, outside, missing, differs, vpcDiffers, tooSmall, collide,
 	noRoute, blackhole, noPublicAddress, deadNAT, endpointsMissing, mixed,
 }
 
@@ -93,8 +93,7 @@ func move(v *netmodel.VPC, b *netmodel.Block) string {
 	return fix
 }
 
-// list joins a few items, and counts the rest.
-func list(items []string) string { return phrase.List(items, 12) }
+func list(items []string) string { return strings.Join(items, ", ") }
 
 func listBlocks(blocks []netip.Prefix) string {
 	texts := make([]string, len(blocks))

@@ -72,6 +72,7 @@ func (t transfer) run(ctx context.Context, request Request, target *url.URL, eta
 		Link: answer.Header.Get("Link"), etag: answer.Header.Get("ETag"),
 		HTML:      strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html"),
 		unchanged: answer.StatusCode == http.StatusNotModified && etag != "",
+		unframed:  answer.ContentLength < 0 && len(answer.TransferEncoding) == 0 && answer.ProtoMajor == 1 && !answer.Uncompressed,
 	}
 	switch next := redirectOf(answer); {
 	case next != nil:

@@ -3,6 +3,7 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/compatctl/compatctl/internal/source/cache"
@@ -93,6 +95,7 @@ type Response struct {
 
 	etag      string
 	unchanged bool
+	unframed  bool // only the end of the connection marked the end of the body
 }
 
 // Get returns the body at a URL. secret may be nil; see Request.Secret.
@@ -166,14 +169,29 @@ func (c *Client) revalidate(ctx context.Context, store *cache.Cache, request Req
 		response.Link = cmp.Or(response.Link, entry.Link)
 	}
 	if err := request.check(response); err != nil {
-		store.Drop(request.URL)
+		if response.unchanged { // else the entry is still the last good answer
+			store.Drop(request.URL)
+		}
 		return nil, err
 	}
-	if !response.unchanged || response.Link != entry.Link {
+	if response.isCutFrom(entry) {
+		return nil, fmt.Errorf("%w after %d bytes", errCutShort, len(response.Body))
+	}
+	replacesFile := len(entry.Body) > 0 && isWebPage(response.Body) && !isWebPage(entry.Body)
+	if !replacesFile && (!response.unchanged || response.Link != entry.Link) {
 		store.Put(request.URL, cache.Entry{ETag: response.etag, Link: response.Link, Body: response.Body})
 	}
 	return response, nil
 }
+
+// isCutFrom reports whether an answer is only the start of the cached one, and nothing shows that it is complete.
+func (r *Response) isCutFrom(entry cache.Entry) bool {
+	isStart := len(r.Body) < len(entry.Body) && bytes.HasPrefix(entry.Body, r.Body)
+	return isStart && (r.etag == entry.ETag && r.etag != "" || r.unframed && r.etag == "")
+}
+
+// isWebPage reports whether a body is HTML, such as a proxy's sign-in page, whatever type the server gave it.
+func isWebPage(body []byte) bool { return strings.HasPrefix(http.DetectContentType(body), "text/html") }
 
 func (r Request) check(response *Response) error {
 	if r.Check == nil {

@@ -197,7 +197,7 @@ func (a Asset) matches(response *fetch.Response) error {
 	switch size := int64(len(response.Body)); {
 	case size == a.Size:
 		return nil
-	case response.HTML && !strings.HasPrefix(path.Ext(a.Name), ".htm") && bytes.HasPrefix(bytes.TrimSpace(response.Body), []byte("<")):
+	case (response.HTML || strings.HasSuffix(a.Name, ".yaml")) && !strings.HasPrefix(path.Ext(a.Name), ".htm") && bytes.HasPrefix(bytes.TrimSpace(response.Body), []byte("<")):
 		return errWebPage
 	case a.Size >= 0:
 		return fmt.Errorf("%w: it has %d bytes, and the release lists %d", errWrongSize, size, a.Size)

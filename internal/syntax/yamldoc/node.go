@@ -125,3 +125,14 @@ func (n *Node) WithEntries(keysAndValues ...*Node) *Node {
 	extended.children = slices.Concat(keysAndValues, n.children)
 	return &extended
 }
+
+// WithoutEntry returns a copy of a mapping that lacks a key.
+func (n *Node) WithoutEntry(key string) *Node {
+	var kept []*Node
+	for name, value := range n.Entries() {
+		if name.Value != key {
+			kept = append(kept, name, value)
+		}
+	}
+	return (&Node{Kind: Mapping, Style: n.Style, Offset: n.Offset}).WithEntries(kept...)
+}
