@@ -130,14 +130,14 @@ var sampleValues = map[string]string{
 	"struct:kubernetes.Quantity": "quantity('1')", "struct:kubernetes.Semver": "semver('1.0.0')", "struct:kubernetes.NamedFormat": "format.uri()",
 }
 
-// sample returns an expression of the first type in words, or "" if a CRD's rule cannot make one.
-func sample(words []string) (expression string, rest []string) {
+// sampleOf returns an expression of the first type in words, or "" if a CRD's rule cannot make one.
+func sampleOf(words []string) (expression string, rest []string) {
 	name, rest := words[0], words[1:]
 	forms := map[string]string{"list/1": "[%s]", "map/2": "{%s: %s}", "opaque:optional_type/1": "optional.of(%s)"}
 	if form := forms[name]; form != "" {
 		parts := make([]any, strings.Count(form, "%s"))
 		for i := range parts {
-			parts[i], rest = sample(rest)
+			parts[i], rest = sampleOf(rest)
 		}
 		return fmt.Sprintf(form, parts...), rest
 	}
@@ -161,7 +161,7 @@ func libraryCalls(t *testing.T) []crdcases.Case {
 		}
 		var arguments []string
 		for _, argument := range fields[5:] {
-			expression, _ := sample(strings.Fields(argument))
+			expression, _ := sampleOf(strings.Fields(argument))
 			arguments = append(arguments, expression)
 		}
 		if slices.Contains(arguments, "") {
