@@ -55,16 +55,23 @@ func (c *Client) Known() Set {
 // Capability returns a capability, and whether the client's data has it.
 func (c *Client) Capability(name string) (Capability, bool) {
 	capability, found := c.capabilities[name]
+	if !found && c.name == apiServer {
+		return schemaCapability(name)
+	}
 	return capability, found
 }
 
-// Capabilities returns the sorted names that start with prefix.
+// Capabilities returns the sorted names that start with prefix. Of the fields and feature gates of Kubernetes, which
+// Capability knows too, it lists only those that a policy file names.
 func (c *Client) Capabilities(prefix string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.capabilities)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
 }
 
 // With returns the versions that have a capability: none, if the data does not have it.
-func (c *Client) With(capability string) Set { return c.capabilities[capability].Versions }
+func (c *Client) With(capability string) Set {
+	found, _ := c.Capability(capability)
+	return found.Versions
+}
 
 // Has reports whether one version has a capability.
 func (c *Client) Has(v Version, capability string) bool {

@@ -26,7 +26,7 @@ var assumedCapabilities = []string{
 }
 
 // A name with one of these prefixes may be new, since the rest of it is looked up from the files.
-var openCapabilities = []string{"api.", "builtin.", "contract.", "func.", "namespace.uncounted.", "native."}
+var openCapabilities = []string{"annotation.", "api.", "builtin.", "contract.", "func.", "namespace.uncounted.", "native."}
 
 var clientName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,62}$`)
 
@@ -34,7 +34,11 @@ var clientName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,62}$`)
 func readClients(r *strict.Reader, clients *yamldoc.Node) *Matrix {
 	m := &Matrix{maps.Clone(Builtin().clients)}
 	for key, entry := range r.Entries(clients) {
-		r.Keys(entry, "versionCommand", "releases", "evidence", "capabilities", "facts")
+		keys := []string{"versionCommand", "releases", "evidence", "capabilities", "facts"}
+		if key.Value == apiServer {
+			keys = append(keys, "featureGates", "enabledAPIs")
+		}
+		r.Keys(entry, keys...)
 		read := readOwnClient
 		if _, isBuiltin := Builtin().clients[key.Value]; isBuiltin {
 			read = readExtension
@@ -58,6 +62,7 @@ func readExtension(r *strict.Reader, key, entry *yamldoc.Node) *Client {
 	maps.Copy(c.capabilities, base.capabilities)
 	maps.Copy(c.facts, base.facts)
 	c.read(r, entry, base.Capabilities(""), openCapabilities)
+	c.readServerSettings(r, entry)
 	return &c
 }
 
@@ -102,7 +107,8 @@ func (c *Client) read(r *strict.Reader, entry *yamldoc.Node, capabilities, openP
 	c.releases = slices.Compact(c.releases)
 	for key, value := range r.Entries(entry.Get("capabilities")) {
 		isOpen := slices.ContainsFunc(openPrefixes, func(prefix string) bool { return strings.HasPrefix(key.Value, prefix) })
-		if !isOpen && !r.Full() && !slices.Contains(capabilities, key.Value) {
+		_, exists := c.Capability(key.Value)
+		if !isOpen && !exists && !r.Full() && !slices.Contains(capabilities, key.Value) {
 			r.Fail(key, "no rule asks %s for the capability %s%s", c.name, strict.Quote(key.Value), suggest.Hint(key.Value, capabilities))
 		}
 		r.Keys(value, "versions", "note", "evidence")

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/compatctl/compatctl/internal/kube/schema"
 	"github.com/compatctl/compatctl/internal/text/suggest"
 )
 
@@ -58,7 +59,10 @@ func builtinNames(t *testing.T) (names []string) {
 	for _, name := range Builtin().Names() {
 		names = slices.Concat(names, client(t, name).Capabilities(""), client(t, name).FactNames(""))
 	}
-	return names
+	for _, gate := range schema.GateNames() {
+		names = append(names, "gate."+gate)
+	}
+	return append(names, "field.Pod.spec.os", "gated.Pod.spec.os")
 }
 
 // source is parsed Go code. Without type information, functions and constants are told apart by name and package.

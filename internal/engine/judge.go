@@ -125,6 +125,9 @@ func judgeDefect(f finding) result.Finding {
 	if f.Possible {
 		judged.Severity = result.Warning
 	}
+	if f.Advisory {
+		judged.Severity = result.Note
+	}
 	return judged
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/install/process"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -30,6 +31,7 @@ type kubectlApply struct {
 	files     []string
 	recursive bool
 	selects   bool // --selector leaves some objects out
+	flags     kube.ApplyFlags
 	cluster   cluster.Options
 }
 
@@ -57,6 +59,7 @@ func parseKubectl(args []string) (*kubectlApply, error) {
 		return nil, errors.New("kubectl apply names no file with -f")
 	}
 	apply.selects = flags.Changed("selector")
+	apply.flags = applyFlags(flags)
 	return &apply, nil
 }
 
@@ -71,7 +74,7 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	if apply.selects {
 		s.notice("every object was judged, whether or not --selector picks it")
 	}
-	request := engine.Request{AsGiven: true}
+	request := engine.Request{AsGiven: true, Settings: []any{&apply.flags}}
 	for _, file := range expandPatterns(apply.files) {
 		source, err := apply.open(ctx, s, file)
 		if err != nil {

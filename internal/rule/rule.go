@@ -34,6 +34,8 @@ type Finding struct {
 	// Possible marks what depends on values, a template branch or the cluster, or is a heuristic.
 	// It is a warning at most, and rules out no version.
 	Possible bool
+	// Advisory marks a possible defect that breaks nothing yet, as a deprecation does. It is a note.
+	Advisory bool
 	// Optional marks what lies in a part that users must ask for; see artifact.Optional. The engine sets it
 	// for a finding in the documents of such a variant.
 	Optional bool

@@ -1,9 +1,9 @@
 # What each Kubernetes API server takes. A bound such as 1.22.x includes that series' pre-releases.
-# Removals that are only planned are left out.
+# Removals that are only planned are left out. internal/kube/schema/gen adds a release and its APIs.
 displayName: Kubernetes
 server: true
 releases:
-  - 1.5.0..1.36.0
+  - 1.5.0..1.37.0
 evidence: https://github.com/kubernetes/kubernetes/tags
 
 capabilities:
@@ -69,12 +69,14 @@ capabilities:
   api.batch/v2alpha1.Job: {versions: "<1.6.x", replacement: "batch/v1", evidence: &changelog6 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.6.md"}
   api.batch/v2alpha1.ScheduledJob: {versions: "<1.8.x", replacement: "batch/v1 CronJob", evidence: *changelog8}
   api.certificates.k8s.io/v1.CertificateSigningRequest: {versions: ">=1.19.x", evidence: &certificates-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1"}
+  api.certificates.k8s.io/v1.ClusterTrustBundle: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/certificates/v1"}
+  api.certificates.k8s.io/v1.PodCertificateRequest: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/certificates/v1"}
   api.certificates.k8s.io/v1alpha1.CertificateSigningRequest: {versions: "<1.6.x", replacement: "certificates.k8s.io/v1", evidence: *changelog6}
-  api.certificates.k8s.io/v1alpha1.ClusterTrustBundle: {versions: ">=1.27.x", replacement: "certificates.k8s.io/v1beta1", evidence: &certificates-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1alpha1"}
-  api.certificates.k8s.io/v1alpha1.PodCertificateRequest: {versions: ">=1.34.x <1.35.x", replacement: "certificates.k8s.io/v1beta1", evidence: &certificates-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/certificates/v1alpha1"}
+  api.certificates.k8s.io/v1alpha1.ClusterTrustBundle: {versions: ">=1.27.x <1.37.x", replacement: "certificates.k8s.io/v1", evidence: &certificates-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1alpha1"}
+  api.certificates.k8s.io/v1alpha1.PodCertificateRequest: {versions: ">=1.34.x <1.35.x", replacement: "certificates.k8s.io/v1", evidence: &certificates-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/certificates/v1alpha1"}
   api.certificates.k8s.io/v1beta1.CertificateSigningRequest: {versions: ">=1.6.x <1.22.x", replacement: "certificates.k8s.io/v1", evidence: &certificates-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/certificates/v1beta1"}
-  api.certificates.k8s.io/v1beta1.ClusterTrustBundle: {versions: ">=1.33.x", evidence: &certificates-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1beta1"}
-  api.certificates.k8s.io/v1beta1.PodCertificateRequest: {versions: ">=1.35.x", evidence: *certificates-v1beta1-36}
+  api.certificates.k8s.io/v1beta1.ClusterTrustBundle: {versions: ">=1.33.x", replacement: "certificates.k8s.io/v1", evidence: &certificates-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/certificates/v1beta1"}
+  api.certificates.k8s.io/v1beta1.PodCertificateRequest: {versions: ">=1.35.x", replacement: "certificates.k8s.io/v1", evidence: *certificates-v1beta1-36}
   api.coordination.k8s.io/v1.Lease: {versions: ">=1.14.x", evidence: &coordination-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/coordination/v1"}
   api.coordination.k8s.io/v1alpha1.LeaseCandidate: {versions: ">=1.31.x <1.32.x", replacement: "coordination.k8s.io/v1beta1", evidence: &coordination-v1alpha1-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/coordination/v1alpha1"}
   api.coordination.k8s.io/v1alpha2.LeaseCandidate: {versions: ">=1.32.x", replacement: "coordination.k8s.io/v1beta1", evidence: &coordination-v1alpha2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/coordination/v1alpha2"}
@@ -105,6 +107,8 @@ capabilities:
   api.flowcontrol.apiserver.k8s.io/v1beta3.FlowSchema: {versions: ">=1.26.x <1.32.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: &flowcontrol-v1beta3-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/flowcontrol/v1beta3"}
   api.flowcontrol.apiserver.k8s.io/v1beta3.PriorityLevelConfiguration: {versions: ">=1.26.x <1.32.x", replacement: "flowcontrol.apiserver.k8s.io/v1", evidence: *flowcontrol-v1beta3-31}
   api.internal.apiserver.k8s.io/v1alpha1.StorageVersion: {versions: ">=1.20.x", evidence: &apiserverinternal-v1alpha1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/apiserverinternal/v1alpha1"}
+  api.lifecycle.k8s.io/v1alpha1.Eviction: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/lifecycle/v1alpha1"}
+  api.lifecycle.k8s.io/v1alpha1.EvictionRequest: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/lifecycle/v1alpha1"}
   api.networking.k8s.io/v1.IPAddress: {versions: ">=1.33.x", evidence: &networking-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/networking/v1"}
   api.networking.k8s.io/v1.Ingress: {versions: ">=1.19.x", evidence: *networking-v1-36}
   api.networking.k8s.io/v1.IngressClass: {versions: ">=1.19.x", evidence: *networking-v1-36}
@@ -113,10 +117,10 @@ capabilities:
   api.networking.k8s.io/v1alpha1.ClusterCIDR: {versions: ">=1.25.x <1.29.x", evidence: &networking-v1alpha1-28 "https://github.com/kubernetes/api/tree/kubernetes-1.28.0/networking/v1alpha1"}
   api.networking.k8s.io/v1alpha1.IPAddress: {versions: ">=1.27.x <1.33.x", replacement: "networking.k8s.io/v1", evidence: &networking-v1alpha1-32 "https://github.com/kubernetes/api/tree/kubernetes-1.32.0/networking/v1alpha1"}
   api.networking.k8s.io/v1alpha1.ServiceCIDR: {versions: ">=1.29.x <1.33.x", replacement: "networking.k8s.io/v1", evidence: *networking-v1alpha1-32}
-  api.networking.k8s.io/v1beta1.IPAddress: {versions: ">=1.31.x", replacement: "networking.k8s.io/v1", evidence: &networking-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/networking/v1beta1"}
+  api.networking.k8s.io/v1beta1.IPAddress: {versions: ">=1.31.x <1.37.x", replacement: "networking.k8s.io/v1", evidence: &networking-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/networking/v1beta1"}
   api.networking.k8s.io/v1beta1.Ingress: {versions: ">=1.14.x <1.22.x", replacement: "networking.k8s.io/v1", evidence: &networking-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/networking/v1beta1"}
   api.networking.k8s.io/v1beta1.IngressClass: {versions: ">=1.18.x <1.22.x", replacement: "networking.k8s.io/v1", evidence: *networking-v1beta1-21}
-  api.networking.k8s.io/v1beta1.ServiceCIDR: {versions: ">=1.31.x", replacement: "networking.k8s.io/v1", evidence: *networking-v1beta1-36}
+  api.networking.k8s.io/v1beta1.ServiceCIDR: {versions: ">=1.31.x <1.37.x", replacement: "networking.k8s.io/v1", evidence: *networking-v1beta1-36}
   api.node.k8s.io/v1.RuntimeClass: {versions: ">=1.20.x", evidence: &node-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/node/v1"}
   api.node.k8s.io/v1alpha1.RuntimeClass: {versions: ">=1.14.x <1.24.x", replacement: "node.k8s.io/v1", evidence: &changelog24 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.24.md"}
   api.node.k8s.io/v1beta1.RuntimeClass: {versions: ">=1.14.x <1.25.x", replacement: "node.k8s.io/v1", evidence: &node-v1beta1-24 "https://github.com/kubernetes/api/tree/kubernetes-1.24.0/node/v1beta1"}
@@ -136,6 +140,7 @@ capabilities:
   api.rbac.authorization.k8s.io/v1beta1.Role: {versions: ">=1.6.x <1.22.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
   api.rbac.authorization.k8s.io/v1beta1.RoleBinding: {versions: ">=1.6.x <1.22.x", replacement: "rbac.authorization.k8s.io/v1", evidence: *rbac-v1beta1-21}
   api.resource.k8s.io/v1.DeviceClass: {versions: ">=1.34.x", evidence: &resource-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1"}
+  api.resource.k8s.io/v1.DeviceTaintRule: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/resource/v1"}
   api.resource.k8s.io/v1.ResourceClaim: {versions: ">=1.34.x", evidence: *resource-v1-36}
   api.resource.k8s.io/v1.ResourceClaimTemplate: {versions: ">=1.34.x", evidence: *resource-v1-36}
   api.resource.k8s.io/v1.ResourceSlice: {versions: ">=1.34.x", evidence: *resource-v1-36}
@@ -151,7 +156,7 @@ capabilities:
   api.resource.k8s.io/v1alpha2.ResourceClassParameters: {versions: ">=1.30.x <1.31.x", evidence: *resource-v1alpha2-30}
   api.resource.k8s.io/v1alpha2.ResourceSlice: {versions: ">=1.30.x <1.31.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha2-30}
   api.resource.k8s.io/v1alpha3.DeviceClass: {versions: ">=1.31.x <1.34.x", replacement: "resource.k8s.io/v1", evidence: &resource-v1alpha3-33 "https://github.com/kubernetes/api/tree/kubernetes-1.33.0/resource/v1alpha3"}
-  api.resource.k8s.io/v1alpha3.DeviceTaintRule: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1beta2", evidence: &resource-v1alpha3-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1alpha3"}
+  api.resource.k8s.io/v1alpha3.DeviceTaintRule: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: &resource-v1alpha3-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1alpha3"}
   api.resource.k8s.io/v1alpha3.PodSchedulingContext: {versions: ">=1.31.x <1.32.x", evidence: &resource-v1alpha3-31 "https://github.com/kubernetes/api/tree/kubernetes-1.31.0/resource/v1alpha3"}
   api.resource.k8s.io/v1alpha3.ResourceClaim: {versions: ">=1.31.x <1.34.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
   api.resource.k8s.io/v1alpha3.ResourceClaimTemplate: {versions: ">=1.31.x <1.34.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1alpha3-33}
@@ -162,16 +167,21 @@ capabilities:
   api.resource.k8s.io/v1beta1.ResourceClaimTemplate: {versions: ">=1.32.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
   api.resource.k8s.io/v1beta1.ResourceSlice: {versions: ">=1.32.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta1-36}
   api.resource.k8s.io/v1beta2.DeviceClass: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: &resource-v1beta2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/resource/v1beta2"}
-  api.resource.k8s.io/v1beta2.DeviceTaintRule: {versions: ">=1.36.x", evidence: *resource-v1beta2-36}
+  api.resource.k8s.io/v1beta2.DeviceTaintRule: {versions: ">=1.36.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
   api.resource.k8s.io/v1beta2.ResourceClaim: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
   api.resource.k8s.io/v1beta2.ResourceClaimTemplate: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
   api.resource.k8s.io/v1beta2.ResourceSlice: {versions: ">=1.33.x", replacement: "resource.k8s.io/v1", evidence: *resource-v1beta2-36}
   api.scheduling.k8s.io/v1.PriorityClass: {versions: ">=1.14.x", evidence: &scheduling-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/scheduling/v1"}
   api.scheduling.k8s.io/v1alpha1.PriorityClass: {versions: ">=1.8.x <1.23.x", replacement: "scheduling.k8s.io/v1", evidence: *changelog23}
   api.scheduling.k8s.io/v1alpha1.Workload: {versions: ">=1.35.x <1.36.x", evidence: &scheduling-v1alpha1-35 "https://github.com/kubernetes/api/tree/kubernetes-1.35.0/scheduling/v1alpha1"}
-  api.scheduling.k8s.io/v1alpha2.PodGroup: {versions: ">=1.36.x", evidence: &scheduling-v1alpha2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/scheduling/v1alpha2"}
-  api.scheduling.k8s.io/v1alpha2.Workload: {versions: ">=1.36.x", evidence: *scheduling-v1alpha2-36}
+  api.scheduling.k8s.io/v1alpha2.PodGroup: {versions: ">=1.36.x <1.37.x", evidence: &scheduling-v1alpha2-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/scheduling/v1alpha2"}
+  api.scheduling.k8s.io/v1alpha2.Workload: {versions: ">=1.36.x <1.37.x", evidence: *scheduling-v1alpha2-36}
+  api.scheduling.k8s.io/v1alpha3.CompositePodGroup: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1alpha3"}
+  api.scheduling.k8s.io/v1alpha3.PodGroup: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1alpha3"}
+  api.scheduling.k8s.io/v1alpha3.Workload: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1alpha3"}
+  api.scheduling.k8s.io/v1beta1.PodGroup: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1beta1"}
   api.scheduling.k8s.io/v1beta1.PriorityClass: {versions: ">=1.11.x <1.22.x", replacement: "scheduling.k8s.io/v1", evidence: &scheduling-v1beta1-21 "https://github.com/kubernetes/api/tree/kubernetes-1.21.0/scheduling/v1beta1"}
+  api.scheduling.k8s.io/v1beta1.Workload: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1beta1"}
   api.settings.k8s.io/v1alpha1.PodPreset: {versions: ">=1.6.x <1.20.x", evidence: &changelog20 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.20.md"}
   api.storage.k8s.io/v1.CSIDriver: {versions: ">=1.18.x", evidence: &storage-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storage/v1"}
   api.storage.k8s.io/v1.CSINode: {versions: ">=1.17.x", evidence: *storage-v1-36}
@@ -187,9 +197,10 @@ capabilities:
   api.storage.k8s.io/v1beta1.CSIStorageCapacity: {versions: ">=1.21.x <1.27.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1beta1-26 "https://github.com/kubernetes/api/tree/kubernetes-1.26.0/storage/v1beta1"}
   api.storage.k8s.io/v1beta1.StorageClass: {versions: "<1.22.x", replacement: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
   api.storage.k8s.io/v1beta1.VolumeAttachment: {versions: ">=1.10.x <1.22.x", replacement: "storage.k8s.io/v1", evidence: *storage-v1beta1-21}
-  api.storage.k8s.io/v1beta1.VolumeAttributesClass: {versions: ">=1.31.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storage/v1beta1"}
-  api.storagemigration.k8s.io/v1alpha1.StorageVersionMigration: {versions: ">=1.30.x <1.35.x", replacement: "storagemigration.k8s.io/v1beta1", evidence: &storagemigration-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/storagemigration/v1alpha1"}
-  api.storagemigration.k8s.io/v1beta1.StorageVersionMigration: {versions: ">=1.35.x", evidence: &storagemigration-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storagemigration/v1beta1"}
+  api.storage.k8s.io/v1beta1.VolumeAttributesClass: {versions: ">=1.31.x <1.37.x", replacement: "storage.k8s.io/v1", evidence: &storage-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storage/v1beta1"}
+  api.storagemigration.k8s.io/v1.StorageVersionMigration: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/storagemigration/v1"}
+  api.storagemigration.k8s.io/v1alpha1.StorageVersionMigration: {versions: ">=1.30.x <1.35.x", replacement: "storagemigration.k8s.io/v1", evidence: &storagemigration-v1alpha1-34 "https://github.com/kubernetes/api/tree/kubernetes-1.34.0/storagemigration/v1alpha1"}
+  api.storagemigration.k8s.io/v1beta1.StorageVersionMigration: {versions: ">=1.35.x", replacement: "storagemigration.k8s.io/v1", evidence: &storagemigration-v1beta1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/storagemigration/v1beta1"}
   api.v1.Binding: {versions: "*", evidence: &core-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/core/v1"}
   api.v1.ComponentStatus: {versions: "*", evidence: *core-v1-36}
   api.v1.ConfigMap: {versions: "*", evidence: *core-v1-36}
@@ -227,7 +238,7 @@ capabilities:
   optional.batch/v2alpha1.Job: {versions: "<1.6.x", evidence: *changelog24}
   optional.batch/v2alpha1.ScheduledJob: {versions: "<1.8.x", evidence: *changelog24}
   optional.certificates.k8s.io/v1alpha1.CertificateSigningRequest: {versions: "<1.6.x", evidence: *changelog24}
-  optional.certificates.k8s.io/v1alpha1.ClusterTrustBundle: {versions: ">=1.27.x", evidence: *changelog24}
+  optional.certificates.k8s.io/v1alpha1.ClusterTrustBundle: {versions: ">=1.27.x <1.37.x", evidence: *changelog24}
   optional.certificates.k8s.io/v1alpha1.PodCertificateRequest: {versions: ">=1.34.x <1.35.x", evidence: *changelog24}
   optional.certificates.k8s.io/v1beta1.ClusterTrustBundle: {versions: ">=1.33.x", evidence: *changelog24}
   optional.certificates.k8s.io/v1beta1.PodCertificateRequest: {versions: ">=1.35.x", evidence: *changelog24}
@@ -238,11 +249,13 @@ capabilities:
   optional.flowcontrol.apiserver.k8s.io/v1alpha1.FlowSchema: {versions: ">=1.17.x <1.21.x", evidence: *changelog24}
   optional.flowcontrol.apiserver.k8s.io/v1alpha1.PriorityLevelConfiguration: {versions: ">=1.17.x <1.21.x", evidence: *changelog24}
   optional.internal.apiserver.k8s.io/v1alpha1.StorageVersion: {versions: ">=1.20.x", evidence: *changelog24}
+  optional.lifecycle.k8s.io/v1alpha1.Eviction: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/lifecycle/v1alpha1"}
+  optional.lifecycle.k8s.io/v1alpha1.EvictionRequest: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/lifecycle/v1alpha1"}
   optional.networking.k8s.io/v1alpha1.ClusterCIDR: {versions: ">=1.25.x <1.29.x", evidence: *changelog24}
   optional.networking.k8s.io/v1alpha1.IPAddress: {versions: ">=1.27.x <1.33.x", evidence: *changelog24}
   optional.networking.k8s.io/v1alpha1.ServiceCIDR: {versions: ">=1.29.x <1.33.x", evidence: *changelog24}
-  optional.networking.k8s.io/v1beta1.IPAddress: {versions: ">=1.31.x", evidence: *changelog24}
-  optional.networking.k8s.io/v1beta1.ServiceCIDR: {versions: ">=1.31.x", evidence: *changelog24}
+  optional.networking.k8s.io/v1beta1.IPAddress: {versions: ">=1.31.x <1.37.x", evidence: *changelog24}
+  optional.networking.k8s.io/v1beta1.ServiceCIDR: {versions: ">=1.31.x <1.37.x", evidence: *changelog24}
   optional.node.k8s.io/v1alpha1.RuntimeClass: {versions: ">=1.14.x <1.24.x", evidence: *changelog24}
   optional.rbac.authorization.k8s.io/v1alpha1.ClusterRole: {versions: "<1.23.x", evidence: *changelog24}
   optional.rbac.authorization.k8s.io/v1alpha1.ClusterRoleBinding: {versions: "<1.23.x", evidence: *changelog24}
@@ -277,217 +290,22 @@ capabilities:
   optional.resource.k8s.io/v1beta2.ResourceSlice: {versions: ">=1.33.x", evidence: *changelog24}
   optional.scheduling.k8s.io/v1alpha1.PriorityClass: {versions: ">=1.8.x <1.23.x", evidence: *changelog24}
   optional.scheduling.k8s.io/v1alpha1.Workload: {versions: ">=1.35.x <1.36.x", evidence: *changelog24}
-  optional.scheduling.k8s.io/v1alpha2.PodGroup: {versions: ">=1.36.x", evidence: *changelog24}
-  optional.scheduling.k8s.io/v1alpha2.Workload: {versions: ">=1.36.x", evidence: *changelog24}
+  optional.scheduling.k8s.io/v1alpha2.PodGroup: {versions: ">=1.36.x <1.37.x", evidence: *changelog24}
+  optional.scheduling.k8s.io/v1alpha2.Workload: {versions: ">=1.36.x <1.37.x", evidence: *changelog24}
+  optional.scheduling.k8s.io/v1alpha3.CompositePodGroup: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1alpha3"}
+  optional.scheduling.k8s.io/v1alpha3.PodGroup: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1alpha3"}
+  optional.scheduling.k8s.io/v1alpha3.Workload: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1alpha3"}
+  optional.scheduling.k8s.io/v1beta1.PodGroup: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1beta1"}
+  optional.scheduling.k8s.io/v1beta1.Workload: {versions: ">=1.37.x", evidence: "https://github.com/kubernetes/api/tree/kubernetes-1.37.0/scheduling/v1beta1"}
   optional.settings.k8s.io/v1alpha1.PodPreset: {versions: ">=1.6.x <1.20.x", evidence: *changelog24}
   optional.storage.k8s.io/v1alpha1.CSIStorageCapacity: {versions: ">=1.19.x <1.24.x", evidence: *changelog24}
   optional.storage.k8s.io/v1alpha1.VolumeAttachment: {versions: ">=1.9.x <1.24.x", evidence: *changelog24}
   optional.storage.k8s.io/v1alpha1.VolumeAttributesClass: {versions: ">=1.29.x <1.35.x", evidence: *changelog24}
-  optional.storage.k8s.io/v1beta1.VolumeAttributesClass: {versions: ">=1.31.x", evidence: *changelog24}
+  optional.storage.k8s.io/v1beta1.VolumeAttributesClass: {versions: ">=1.31.x <1.37.x", evidence: *changelog24}
   optional.storagemigration.k8s.io/v1alpha1.StorageVersionMigration: {versions: ">=1.30.x <1.35.x", evidence: *changelog24}
   optional.storagemigration.k8s.io/v1beta1.StorageVersionMigration: {versions: ">=1.35.x", evidence: *changelog24}
 
-  # field.KIND.PATH: knows this field; Pod also stands for a workload's pod template. The default is a value
-  # that means the same as leaving the field out.
-  field.Pod.spec.tolerations: {versions: ">=1.6.x", evidence: &types "https://github.com/kubernetes/kubernetes/blob/v1.36.0/staging/src/k8s.io/api/core/v1/types.go"}
-  field.Pod.spec.affinity: {versions: ">=1.6.x", evidence: *types}
-  field.Pod.spec.schedulerName: {versions: ">=1.6.x", default: "default-scheduler", evidence: *types}
-  field.Pod.spec.automountServiceAccountToken: {versions: ">=1.6.x", default: "true", evidence: *types}
-  field.Pod.spec.hostAliases: {versions: ">=1.7.x", evidence: *types}
-  field.Pod.spec.enableServiceLinks: {versions: ">=1.13.x", default: "true", evidence: *types}
-  field.Pod.spec.initContainers: {versions: ">=1.6.x", evidence: *types}
-  "field.Pod.spec.containers[].envFrom": {versions: ">=1.6.x", evidence: *types}
-  "field.Pod.spec.initContainers[].envFrom": {versions: ">=1.6.x", evidence: *types}
-  "field.Pod.spec.containers[].terminationMessagePolicy": {versions: ">=1.6.x", default: "File", evidence: *types}
-  "field.Pod.spec.initContainers[].terminationMessagePolicy": {versions: ">=1.6.x", default: "File", evidence: *types}
-  "field.Pod.spec.volumes[].configMap.optional": {versions: ">=1.6.x", default: "false", evidence: *types}
-  "field.Pod.spec.volumes[].secret.optional": {versions: ">=1.6.x", default: "false", evidence: *types}
-  "field.Pod.spec.volumes[].projected": {versions: ">=1.6.x", evidence: *types}
-  "field.Pod.spec.volumes[].hostPath.type": {versions: ">=1.8.x", evidence: *types}
-  "field.Pod.spec.containers[].securityContext.allowPrivilegeEscalation": {versions: ">=1.8.x", default: "true", evidence: *types}
-  "field.Pod.spec.initContainers[].securityContext.allowPrivilegeEscalation": {versions: ">=1.8.x", default: "true", evidence: *types}
-  field.Pod.spec.priorityClassName: {versions: ">=1.8.x", evidence: *types}
-  "field.Pod.spec.containers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x", default: "None", evidence: *types}
-  "field.Pod.spec.initContainers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x", default: "None", evidence: *types}
-  field.Pod.spec.dnsConfig: {versions: ">=1.9.x", evidence: *types}
-  "field.Pod.spec.containers[].volumeDevices": {versions: ">=1.9.x", evidence: *types}
-  "field.Pod.spec.initContainers[].volumeDevices": {versions: ">=1.9.x", evidence: *types}
-  field.Pod.spec.shareProcessNamespace: {versions: ">=1.10.x", default: "false", evidence: *types}
-  field.Pod.spec.securityContext.runAsGroup: {versions: ">=1.10.x", evidence: *types}
-  "field.Pod.spec.containers[].securityContext.runAsGroup": {versions: ">=1.10.x", evidence: *types}
-  "field.Pod.spec.initContainers[].securityContext.runAsGroup": {versions: ">=1.10.x", evidence: *types}
-  field.Pod.spec.securityContext.sysctls: {versions: ">=1.11.x", evidence: *types}
-  field.Pod.spec.readinessGates: {versions: ">=1.11.x", evidence: *types}
-  field.Pod.spec.runtimeClassName: {versions: ">=1.12.x", evidence: *types}
-  "field.Pod.spec.containers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x", evidence: *types}
-  "field.Pod.spec.initContainers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x", evidence: *types}
-  "field.Pod.spec.volumes[].csi": {versions: ">=1.14.x", evidence: *types}
-  field.Pod.spec.preemptionPolicy: {versions: ">=1.15.x", default: "PreemptLowerPriority", evidence: *types}
-  "field.Pod.spec.containers[].startupProbe": {versions: ">=1.16.x", evidence: *types}
-  "field.Pod.spec.initContainers[].startupProbe": {versions: ">=1.16.x", evidence: *types}
-  field.Pod.spec.topologySpreadConstraints: {versions: ">=1.16.x", evidence: *types}
-  field.Pod.spec.overhead: {versions: ">=1.16.x", evidence: *types}
-  field.Pod.spec.securityContext.fsGroupChangePolicy: {versions: ">=1.18.x", default: "Always", evidence: *types}
-  field.Pod.spec.setHostnameAsFQDN: {versions: ">=1.19.x", default: "false", evidence: *types}
-  "field.Pod.spec.volumes[].ephemeral": {versions: ">=1.19.x", evidence: *types}
-  "field.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x", evidence: *types}
-  field.Pod.spec.os: {versions: ">=1.23.x", evidence: *types}
-  field.Pod.spec.securityContext.seccompProfile: {versions: ">=1.19.x", evidence: *types}
-  "field.Pod.spec.containers[].securityContext.seccompProfile": {versions: ">=1.19.x", evidence: *types}
-  "field.Pod.spec.initContainers[].securityContext.seccompProfile": {versions: ">=1.19.x", evidence: *types}
-  field.Pod.spec.securityContext.appArmorProfile: {versions: ">=1.30.x", evidence: *types}
-  "field.Pod.spec.containers[].securityContext.appArmorProfile": {versions: ">=1.30.x", evidence: *types}
-  "field.Pod.spec.initContainers[].securityContext.appArmorProfile": {versions: ">=1.30.x", evidence: *types}
-  "field.Pod.spec.containers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.containers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.containers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.initContainers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.initContainers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.initContainers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x", evidence: *types}
-  "field.Pod.spec.containers[].livenessProbe.grpc": {versions: ">=1.23.x", evidence: *types}
-  "field.Pod.spec.containers[].readinessProbe.grpc": {versions: ">=1.23.x", evidence: *types}
-  "field.Pod.spec.containers[].startupProbe.grpc": {versions: ">=1.23.x", evidence: *types}
-  "field.Pod.spec.initContainers[].livenessProbe.grpc": {versions: ">=1.23.x", evidence: *types}
-  "field.Pod.spec.initContainers[].readinessProbe.grpc": {versions: ">=1.23.x", evidence: *types}
-  "field.Pod.spec.initContainers[].startupProbe.grpc": {versions: ">=1.23.x", evidence: *types}
-  "field.Pod.spec.topologySpreadConstraints[].minDomains": {versions: ">=1.24.x", evidence: *types}
-  "field.Pod.spec.initContainers[].restartPolicy": {versions: ">=1.28.x", evidence: *types}
-  "field.Pod.spec.containers[].restartPolicyRules": {versions: ">=1.34.x", evidence: *types}
-  "field.Pod.spec.initContainers[].restartPolicyRules": {versions: ">=1.34.x", evidence: *types}
-  field.Pod.spec.schedulingGates: {versions: ">=1.26.x", evidence: *types}
-  "field.Pod.spec.topologySpreadConstraints[].nodeTaintsPolicy": {versions: ">=1.25.x", evidence: *types}
-  "field.Pod.spec.topologySpreadConstraints[].nodeAffinityPolicy": {versions: ">=1.25.x", evidence: *types}
-  "field.Pod.spec.topologySpreadConstraints[].matchLabelKeys": {versions: ">=1.25.x", evidence: *types}
-  "field.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.containers[].lifecycle.postStart.sleep": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.containers[].lifecycle.preStop.sleep": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.initContainers[].lifecycle.postStart.sleep": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.initContainers[].lifecycle.preStop.sleep": {versions: ">=1.29.x", evidence: *types}
-  "field.Pod.spec.containers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x", evidence: *types}
-  "field.Pod.spec.initContainers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x", evidence: *types}
-  field.Pod.spec.hostUsers: {versions: ">=1.25.x", default: "true", evidence: *types}
-  "field.Pod.spec.containers[].securityContext.procMount": {versions: ">=1.12.x", default: "Default", evidence: *types}
-  "field.Pod.spec.initContainers[].securityContext.procMount": {versions: ">=1.12.x", default: "Default", evidence: *types}
-  "field.Pod.spec.containers[].resizePolicy": {versions: ">=1.27.x", evidence: *types}
-  "field.Pod.spec.initContainers[].resizePolicy": {versions: ">=1.27.x", evidence: *types}
-  field.Pod.spec.securityContext.supplementalGroupsPolicy: {versions: ">=1.31.x", evidence: *types}
-  field.Pod.spec.securityContext.seLinuxChangePolicy: {versions: ">=1.32.x", evidence: *types}
-  field.Pod.spec.resourceClaims: {versions: ">=1.26.x", evidence: *types}
-  field.Pod.spec.resources: {versions: ">=1.32.x", evidence: *types}
-  "field.Pod.spec.volumes[].image": {versions: ">=1.31.x", evidence: *types}
-  field.Pod.spec.hostnameOverride: {versions: ">=1.34.x", evidence: *types}
-  "field.Pod.spec.containers[].lifecycle.stopSignal": {versions: ">=1.33.x", evidence: *types}
-  "field.Pod.spec.initContainers[].lifecycle.stopSignal": {versions: ">=1.33.x", evidence: *types}
-  "field.Pod.spec.volumes[].scaleIO": {versions: ">=1.6.x", evidence: *changelog6}
-  "field.Pod.spec.volumes[].storageos": {versions: ">=1.7.x", evidence: &changelog7 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.7.md"}
-  field.Service.spec.externalTrafficPolicy: {versions: ">=1.7.x", default: "Cluster", evidence: *types}
-  field.Service.spec.ipFamilyPolicy: {versions: ">=1.20.x", default: "SingleStack", evidence: *types}
-  field.Service.spec.ipFamilies: {versions: ">=1.20.x", evidence: *types}
-  field.Service.spec.internalTrafficPolicy: {versions: ">=1.21.x", default: "Cluster", evidence: *types}
-  field.Service.spec.loadBalancerClass: {versions: ">=1.21.x", evidence: *types}
-  field.Service.spec.trafficDistribution: {versions: ">=1.30.x", evidence: *types}
-  field.ConfigMap.immutable: {versions: ">=1.18.x", default: "false", evidence: *types}
-  field.Secret.immutable: {versions: ">=1.18.x", default: "false", evidence: *types}
-  field.Job.spec.ttlSecondsAfterFinished: {versions: ">=1.12.x", evidence: &changelog12 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.12.md"}
-  field.DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge: {versions: ">=1.21.x", default: "0", evidence: *changelog21}
-  field.PodDisruptionBudget.spec.unhealthyPodEvictionPolicy: {versions: ">=1.26.x", evidence: &changelog26 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.26.md"}
-
-  # gated.KIND.PATH: keeps the field only with a feature gate that is off by default.
-  gated.Pod.spec.priorityClassName: {versions: ">=1.8.x <1.11.x", featureGate: "PodPriority", evidence: &gates "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates-removed/"}
-  "gated.Pod.spec.containers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x <1.10.x", featureGate: "MountPropagation", evidence: *gates}
-  "gated.Pod.spec.initContainers[].volumeMounts[].mountPropagation": {versions: ">=1.8.x <1.10.x", featureGate: "MountPropagation", evidence: *gates}
-  gated.Pod.spec.dnsConfig: {versions: ">=1.9.x <1.10.x", featureGate: "CustomPodDNS", evidence: *gates}
-  "gated.Pod.spec.containers[].volumeDevices": {versions: ">=1.9.x <1.13.x", featureGate: "BlockVolume", evidence: *gates}
-  "gated.Pod.spec.initContainers[].volumeDevices": {versions: ">=1.9.x <1.13.x", featureGate: "BlockVolume", evidence: *gates}
-  gated.Pod.spec.shareProcessNamespace: {versions: ">=1.10.x <1.12.x", featureGate: "PodShareProcessNamespace", evidence: *gates}
-  gated.Pod.spec.securityContext.runAsGroup: {versions: ">=1.10.x <1.14.x", featureGate: "RunAsGroup", evidence: *gates}
-  "gated.Pod.spec.containers[].securityContext.runAsGroup": {versions: ">=1.10.x <1.14.x", featureGate: "RunAsGroup", evidence: *gates}
-  "gated.Pod.spec.initContainers[].securityContext.runAsGroup": {versions: ">=1.10.x <1.14.x", featureGate: "RunAsGroup", evidence: *gates}
-  gated.Pod.spec.readinessGates: {versions: ">=1.11.x <1.12.x", featureGate: "PodReadinessGates", evidence: *gates}
-  gated.Pod.spec.runtimeClassName: {versions: ">=1.12.x <1.14.x", featureGate: "RuntimeClass", evidence: *gates}
-  "gated.Pod.spec.containers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x <1.15.x", featureGate: "VolumeSubpathEnvExpansion", evidence: *gates}
-  "gated.Pod.spec.initContainers[].volumeMounts[].subPathExpr": {versions: ">=1.14.x <1.15.x", featureGate: "VolumeSubpathEnvExpansion", evidence: *gates}
-  "gated.Pod.spec.volumes[].csi": {versions: ">=1.14.x <1.16.x", featureGate: "CSIInlineVolume", evidence: *gates}
-  gated.Pod.spec.preemptionPolicy: {versions: ">=1.15.x <1.19.x", featureGate: "NonPreemptingPriority", evidence: *gates}
-  "gated.Pod.spec.containers[].startupProbe": {versions: ">=1.16.x <1.18.x", featureGate: "StartupProbe", evidence: *gates}
-  "gated.Pod.spec.initContainers[].startupProbe": {versions: ">=1.16.x <1.18.x", featureGate: "StartupProbe", evidence: *gates}
-  gated.Pod.spec.topologySpreadConstraints: {versions: ">=1.16.x <1.18.x", featureGate: "EvenPodsSpread", evidence: *gates}
-  gated.Pod.spec.overhead: {versions: ">=1.16.x <1.18.x", featureGate: "PodOverhead", evidence: *gates}
-  gated.Pod.spec.securityContext.fsGroupChangePolicy: {versions: ">=1.18.x <1.20.x", featureGate: "ConfigurableFSGroupPolicy", evidence: *gates}
-  gated.Pod.spec.setHostnameAsFQDN: {versions: ">=1.19.x <1.20.x", featureGate: "SetHostnameAsFQDN", evidence: *gates}
-  "gated.Pod.spec.volumes[].ephemeral": {versions: ">=1.19.x <1.21.x", featureGate: "GenericEphemeralVolume", evidence: *gates}
-  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
-  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
-  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
-  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.namespaceSelector": {versions: ">=1.21.x <1.22.x", featureGate: "PodAffinityNamespaceSelector", evidence: *gates}
-  gated.Pod.spec.os: {versions: ">=1.23.x <1.24.x", featureGate: "IdentifyPodOS", evidence: *gates}
-  "gated.Pod.spec.containers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: &features "https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/features/kube_features.go"}
-  "gated.Pod.spec.containers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.containers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.initContainers[].livenessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.initContainers[].readinessProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.initContainers[].startupProbe.terminationGracePeriodSeconds": {versions: ">=1.21.x <1.25.x", featureGate: "ProbeTerminationGracePeriod", evidence: *features}
-  "gated.Pod.spec.containers[].livenessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.containers[].readinessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.containers[].startupProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.initContainers[].livenessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.initContainers[].readinessProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.initContainers[].startupProbe.grpc": {versions: ">=1.23.x <1.24.x", featureGate: "GRPCContainerProbe", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].minDomains": {versions: ">=1.24.x <1.27.x", featureGate: "MinDomainsInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.initContainers[].restartPolicy": {versions: ">=1.28.x <1.29.x", featureGate: "SidecarContainers", evidence: *features}
-  "gated.Pod.spec.containers[].restartPolicyRules": {versions: ">=1.34.x <1.35.x", featureGate: "ContainerRestartRules", evidence: *features}
-  "gated.Pod.spec.initContainers[].restartPolicyRules": {versions: ">=1.34.x <1.35.x", featureGate: "ContainerRestartRules", evidence: *features}
-  gated.Pod.spec.schedulingGates: {versions: ">=1.26.x <1.27.x", featureGate: "PodSchedulingReadiness", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].nodeTaintsPolicy": {versions: ">=1.25.x <1.26.x", featureGate: "NodeInclusionPolicyInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].nodeAffinityPolicy": {versions: ">=1.25.x <1.26.x", featureGate: "NodeInclusionPolicyInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.topologySpreadConstraints[].matchLabelKeys": {versions: ">=1.25.x <1.27.x", featureGate: "MatchLabelKeysInPodTopologySpread", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys": {versions: ">=1.29.x <1.31.x", featureGate: "MatchLabelKeysInPodAffinity", evidence: *features}
-  "gated.Pod.spec.containers[].lifecycle.postStart.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.containers[].lifecycle.preStop.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.initContainers[].lifecycle.postStart.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.initContainers[].lifecycle.preStop.sleep": {versions: ">=1.29.x <1.30.x", featureGate: "PodLifecycleSleepAction", evidence: *features}
-  "gated.Pod.spec.containers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x <1.31.x", featureGate: "RecursiveReadOnlyMounts", evidence: *features}
-  "gated.Pod.spec.initContainers[].volumeMounts[].recursiveReadOnly": {versions: ">=1.30.x <1.31.x", featureGate: "RecursiveReadOnlyMounts", evidence: *features}
-  gated.Pod.spec.hostUsers: {versions: ">=1.25.x <1.33.x", featureGate: "UserNamespacesSupport", evidence: *features}
-  "gated.Pod.spec.containers[].securityContext.procMount": {versions: ">=1.12.x <1.33.x", featureGate: "ProcMountType", evidence: *features}
-  "gated.Pod.spec.initContainers[].securityContext.procMount": {versions: ">=1.12.x <1.33.x", featureGate: "ProcMountType", evidence: *features}
-  "gated.Pod.spec.containers[].resizePolicy": {versions: ">=1.27.x <1.33.x", featureGate: "InPlacePodVerticalScaling", evidence: *features}
-  "gated.Pod.spec.initContainers[].resizePolicy": {versions: ">=1.27.x <1.33.x", featureGate: "InPlacePodVerticalScaling", evidence: *features}
-  gated.Pod.spec.securityContext.supplementalGroupsPolicy: {versions: ">=1.31.x <1.33.x", featureGate: "SupplementalGroupsPolicy", evidence: *features}
-  gated.Pod.spec.securityContext.seLinuxChangePolicy: {versions: ">=1.32.x <1.33.x", featureGate: "SELinuxChangePolicy", evidence: *features}
-  gated.Pod.spec.resourceClaims: {versions: ">=1.26.x <1.34.x", featureGate: "DynamicResourceAllocation", evidence: *features}
-  gated.Pod.spec.resources: {versions: ">=1.32.x <1.34.x", featureGate: "PodLevelResources", evidence: *features}
-  "gated.Pod.spec.volumes[].image": {versions: ">=1.31.x <1.35.x", featureGate: "ImageVolume", evidence: *features}
-  gated.Pod.spec.hostnameOverride: {versions: ">=1.34.x <1.35.x", featureGate: "HostnameOverride", evidence: *features}
-  "gated.Pod.spec.containers[].lifecycle.stopSignal": {versions: ">=1.33.x", featureGate: "ContainerStopSignals", evidence: *features}
-  "gated.Pod.spec.initContainers[].lifecycle.stopSignal": {versions: ">=1.33.x", featureGate: "ContainerStopSignals", evidence: *features}
-  gated.Service.spec.ipFamilyPolicy: {versions: ">=1.20.x <1.21.x", featureGate: "IPv6DualStack", evidence: *gates}
-  gated.Service.spec.ipFamilies: {versions: ">=1.20.x <1.21.x", featureGate: "IPv6DualStack", evidence: *gates}
-  gated.Service.spec.internalTrafficPolicy: {versions: ">=1.21.x <1.22.x", featureGate: "ServiceInternalTrafficPolicy", evidence: *features}
-  gated.Service.spec.loadBalancerClass: {versions: ">=1.21.x <1.22.x", featureGate: "ServiceLoadBalancerClass", evidence: *gates}
-  gated.Service.spec.trafficDistribution: {versions: ">=1.30.x <1.31.x", featureGate: "ServiceTrafficDistribution", evidence: *features}
-  gated.ConfigMap.immutable: {versions: ">=1.18.x <1.19.x", featureGate: "ImmutableEphemeralVolumes", evidence: *gates}
-  gated.Secret.immutable: {versions: ">=1.18.x <1.19.x", featureGate: "ImmutableEphemeralVolumes", evidence: *gates}
-  gated.Job.spec.ttlSecondsAfterFinished: {versions: ">=1.12.x <1.21.x", featureGate: "TTLAfterFinished", evidence: *gates}
-  gated.DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge: {versions: ">=1.21.x <1.22.x", featureGate: "DaemonSetUpdateSurge", evidence: *gates}
-  gated.PodDisruptionBudget.spec.unhealthyPodEvictionPolicy: {versions: ">=1.26.x <1.27.x", featureGate: "PDBUnhealthyPodEvictionPolicy", evidence: *features}
+  # field.KIND.PATH, gated.KIND.PATH and gate.NAME come from internal/kube/schema.
 
   # retired.KIND.PATH: accepts the field, which no longer works.
   "retired.Pod.spec.volumes[].photonPersistentDisk": {versions: ">=1.16.x", evidence: &warnings "https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/api/pod/warnings.go"}
@@ -511,12 +329,12 @@ capabilities:
   annotation.Pod.security.alpha.kubernetes.io/sysctls: {versions: "<1.11.x", replacement: "spec.securityContext.sysctls", evidence: *warnings}
   annotation.Pod.security.alpha.kubernetes.io/unsafe-sysctls: {versions: "<1.11.x", replacement: "spec.securityContext.sysctls", evidence: *warnings}
   hint.Pod.scheduler.alpha.kubernetes.io/critical-pod: {versions: "<1.16.x", replacement: "spec.priorityClassName", evidence: &changelog16 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.16.md"}
-  annotation.Pod.seccomp.security.alpha.kubernetes.io/pod: {versions: "<1.27.x", replacement: "spec.securityContext.seccompProfile", evidence: &changelog27 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.27.md"}
-  "annotation.Pod.container.seccomp.security.alpha.kubernetes.io/*": {versions: "<1.27.x", replacement: "spec.containers[].securityContext.seccompProfile", evidence: *changelog27}
+  hint.Pod.seccomp.security.alpha.kubernetes.io/pod: {versions: "<1.27.x", replacement: "spec.securityContext.seccompProfile", evidence: &changelog27 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.27.md"}
+  "hint.Pod.container.seccomp.security.alpha.kubernetes.io/*": {versions: "<1.27.x", replacement: "spec.containers[].securityContext.seccompProfile", evidence: *changelog27}
   annotation.Service.service.beta.kubernetes.io/external-traffic: {versions: "<1.8.x", replacement: "spec.externalTrafficPolicy", evidence: *changelog8}
   annotation.Service.service.beta.kubernetes.io/healthcheck-nodeport: {versions: "<1.8.x", replacement: "spec.healthCheckNodePort", evidence: *changelog8}
   annotation.Service.service.alpha.kubernetes.io/tolerate-unready-endpoints: {versions: "<1.24.x", replacement: "spec.publishNotReadyAddresses", evidence: *changelog24}
-  hint.Namespace.net.beta.kubernetes.io/network-policy: {versions: "<1.7.x", evidence: *changelog7}
+  hint.Namespace.net.beta.kubernetes.io/network-policy: {versions: "<1.7.x", evidence: &changelog7 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.7.md"}
   annotation.Endpoints.endpoints.beta.kubernetes.io/hostnames-map: {versions: "<1.6.x", replacement: "subsets[].addresses[].hostname", evidence: *changelog6}
   hint.Pod.pod.alpha.kubernetes.io/initialized=false: {versions: "<1.8.x", evidence: *changelog8}
 

@@ -1,5 +1,5 @@
 // Package fieldtype says what the API server accepts in each field of an object: for built-in kinds
-// from a table made of k8s.io/api, and for others from the schema of a CRD.
+// from package schema, and for others from the schema of a CRD.
 package fieldtype
 
 import (

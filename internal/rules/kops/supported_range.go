@@ -60,6 +60,10 @@ func checkSupportedRange(p *rule.Pass) {
 	}
 	all := supportedRanges(client)
 	supported := supportedByAny(all, asked)
+	// A range that reaches the newest kops takes in later ones, which will support a later Kubernetes.
+	if newest := client.Newest(); len(asked) > 1 && asked[len(asked)-1].Compare(newest) >= 0 {
+		supported = supported.Union(matrix.AtLeast(p.Set.Client(kube.Client).Minimum(supportedByAny(all, []matrix.Version{newest}))))
+	}
 	for _, r := range all {
 		refused := slices.DeleteFunc(slices.Clone(servers), r.kubernetes.Contains)
 		if len(refused) < len(servers) {

@@ -1,8 +1,11 @@
 package kubernetes
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/kube/schema/table"
+	"github.com/compatctl/compatctl/internal/kube/validation"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
@@ -10,52 +13,91 @@ import (
 
 var droppedField = &rule.Rule{
 	ID:      "field-dropped",
-	Summary: "A field that a Kubernetes version drops or ignores without an error",
-	Breaks: "An API server that does not know a field stores the object without it, and upgrading the server does not bring it back. " +
+	Summary: "A field that a Kubernetes version does not have, or has behind a feature gate that is off",
+	Breaks: "The API server stores the object without the field, and upgrading the server does not bring it back. If the rest is invalid " +
+		"without the field, the server refuses the object. kubectl, Helm and server-side apply refuse an unknown field first. " +
 		"In a cluster in mid-upgrade, the oldest server may be the one that takes the manifest. Retired volume types are stored and never mount.",
-	Fix:         "Apply the manifest only when every API server has the field, or ship one manifest for each range of Kubernetes.",
-	Limitations: "It knows the fields of pods and a few others, not every field. It cannot see feature gates, so a gated field is a warning.",
-	Evidence:    "https://github.com/kubernetes/kops/issues/2594",
-	Check:       withServer(checkFields),
-}
-
-func checkFields(p *rule.Pass, server *matrix.Client) {
-	added, retired := byKind(server, "field."), byKind(server, "retired.")
-	for part := range parts(p.Set, server) {
-		for _, path := range added[part.kind] {
-			for key, value := range entries(part.node, path) {
-				reportDropped(p, server, part, path, key, value)
+	Fix: "Apply the manifest only when every API server has the field, or ship one manifest for each range of Kubernetes. " +
+		"If your servers turn the gate on, say so under `featureGates` in `compatctl.yaml`.",
+	Limitations: "A field that holds its default is not reported, unless the client refuses it. One that only adds validation or a hint, such as " +
+		"`x-kubernetes-validations` or `trafficDistribution`, is a warning. Before 1.8 it knows only the common fields of pods and Services.",
+	Evidence: "https://github.com/kubernetes/kops/issues/2594",
+	Check: withServer(func(p *rule.Pass, server *matrix.Client) {
+		appliers := newAppliers(p, server)
+		for _, v := range verdicts(p.Set) {
+			for _, lost := range v.Lost {
+				reportLost(p, server, v, lost, appliers.of(v.Object))
 			}
 		}
+		checkRetired(p, server)
+	}),
+}
+
+const leaveOut = "apply this only when every API server has the field, or leave the field out for these versions"
+
+func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation.LostField, by applier) {
+	finding := rule.Finding{At: v.Document.At(lost.Key), Fix: leaveOut}
+	report := func(broken table.Versions) {
+		if broken&lost.Reaches != 0 {
+			finding.Need = needWithout(server, broken)
+			finding.Possible = finding.Possible || broken&latest != 0 && beyondData(p, server)
+			p.Report(finding)
+		}
+	}
+	dropping := lost.Unknown
+	if !lost.Field.Refused {
+		dropping |= lost.GateOff
+	}
+	if refusing := lost.Unknown & by.refuses; refusing != 0 && lost.Value.Type() != yamldoc.Null && isValidated(v, by) {
+		finding.Message, finding.Detail = "does not have the field "+lost.Path, by.name+" refuses the object."
+		report(refusing)
+		dropping &^= refusing
+	}
+	name := lost.Path
+	if dropping&lost.GateOff != 0 && lost.Field.Gate != "" {
+		name += " (feature gate " + lost.Field.Gate + ")"
+		finding.Fix += "; if the servers turn the gate on, add it to featureGates in compatctl.yaml"
+	}
+	finding.Message = "silently drops " + name
+	finding.Detail = "The object is stored without the field, and stays so when the server is upgraded."
+	finding.Possible = lost.Loss != validation.Behaviour
+	switch refusal := slices.IndexFunc(v.faults, func(f validation.Fault) bool { return causes(lost, f) }); {
+	case refusal >= 0:
+		finding.Message = "drops " + name + ", and then refuses the object: " + describe(v, v.faults[refusal])
+		finding.Detail, finding.Possible = "The object is not valid without the field.", false
+	case lost.Loss == validation.Nothing:
+		return
+	case lost.Loss == validation.Hint:
+		finding.Detail = "The object is stored without the field, which only adds validation or a hint."
+	}
+	report(dropping)
+}
+
+// causes reports whether a fault arises in just the versions that drop a field, and in a check that looked for it.
+func causes(lost validation.LostField, f validation.Fault) bool {
+	return f.Dropped == lost.Key && !f.Deferred && f.Versions == (lost.Unknown|lost.GateOff)&lost.Reaches
+}
+
+// isValidated reports whether a client that looks for unknown fields does so in this object.
+// Helm 3 sends what lies in a chart's crds folder as it is.
+func isValidated(v *verdict, by applier) bool {
+	return by.refuses == table.All || !strings.Contains("/"+v.Document.File.Name, "/crds/")
+}
+
+func checkRetired(p *rule.Pass, server *matrix.Client) {
+	retired := byKind(server, "retired.")
+	for part := range parts(p.Set, server) {
 		for _, path := range retired[part.kind] {
-			for key := range entries(part.node, path) {
+			for key, value := range entries(part.node, path) {
+				if value.Type() == yamldoc.Null {
+					continue
+				}
 				p.Report(rule.Finding{
 					At: part.document.At(key), Need: &rule.Need{Client: server, Works: server.With("retired." + part.kind + "." + path).Complement()},
-					Message: "no longer supports " + shown(path), Detail: "The object is accepted, and the pod never starts.",
+					Message: "no longer supports " + strings.TrimPrefix(path, "spec."), Detail: "The object is accepted, and the pod never starts.",
 					Fix: "use a CSI driver or another type of volume",
 				})
 			}
 		}
 	}
 }
-
-func reportDropped(p *rule.Pass, server *matrix.Client, part part, path string, key, value *yamldoc.Node) {
-	field, _ := server.Capability("field." + part.kind + "." + path)
-	if value.Len() == 0 && (value.Text() == "" || value.Value == field.Default) {
-		return // nothing is lost with it
-	}
-	finding := rule.Finding{
-		At: part.document.At(key), Need: &rule.Need{Client: server, Works: field.Versions},
-		Possible: field.Default != "" && part.document.HasDummyValue(value),
-		Message:  "silently drops " + shown(path), Detail: "The object is stored without the field, and stays so when the server is upgraded.",
-		Fix: "apply this only when every API server has the field, or leave the field out for these versions",
-	}
-	p.Report(finding)
-	if gate, gated := server.Capability("gated." + part.kind + "." + path); gated {
-		finding.Need, finding.Possible = &rule.Need{Client: server, Works: gate.Versions.Complement()}, true
-		finding.Message, finding.Fix = "drops "+shown(path)+" unless the feature gate "+gate.FeatureGate+" is on", "turn the gate on, or leave the field out"
-		p.Report(finding)
-	}
-}
-
-func shown(path string) string { return strings.TrimPrefix(path, "spec.") }

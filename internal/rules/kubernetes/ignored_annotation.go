@@ -14,7 +14,7 @@ var ignoredAnnotation = &rule.Rule{
 	Breaks: "Tolerations, affinity, init containers, sysctls and seccomp profiles began as annotations. A later server accepts the object " +
 		"and ignores them, so the pod stays Pending, or runs without its init container or its profile.",
 	Fix:         "Add the field that the finding names. The annotation may stay beside it for older servers.",
-	Limitations: "It does not check that the field says the same as the annotation. One that a workload runs without, such as `critical-pod`, is a warning.",
+	Limitations: "It does not check that the field says the same as the annotation. One that a workload runs without, such as `critical-pod` or a seccomp profile, is a warning.",
 	Evidence:    "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.6.md",
 	Check: withServer(func(p *rule.Pass, server *matrix.Client) {
 		for part := range parts(p.Set, server) {
@@ -40,12 +40,13 @@ func checkAnnotation(p *rule.Pass, server *matrix.Client, part part, key, value 
 				At: part.document.At(key), Need: &rule.Need{Client: server, Works: honoured.Versions}, Possible: class == "hint.",
 				Message: "silently ignores the annotation " + part.document.Show(key),
 				Detail:  "The object is accepted, and behaves as if the annotation were not there.",
-				Fix:     "say the same in a way that these versions know",
+				Fix:     "get the same effect in a way that these versions support",
 			}
 			if honoured.Replacement != "" {
-				finding.Fix = "say the same in " + honoured.Replacement
+				finding.Fix = "set " + honoured.Replacement + " too"
 			}
 			p.Report(finding)
+			return
 		}
 	}
 }

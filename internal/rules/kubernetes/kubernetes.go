@@ -14,7 +14,9 @@ import (
 )
 
 // Rules is the family.
-var Rules = []*rule.Rule{notServed, unknownAPI, droppedField, ignoredAnnotation, nodeLabel}
+var Rules = []*rule.Rule{
+	notServed, unknownAPI, deprecatedAPI, invalidObject, unknownField, droppedField, repeatedKey, tooLarge, ignoredAnnotation, nodeLabel,
+}
 
 // withServer makes a check that runs if there are objects for a server to take.
 func withServer(check func(*rule.Pass, *matrix.Client)) func(*rule.Pass) {
@@ -60,16 +62,23 @@ func parts(set *artifact.Set, server *matrix.Client) iter.Seq[part] {
 			if _, builtIn := server.Capability("api." + apiOf(o)); !builtIn {
 				continue
 			}
-			if !yield(part{o.Kind, o.Node, o.Document}) {
-				return
-			}
-			for _, template := range templatePaths {
-				if n := o.Node.Get(template.path...); n != nil && !yield(part{template.kind, n, o.Document}) {
+			for _, each := range partsOf(o) {
+				if !yield(each) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func partsOf(o *artifact.Object) []part {
+	found := []part{{o.Kind, o.Node, o.Document}}
+	for _, template := range templatePaths {
+		if n := o.Node.Get(template.path...); n != nil {
+			found = append(found, part{template.kind, n, o.Document})
+		}
+	}
+	return found
 }
 
 // entries yields the key and value of each field at a path such as spec.containers[].envFrom.

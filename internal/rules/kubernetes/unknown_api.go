@@ -56,9 +56,8 @@ func isStable(apiVersion string) bool {
 
 func checkKnown(p *rule.Pass, server *matrix.Client) {
 	var known catalog
-	defined := definedGroups(p.Set)
 	for o := range p.Set.Objects() {
-		if _, builtIn := server.Capability("api." + apiOf(o)); builtIn || !hasOwnType(o) || defined[groupOf(o.APIVersion)] ||
+		if _, builtIn := server.Capability("api." + apiOf(o)); builtIn || !hasOwnType(o) || hasCRD(p.Set, o) ||
 			slices.Contains(neverListed, o.Kind) || strings.HasSuffix(o.Kind, "List") {
 			continue
 		}
@@ -67,6 +66,10 @@ func checkKnown(p *rule.Pass, server *matrix.Client) {
 		}
 		finding, suspect := known.judge(o)
 		if suspect {
+			if meant := known.newest[o.Kind]; meant != "" {
+				finding.Fix = fixAPIVersion(p, server, meant, o.Kind)
+			}
+			finding.Possible = finding.Possible || beyondData(p, server) && known.groups[groupOf(o.APIVersion)] != nil
 			finding.Message = "no Kubernetes version serves " + o.Show("apiVersion") + " " + o.Show("kind")
 			finding.Detail = `The API server refuses the object with "no matches for kind".`
 			p.Report(finding)
@@ -79,7 +82,7 @@ func (c catalog) judge(o *artifact.Object) (finding rule.Finding, suspect bool) 
 	kinds, builtInGroup := c.groups[group]
 	// A custom resource's group must have a dot.
 	cannotBeCustom := !strings.Contains(group, ".")
-	finding = rule.Finding{At: o.At("apiVersion"), Fix: "write apiVersion: " + meant, Possible: true}
+	finding = rule.Finding{At: o.At("apiVersion"), Possible: true}
 	switch {
 	case meant != "" && builtInGroup:
 		finding.Possible = !isStable(meant) || !cannotBeCustom && isWellFormed(o.APIVersion) && groupOf(meant) == group
@@ -106,12 +109,14 @@ func isWellFormed(apiVersion string) bool {
 	return found && version != "" && (stage == "" || (stage == "alpha" || stage == "beta") && !strings.HasSuffix(version, stage))
 }
 
-func definedGroups(set *artifact.Set) map[string]bool {
-	groups := map[string]bool{}
-	for o := range set.Objects() {
-		if group := o.Node.Text("spec", "group"); o.Kind == "CustomResourceDefinition" && group != "" {
-			groups[group] = true
-		}
+// fixAPIVersion names the API version that was meant, or another if the versions that were asked for do not serve it.
+func fixAPIVersion(p *rule.Pass, server *matrix.Client, meant, kind string) string {
+	asked := askedMinors(p, server)
+	if asked&^minorsOf(server.With("api."+meant+"."+kind)) != 0 {
+		meant = bestAPIVersion(server, kind, asked, func(string) bool { return true })
 	}
-	return groups
+	if meant == "" {
+		return "leave the object out, since no API of this kind is in all of these versions"
+	}
+	return "write apiVersion: " + meant
 }

@@ -1,4 +1,4 @@
-package main
+package fieldtype_test
 
 import (
 	"encoding/json"

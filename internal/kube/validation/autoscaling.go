@@ -1,0 +1,56 @@
+package validation
+
+import "strings"
+
+func autoscalingChecks() map[string]func(*value) {
+	return map[string]func(*value){
+		"autoscaling.HorizontalPodAutoscalerSpec":   checkAutoscaler,
+		"autoscaling.CrossVersionObjectReference":   requires("kind", "name"),
+		"autoscaling.MetricSpec":                    checkMetric,
+		"autoscaling.MetricIdentifier":              requires("name"),
+		"autoscaling.ContainerResourceMetricSource": requires("name", "container"),
+		"autoscaling.ResourceMetricSource":          checkResourceMetric,
+		"autoscaling.MetricTarget": func(v *value) {
+			v.get("type").require().enum()
+			v.get("averageUtilization").atLeast(1)
+		},
+		"autoscaling.HPAScalingRules": func(v *value) {
+			v.get("stabilizationWindowSeconds").between(0, 3600)
+			v.get("selectPolicy").enum()
+		},
+		"autoscaling.HPAScalingPolicy": func(v *value) {
+			v.get("type").require().enum()
+			v.get("value").require().atLeast(0)
+			v.get("periodSeconds").require().between(0, 1800)
+		},
+	}
+}
+
+func checkAutoscaler(spec *value) {
+	least, most := spec.get("minReplicas").atLeast(0), spec.get("maxReplicas").require().atLeast(0)
+	if least.is("0") && !spec.on("HPAScaleToZero") {
+		least.reject("needs the feature gate HPAScaleToZero", "keep at least one replica")
+	}
+	lower, hasLower := least.number()
+	if upper, hasUpper := most.number(); hasLower && hasUpper && upper > 0 && upper < lower {
+		most.reject("is below minReplicas", "raise it")
+	}
+	spec.get("targetCPUUtilizationPercentage").atLeast(1)
+}
+
+// checkMetric requires the field that the type names: containerResource for ContainerResource.
+func checkMetric(metric *value) {
+	kind := metric.get("type").require().enum()
+	if text := kind.text(); kind.t.Definition().Member(text) != nil {
+		metric.get(strings.ToLower(text[:1]) + text[1:]).require()
+	}
+}
+
+func checkResourceMetric(source *value) {
+	source.get("name").require()
+	if source.t.Definition().Member("target") == nil {
+		source.exactlyOne("targetAverageUtilization", "targetAverageValue")
+		return
+	}
+	source.get("target").exactlyOne("averageUtilization", "averageValue")
+}
