@@ -9,6 +9,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 )
 
 const preserveUnknown = "x-kubernetes-preserve-unknown-fields"
@@ -112,7 +113,8 @@ func (w *schemaWalk) newRules(from, to *yamldoc.Node) string {
 	if len(fresh) == 0 {
 		return ""
 	}
-	return "has the new rule " + strconv.Quote(w.after.Show(fresh[0].Get("rule"))) + when(len(fresh) > 1, " and "+strconv.Itoa(len(fresh)-1)+" more")
+	quoted := func(rule *yamldoc.Node) string { return strconv.Quote(w.after.Show(rule.Get("rule"))) }
+	return "has the new " + phrase.ByNumber(len(fresh), "rule ", "rules ") + phrase.Series(fresh, len(fresh), quoted)
 }
 
 func (w *schemaWalk) describeDefault(from, to *yamldoc.Node) string {

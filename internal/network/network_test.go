@@ -233,3 +233,14 @@ func BenchmarkManyConflicts(b *testing.B) {
 		}
 	}
 }
+
+func TestEndpointsOfEveryPartition(t *testing.T) {
+	for _, prefix := range []string{
+		"com.amazonaws.us-west-2", "cn.com.amazonaws.cn-north-1", "gov.ic.c2s.us-iso-east-1", "gov.sgov.sc2s.us-isob-east-1",
+		"uk.adc-e.cloud.eu-isoe-west-1", "gov.ic.hci.csp.us-isof-south-1", "eu.amazonaws.eusc-de-east-1",
+	} {
+		if got := serviceOf("", prefix+".ecr.api").Name; got != "ecr.api" {
+			t.Errorf("%s gives %q", prefix, got)
+		}
+	}
+}

@@ -15,3 +15,15 @@ func TestEscaping(t *testing.T) {
 		}
 	}
 }
+
+func TestProse(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"raise `supports` to >=1.2.0 for ${A_B}": "raise `supports` to `>=1.2.0` for `${A_B}`",
+		"a lone ` and <img>":                     "a lone \\` and \\<img\\>",
+		"``<img>`":                               "\\`\\`\\<img\\>\\`",
+	} {
+		if got := Prose(sentence); got != want {
+			t.Errorf("%s gives %s", sentence, got)
+		}
+	}
+}

@@ -3,7 +3,9 @@ package markers
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -97,4 +99,26 @@ func TestReplaceIsStable(t *testing.T) {
 func FuzzReplace(f *testing.F) {
 	f.Add(spell("a\r\n«\nold\n»\n```\n«"))
 	f.Fuzz(func(t *testing.T, text string) { checkStable(t, text) })
+}
+
+func TestWritersOfOneFileLoseNoBlock(t *testing.T) {
+	const writers = 6
+	folder := t.TempDir()
+	path := filepath.Join(folder, "README.md")
+	if err := os.WriteFile(filepath.Join(folder, ".README.md.123.tmp"), nil, 0o644); err != nil { // as a killed run leaves it
+		t.Fatal(err)
+	}
+	var group sync.WaitGroup
+	for i := range writers {
+		group.Go(func() {
+			if _, err := Write(path, strconv.Itoa(i), "a block"); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	text, _ := os.ReadFile(path)
+	if entries, _ := os.ReadDir(folder); strings.Count(string(text), "a block") != writers || len(entries) != 1 {
+		t.Errorf("the folder has %v, and the file:\n%s", entries, text)
+	}
 }

@@ -7,8 +7,8 @@ import (
 
 // A list in a sentence is shortened to its first itemsShown items and its last, once it has more than longList.
 const (
-	itemsShown  = 4
-	longList    = 8
+	itemsShown  = 3
+	longList    = 6
 	longestItem = 160
 )
 

@@ -105,7 +105,27 @@ func TestSARIF(t *testing.T) {
 	if got := fmt.Sprint(at.ArtifactLocation.URI, at.Region); got != "out/a,b:%20c.yamlmap[endColumn:2 endLine:1 startColumn:1 startLine:1]" {
 		t.Errorf("a finding without a line is at %s", got)
 	}
-	if key := "primaryLocationLineHash"; results[1].PartialFingerprints[key] == results[2].PartialFingerprints[key] {
+	if key := "compatctlFinding/v1"; results[1].PartialFingerprints[key] == results[2].PartialFingerprints[key] {
 		t.Error("two findings share a fingerprint")
+	}
+}
+
+func TestSARIFOpensNoAlertForAWaivedFinding(t *testing.T) {
+	r := &result.Report{Waived: []result.Waived{{Finding: reportWith(1).Findings[0], Reason: "Announced."}}}
+	if log := written(t, "sarif", r, Options{}); !strings.Contains(log, `"results": []`) || !strings.Contains(log, "Announced.") {
+		t.Error(log[strings.Index(log, `"runs"`):][:800])
+	}
+}
+
+func TestOnlyFormatsForPeopleShortenLists(t *testing.T) {
+	r := &result.Report{NotChecked: []result.Unchecked{{What: "field types in A, B, C, D, E, F, G, H, I", Reason: "see `docs`"}}}
+	for format, want := range map[string]string{
+		"text":     "field types in A, B, C, … 5 more …, I: see `docs`",
+		"markdown": "field types in A, B, C, … 5 more …, I: see `docs`",
+		"json":     "A, B, C, D, E, F, G, H, I",
+	} {
+		if got := written(t, format, r, Options{}); !strings.Contains(got, want) {
+			t.Errorf("%s lacks %q:\n%s", format, want, got)
+		}
 	}
 }

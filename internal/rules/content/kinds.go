@@ -3,12 +3,12 @@ package content
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/crdindex"
 	"github.com/compatctl/compatctl/internal/kube/fieldtype"
 	"github.com/compatctl/compatctl/internal/rule"
-	"github.com/compatctl/compatctl/internal/text/phrase"
 )
 
 // kinds finds the type of each object.
@@ -42,10 +42,9 @@ func (k *kinds) typesOf(o *artifact.Object) (types []fieldtype.Type, exact bool)
 
 // reportUnknown lists, once for the run, the kinds of which only the metadata was checked.
 func (k *kinds) reportUnknown(p *rule.Pass) {
-	const mostNamed = 3
 	names := slices.Sorted(maps.Keys(k.unknown))
 	if len(names) == 0 {
 		return
 	}
-	p.NotChecked(p.Set.Source, "field types in "+phrase.List(names, mostNamed), "no CRD is among the files; give them with --crds")
+	p.NotChecked(p.Set.Source, "field types in "+strings.Join(names, ", "), "no CRD is among the files; give them with --crds")
 }

@@ -38,6 +38,7 @@ var referencedSuffixes = []string{"Cluster", "Machine", "MachinePool", "ControlP
 func checkLabels(p *rule.Pass, provider *capi.Provider) {
 	name := labelPrefix + provider.Contract.Name
 	var others []rule.Finding
+	var otherKinds []string
 	for _, crd := range installed(provider, "CustomResourceDefinition") {
 		label := crd.Node.Get("metadata", "labels", name)
 		kind := crd.Show("spec", "names", "kind")
@@ -57,6 +58,7 @@ func checkLabels(p *rule.Pass, provider *capi.Provider) {
 			p.Report(finding)
 		} else {
 			others = append(others, finding)
+			otherKinds = append(otherKinds, kind)
 		}
 	}
 	if len(others) == 0 {
@@ -65,7 +67,7 @@ func checkLabels(p *rule.Pass, provider *capi.Provider) {
 	first := others[0]
 	first.Detail = "The label is wrong. It does harm only where a Cluster API object refers to the kind."
 	if len(others) > 1 {
-		first.Message += fmt.Sprintf(" (the first of %d such CRDs)", len(others))
+		first.Message += " (likewise " + strings.Join(otherKinds[1:], ", ") + ")"
 	}
 	p.Report(first)
 }

@@ -82,5 +82,7 @@ func checkSupportedRange(p *rule.Pass) {
 	}
 }
 
-// list names a few versions, and counts the others.
-func list(versions []matrix.Version) string { return phrase.Series(versions, 2, matrix.Version.String) }
+// list names versions in a sentence.
+func list(versions []matrix.Version) string {
+	return phrase.Series(versions, len(versions), matrix.Version.String)
+}

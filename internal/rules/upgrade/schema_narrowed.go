@@ -52,21 +52,16 @@ var changeUnclassified = &rule.Rule{
 	},
 }
 
-const fieldsShown = 3
-
-// reportByCRD gives one warning for each CRD, with the first of its changes.
+// reportByCRD gives one warning for each CRD, with all its changes.
 func reportByCRD(p *rule.Pass, changes diff.List, verdict, detail string) {
 	for _, group := range changes.GroupBy(bySubject) {
 		var shown []string
-		for i, c := range group[:min(len(group), fieldsShown)] {
+		for i, c := range group {
 			text := c.Field + " " + c.FieldPredicate()
 			if c.Version != "" && (i == 0 || c.Version != group[i-1].Version) {
 				text = "in " + c.Version + ", " + text
 			}
 			shown = append(shown, text)
-		}
-		if more := len(group) - len(shown); more > 0 {
-			shown = append(shown, fmt.Sprintf("and %d more", more))
 		}
 		report(p, group[0], rule.Finding{
 			Possible: true, Message: fmt.Sprintf("%s %s: %s", group[0].Subject, verdict, strings.Join(shown, "; ")), Detail: detail,

@@ -236,3 +236,35 @@ func TestProgressIsErased(t *testing.T) {
 		t.Errorf("wrote %q", got)
 	}
 }
+
+func TestABadAnswerLeavesTheCacheAlone(t *testing.T) {
+	const good, page = "a: 1\nb: 2\n", "<!DOCTYPE html><title>Sign in</title>"
+	refuse := func(*Response) error { return errors.New("refused") }
+	for _, bad := range []struct {
+		head, body string
+		check      func(*Response) error
+	}{
+		{"Content-Length: 1\r\n", "x", refuse},
+		{"", page, nil},
+		{"", good[:5], nil},
+		{"Content-Length: 100\r\n", good, nil},
+	} {
+		var broken atomic.Bool
+		address := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			if !broken.Load() {
+				fmt.Fprint(w, good)
+			} else if connection, _, err := http.NewResponseController(w).Hijack(); err == nil {
+				fmt.Fprintf(connection, "HTTP/1.1 200 OK\r\nConnection: close\r\n%s\r\n%s", bad.head, bad.body)
+				connection.Close()
+			}
+		})
+		r := newRig(t)
+		wantBody(t, r.Client, address, good)
+		broken.Store(true)
+		if _, err := r.Do(t.Context(), Request{URL: address, Check: bad.check}); err == nil && bad.body != page {
+			t.Errorf("%q was accepted", bad.body)
+		}
+		r.offline = true
+		wantBody(t, r.Client, address, good)
+	}
+}
