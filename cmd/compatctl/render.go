@@ -9,6 +9,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
@@ -33,15 +34,19 @@ The output holds the values given with --set. FILE may be - for standard input.`
 			if err != nil {
 				return err
 			}
+			opener := &releases.Opener{Stdin: cmd.InOrStdin()}
+			source, err := opener.Open(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if kustomize.IsKustomization(source) {
+				return renderKustomization(cmd, opener, source, clients, policy)
+			}
 			client, version, err := renderer(cmd.Context(), policy.Matrix(), clients)
 			if err != nil {
 				return err
 			}
 			values, err := set.values()
-			if err != nil {
-				return err
-			}
-			source, err := (&releases.Opener{Stdin: cmd.InOrStdin()}).Open(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}

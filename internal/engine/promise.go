@@ -85,6 +85,9 @@ func (r *Run) promiseFor(client *matrix.Client, before *outcome) promise {
 	if p, asked := r.promises[client.Name()]; asked || !r.request.Gate {
 		return p
 	}
+	if installed := r.audiencePromise(client); client.IsServer() && installed.isFirm() {
+		return installed // the files say which version runs, and no other matters
+	}
 	if before != nil && before.set.Client(client.Name()) != nil {
 		if worked := before.compatible(client); !worked.IsEmpty() {
 			return r.previousPromise(client, worked)

@@ -8,12 +8,16 @@ import (
 	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/kops"
+	"github.com/compatctl/compatctl/internal/format/flux"
+	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 )
 
 // All is in the order in which the formats claim files. Those that claim whole folders come first,
 // and plain manifests take what is left.
 var All = []artifact.Format{
+	flux.Format{},
+	kustomize.Format{},
 	helm.Format{},
 	kops.Format{},
 	capi.Format{},

@@ -33,6 +33,8 @@ type kubectlApply struct {
 	selects   bool // --selector leaves some objects out
 	flags     kube.ApplyFlags
 	cluster   cluster.Options
+
+	kustomization string // the folder of -k
 }
 
 func parseKubectl(args []string) (*kubectlApply, error) {
@@ -41,7 +43,7 @@ func parseKubectl(args []string) (*kubectlApply, error) {
 	flags.StringSliceVarP(&apply.files, "filename", "f", nil, "")
 	flags.BoolVarP(&apply.recursive, "recursive", "R", false, "")
 	flags.StringVar(&apply.cluster.Kubeconfig, "kubeconfig", "", "")
-	kustomize := flags.StringP("kustomize", "k", "", "")
+	flags.StringVarP(&apply.kustomization, "kustomize", "k", "", "")
 	names := clientcmd.RecommendedConfigOverrideFlags("")
 	names.ClusterOverrideFlags.APIServer.ShortName = "s"
 	clientcmd.BindOverrideFlags(&apply.cluster.Overrides, flags, names)
@@ -53,10 +55,10 @@ func parseKubectl(args []string) (*kubectlApply, error) {
 		return nil, flagError("kubectl", err)
 	case flags.NArg() != 1:
 		return nil, notUnderstood(strings.Join(append([]string{"kubectl"}, flags.Args()...), " "))
-	case *kustomize != "":
-		return nil, errors.New("cannot check kubectl apply -k, so it was not run\nBuild first: kubectl kustomize DIR | compatctl check -- kubectl apply -f -")
-	case len(apply.files) == 0:
-		return nil, errors.New("kubectl apply names no file with -f")
+	case apply.kustomization != "" && (len(apply.files) > 0 || apply.recursive):
+		return nil, errors.New("kubectl apply takes neither -f nor -R with -k")
+	case apply.kustomization == "" && len(apply.files) == 0:
+		return nil, errors.New("kubectl apply names no file with -f, and no folder with -k")
 	}
 	apply.selects = flags.Changed("selector")
 	apply.flags = applyFlags(flags)
@@ -75,6 +77,9 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 		s.notice("every object was judged, whether or not --selector picks it")
 	}
 	request := engine.Request{AsGiven: true, Settings: []any{&apply.flags}}
+	if err := apply.addKustomization(ctx, s, &request); err != nil {
+		return nil, err
+	}
 	for _, file := range expandPatterns(apply.files) {
 		source, err := apply.open(ctx, s, file)
 		if err != nil {

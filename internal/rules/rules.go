@@ -13,11 +13,13 @@ import (
 	"github.com/compatctl/compatctl/internal/rules/content"
 	"github.com/compatctl/compatctl/internal/rules/contract"
 	"github.com/compatctl/compatctl/internal/rules/custom"
+	"github.com/compatctl/compatctl/internal/rules/gitops"
 	"github.com/compatctl/compatctl/internal/rules/helm"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 	"github.com/compatctl/compatctl/internal/rules/intent"
 	"github.com/compatctl/compatctl/internal/rules/kops"
 	"github.com/compatctl/compatctl/internal/rules/kubernetes"
+	"github.com/compatctl/compatctl/internal/rules/kustomize"
 	"github.com/compatctl/compatctl/internal/rules/manifest"
 	"github.com/compatctl/compatctl/internal/rules/policy"
 	"github.com/compatctl/compatctl/internal/rules/provider"
@@ -52,6 +54,8 @@ var Families = []Family{
 	{Title: "CRDs, custom resources and CEL", Rules: custom.Rules, Applies: hasFiles},
 	{Title: "Go templates and kops addons", Rules: kops.Rules, Applies: kops.Applies},
 	{Title: "Helm charts", Rules: helm.Rules, Applies: helm.Applies},
+	{Title: "Kustomizations", Rules: kustomize.Rules, Applies: kustomize.Applies},
+	{Title: "Flux and Argo CD", Rules: gitops.Rules, Applies: gitops.Applies},
 	{Title: "Installs and upgrades", Rules: installing.Rules, Applies: isInstall, Circumstantial: true},
 	{Title: "Cluster networks", Rules: subnets.Rules, Applies: isNetwork},
 	{Title: "The policy file and the record", Rules: policy.Rules, Applies: hasFiles},

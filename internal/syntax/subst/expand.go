@@ -31,7 +31,7 @@ type resolver func(name string) (string, srcmap.Origin)
 // placeholder becomes empty. Without Errors, Missing names and panics, the text equals the client's output.
 // An optional variable without a value is empty, and has the origin srcmap.StandIn unless a default replaces it.
 func (t *Template) Expand(lookup Lookup) (srcmap.Text, []Panic) {
-	e := expander{dialect: t.dialect, values: func(name string) (string, srcmap.Origin) {
+	return t.ExpandWith(func(name string) (string, srcmap.Origin) {
 		if value, set := lookup(name); set {
 			return value, srcmap.Supplied
 		}
@@ -39,8 +39,13 @@ func (t *Template) Expand(lookup Lookup) (srcmap.Text, []Panic) {
 			return StandIn, srcmap.StandIn
 		}
 		return "", srcmap.StandIn
-	}}
-	if !t.dialect.Operators {
+	})
+}
+
+// ExpandWith is Expand for a caller that decides itself what each variable becomes.
+func (t *Template) ExpandWith(values func(name string) (string, srcmap.Origin)) (srcmap.Text, []Panic) {
+	e := expander{dialect: t.dialect, values: values}
+	if !t.dialect.Operators && !t.dialect.BareNames {
 		return t.expandPlain(e.values), nil
 	}
 	if len(t.Placeholders)+len(t.Escapes) == 0 {

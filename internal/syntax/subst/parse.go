@@ -15,7 +15,7 @@ const maxErrors = 50
 
 var (
 	errName     = errors.New("a name of letters, digits and _ must follow ${")
-	errOperator = errors.New("the name is followed by neither } nor an operator that clusterctl knows")
+	errOperator = errors.New("the name is followed by neither } nor a known operator")
 	errArgument = errors.New("the operator lacks its argument")
 	errUnclosed = errors.New("the closing } is missing, or an argument mixes text with a placeholder")
 	errReplace  = errors.New("the replacement lacks its second /")
@@ -26,7 +26,10 @@ func (t *Template) parseOperators(source string) error {
 	if t.CutAt >= 0 {
 		source = source[:t.CutAt]
 	}
-	t.text = withoutPadding(source)
+	t.text = srcmap.Verbatim(source)
+	if !t.dialect.RejectsPadding {
+		t.text = withoutPadding(source)
+	}
 	text := t.text.String
 	special := `$\`
 	if t.dialect.KeepsBackslashes {

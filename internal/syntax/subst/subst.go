@@ -18,6 +18,8 @@ type Dialect struct {
 	LiteralValues    bool // without Operators: a $ in a value is not read as a group reference
 	DollarInNames    bool // without Operators: a name may hold $
 	KeepsBackslashes bool // with Operators: \\ and \/ in ordinary text stay as they are
+	RejectsPadding   bool // with Operators: ${ NAME } is a syntax error
+	BareNames        bool // without Operators: GNU envsubst, which expands $NAME and ${NAME} in any case, and demands no value
 	ClampsSubstrings bool // with Operators: an offset past the end gives nothing instead of a panic
 }
 
@@ -80,6 +82,10 @@ type piece struct {
 // Parse reads source. The only error is limits.ErrNesting; faults in the syntax are in Template.Errors.
 func Parse(source string, dialect Dialect) (*Template, error) {
 	t := &Template{dialect: dialect, CutAt: -1, byName: map[string]*Variable{}}
+	if dialect.BareNames {
+		t.parseBare(source)
+		return t, nil
+	}
 	if !dialect.Operators {
 		t.parsePlain(source)
 		return t, nil

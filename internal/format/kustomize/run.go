@@ -1,0 +1,132 @@
+package kustomize
+
+import (
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+)
+
+const (
+	// mostRepairs limits how many failing steps are left out of one build. Finding each takes several runs.
+	mostRepairs = 40
+	// mostInclusions limits how often bases may be taken in, which can grow exponentially with their depth.
+	mostInclusions = 20_000
+)
+
+// run downloads and renders what the plan names, and builds the objects. A step that fails is reported and left out,
+// so that one run shows every fault, and the other objects are still checked.
+func (b *Build) run() []Object {
+	for _, folder := range slices.Sorted(maps.Keys(b.folders)) {
+		k := b.folders[folder]
+		for i, s := range k.steps {
+			switch {
+			case s.off:
+			case s.chart != nil:
+				b.renderChart(k, s, i)
+			case slices.Contains([]string{"resources", "bases", "components"}, s.field) && IsRemote(text(s.value)):
+				b.download(k, s, i)
+			}
+		}
+	}
+	if inclusions(b.top, map[*kustomization]int{}) > mostInclusions {
+		b.giveUp("its bases are included too many times")
+		return nil
+	}
+	steps := b.allSteps()
+	for range mostRepairs {
+		if b.tree.Err() != nil {
+			return nil
+		}
+		objects, err := b.runLibrary(steps, func(s *step) bool { return !s.off })
+		if err == nil {
+			b.objects = objects
+			b.noteReplacementsInText()
+			return objects
+		}
+		failure := causeOf(err)
+		culprit := b.culprit(steps, failure)
+		if culprit < 0 {
+			b.fault(b.At, failure.message)
+			return nil
+		}
+		b.repair(steps[culprit], failure, slices.ContainsFunc(steps[:culprit], func(s *step) bool { return s.unread }))
+	}
+	b.giveUp("too many of its steps fail")
+	return nil
+}
+
+func (b *Build) giveUp(why string) {
+	b.unread = append(b.unread, artifact.Unread{At: b.At, What: "the objects of the kustomization", Why: why})
+}
+
+func inclusions(k *kustomization, known map[*kustomization]int) int {
+	if known[k] == 0 {
+		count := 1
+		for _, s := range k.steps {
+			if s.base != nil && !s.off {
+				count = min(count+inclusions(s.base, known), mostInclusions+1)
+			}
+		}
+		known[k] = count
+	}
+	return known[k]
+}
+
+// culprit returns the index of the step that causes a failure, or -1. The library's errors name no place, so it
+// searches for the fewest steps, counted from the first, with which the build fails in the same way.
+func (b *Build) culprit(steps []*step, failure cause) int {
+	position := make(map[*step]int, len(steps))
+	for i, s := range steps {
+		position[s] = i
+	}
+	count := sort.Search(len(steps), func(count int) bool {
+		_, err := b.runLibrary(steps, func(s *step) bool { return !s.off && position[s] < count })
+		return err != nil && causeOf(err) == failure
+	})
+	if count == 0 || steps[count-1].off {
+		return -1
+	}
+	return count - 1
+}
+
+// repair turns off a step that fails, and reports it. After a step whose input was not read, a missing object proves nothing.
+func (b *Build) repair(s *step, failure cause, followsUnread bool) {
+	s.off = true
+	switch {
+	case followsUnread && !failure.isInInput:
+		s.unread = addsObjects(s.field)
+		// A patch whose target is absent changes none of the objects that are there.
+		b.isApproximate = b.isApproximate || !failure.lacksTarget && !addsObjects(s.field)
+	case failure.capability != "" && s.target != nil:
+		b.use(s.at(), failure.capability, failure.message)
+	case failure.capability != "":
+		b.use(b.placeOf(s, failure), failure.capability, failure.message)
+		s.unread = addsObjects(s.field)
+		b.isApproximate = true
+	default:
+		b.fault(b.placeOf(s, failure), failure.message)
+		s.unread = addsObjects(s.field)
+	}
+}
+
+// placeOf returns the place of a fault in a step's input, if it can be found, and else that of the step.
+func (b *Build) placeOf(s *step, failure cause) artifact.Location {
+	if !failure.isInInput || s.field == "secretGenerator" || s.field == "configMapGenerator" {
+		return s.at()
+	}
+	for _, f := range s.files {
+		for _, d := range b.tree.Documents(f) {
+			switch {
+			case d.Fault != nil:
+				return d.AtText(d.Fault.Offset, d.Fault.Offset)
+			case len(d.Duplicates) > 0:
+				return d.At(d.Duplicates[0].Repeat)
+			case len(d.Objects) == 0 || d.Objects[0].Kind == "" || d.Objects[0].Name == "":
+				return d.At(nil)
+			}
+		}
+	}
+	return s.at()
+}

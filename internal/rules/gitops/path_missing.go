@@ -1,0 +1,27 @@
+package gitops
+
+import (
+	"github.com/compatctl/compatctl/internal/format/gitops"
+	"github.com/compatctl/compatctl/internal/rule"
+)
+
+var pathMissing = &rule.Rule{
+	ID:      "gitops-path-missing",
+	Summary: "A Kustomization, HelmRelease or Application that names a path which the repository does not have",
+	Breaks:  "Flux or Argo CD reports that the path was not found, and stops updating what it had applied from there. The usual cause is a folder that was moved.",
+	Fix:     "Correct the path, or remove the object.",
+	Limitations: "It is an error only if the source is known to be this repository: its URL is one of Git's remotes, or it is the source that Flux " +
+		"was bootstrapped from. A path in another repository is listed as not checked.",
+	Evidence: "https://fluxcd.io/flux/components/kustomize/kustomizations/#path",
+	Check: func(p *rule.Pass) {
+		for _, model := range gitops.Models(p.Set) {
+			if missing := model.MissingPath; missing != nil {
+				p.Report(rule.Finding{
+					At: missing.At, Possible: !missing.Certain,
+					Message: gitops.Describe(model.Declaration) + " names " + missing.Path + ", which does not exist",
+					Detail:  "Nothing from there is applied.", Fix: "correct the path, or remove the object",
+				})
+			}
+		}
+	},
+}
