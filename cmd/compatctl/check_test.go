@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"sigs.k8s.io/yaml"
 
 	"github.com/compatctl/compatctl/internal/testutil/githubtest"
 )
@@ -26,6 +27,7 @@ import (
 //	                                                  writes its arguments and standard input to the file "ran"
 //	cluster version V | provider TYPE NAME NAMESPACE V | crd NAME STORED... | forbid PART | stop
 //	                                                  shape the cluster of KUBECONFIG; the last stored version is in use
+//	cluster object FILE | serve APIVERSION KIND       give it the objects of a file, or one more kind
 func TestCheck(t *testing.T) {
 	runScripts(t, "check", map[string]scriptCommand{"publish": publishRelease, "standin": writeStandIn, "cluster": shapeCluster, "github": githubtest.Command})
 }
@@ -107,8 +109,9 @@ type fakeCluster struct {
 	*httptest.Server
 
 	lock      sync.Mutex
-	objects   map[string]any // by the last part of the path
+	objects   map[string]any // by the path, or by its last part
 	providers []any
+	resources map[string][]any // by the path of an API version
 	forbidden []string
 }
 
@@ -117,7 +120,14 @@ var fakeClusters sync.Map // by script
 func (c *fakeCluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	switch object, found := c.objects[path.Base(r.URL.Path)]; {
+	object, found := c.objects[r.URL.Path]
+	if !found {
+		object, found = c.objects[path.Base(r.URL.Path)]
+	}
+	if resources, served := c.resources[r.URL.Path]; served {
+		object, found = map[string]any{"resources": resources}, true
+	}
+	switch {
 	case r.Method != http.MethodGet, slices.ContainsFunc(c.forbidden, func(part string) bool { return strings.Contains(r.URL.Path, part) }):
 		w.WriteHeader(http.StatusForbidden)
 	case !found:
@@ -131,7 +141,11 @@ func clusterOf(ts *testscript.TestScript) *fakeCluster {
 	if c, started := fakeClusters.Load(ts); started {
 		return c.(*fakeCluster)
 	}
-	c := &fakeCluster{objects: map[string]any{}}
+	c := &fakeCluster{objects: map[string]any{}, resources: map[string][]any{}}
+	for _, kind := range []string{"v1 Namespace", "v1 ConfigMap", "v1 Secret", "v1 Service", "apps/v1 Deployment", "batch/v1 Job"} {
+		apiVersion, name, _ := strings.Cut(kind, " ")
+		c.serve(apiVersion, name)
+	}
 	c.Server = httptest.NewServer(c)
 	fakeClusters.Store(ts, c)
 	ts.Defer(c.Close)
@@ -160,9 +174,49 @@ func shapeCluster(ts *testscript.TestScript, _ bool, args []string) {
 			"spec":   object{"versions": []object{{"name": args[len(args)-1], "storage": true}}},
 			"status": object{"storedVersions": args[2:]},
 		}
+	case "serve":
+		c.serve(args[1], args[2])
+	case "object":
+		for text := range strings.SplitSeq(ts.ReadFile(args[1]), "\n---\n") {
+			c.add(ts, text)
+		}
 	case "forbid":
 		c.forbidden = append(c.forbidden, args[1])
 	default:
 		ts.Fatalf("unknown subcommand %q", args[0])
 	}
+}
+
+// serve adds a kind, and returns the path of its API version and its plural.
+func (c *fakeCluster) serve(apiVersion, kind string) (api, plural string) {
+	api, plural = "/apis/"+apiVersion, strings.ToLower(kind)+"s"
+	if apiVersion == "v1" {
+		api = "/api/v1"
+	}
+	c.resources[api] = append(c.resources[api], map[string]any{"name": plural, "kind": kind, "namespaced": kind != "Namespace"})
+	var groups []any
+	for served := range c.resources {
+		if name, isGroup := strings.CutPrefix(served, "/apis/"); isGroup {
+			groups = append(groups, map[string]any{"versions": []any{map[string]any{"groupVersion": name}}})
+		}
+	}
+	c.objects["/apis"] = map[string]any{"groups": groups}
+	return api, plural
+}
+
+func (c *fakeCluster) add(ts *testscript.TestScript, text string) {
+	var object map[string]any
+	var head struct {
+		APIVersion, Kind string
+		Metadata         struct{ Name, Namespace string }
+	}
+	ts.Check(yaml.Unmarshal([]byte(text), &object))
+	ts.Check(yaml.Unmarshal([]byte(text), &head))
+	api, plural := c.serve(head.APIVersion, head.Kind)
+	if head.Metadata.Namespace != "" {
+		api += "/namespaces/" + head.Metadata.Namespace
+	}
+	c.objects[api+"/"+plural+"/"+head.Metadata.Name] = object
+	list, _ := c.objects[api+"/"+plural].(map[string][]any)
+	c.objects[api+"/"+plural] = map[string][]any{"items": append(list["items"], object)}
 }

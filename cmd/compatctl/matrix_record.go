@@ -16,7 +16,7 @@ func newMatrixRecordCommand() *cobra.Command {
 		Use:   "record [SOURCE...]",
 		Short: "Add releases to compatibility.yaml",
 		Long: `Add releases to compatibility.yaml in the current folder, or bring their rows up to date, and
-copy the withdrawals from compatctl.yaml. Releases that fail the gate are recorded too.
+copy the fromPolicy from compatctl.yaml. Releases that fail the gate are recorded too.
 
 ` + sourcesHelp,
 		Example: `  compatctl matrix record out/ --release v0.4.2
@@ -35,14 +35,14 @@ copy the withdrawals from compatctl.yaml. Releases that fail the gate are record
 				return err
 			}
 			var outcomes []history.Outcome
-			var withdrawals []record.Difference
+			var fromPolicy []record.Difference
 			if err := record.Update(cmd.Context(), flags.path, func(r *record.Record) {
 				outcomes = survey.AddTo(r, policy)
-				withdrawals = r.Withdraw(policy)
+				fromPolicy = append(r.Withdraw(policy), r.Promise(policy)...)
 			}); err != nil {
 				return err
 			}
-			sayRecorded(cmd.OutOrStdout(), flags.path, outcomes, withdrawals, survey.Skipped)
+			sayRecorded(cmd.OutOrStdout(), flags.path, outcomes, fromPolicy, survey.Skipped)
 			return nil
 		},
 	}
@@ -50,7 +50,7 @@ copy the withdrawals from compatctl.yaml. Releases that fail the gate are record
 	return cmd
 }
 
-func sayRecorded(w io.Writer, path string, outcomes []history.Outcome, withdrawals []record.Difference, skipped []string) {
+func sayRecorded(w io.Writer, path string, outcomes []history.Outcome, fromPolicy []record.Difference, skipped []string) {
 	added, updated := 0, 0
 	for _, outcome := range outcomes {
 		if outcome.Added {
@@ -66,7 +66,7 @@ func sayRecorded(w io.Writer, path string, outcomes []history.Outcome, withdrawa
 			say(w, "updated %s: %s", d.Release, d)
 		}
 	}
-	for _, d := range withdrawals {
+	for _, d := range fromPolicy {
 		if d.Found == "" {
 			say(w, "no longer withdrawn: %s", d.Release)
 		} else {

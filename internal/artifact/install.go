@@ -1,6 +1,11 @@
 package artifact
 
-import "github.com/compatctl/compatctl/internal/syntax/yamldoc"
+import (
+	"errors"
+
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+)
 
 // The paths of findings that are about no file.
 const (
@@ -38,4 +43,18 @@ type Unserved struct {
 	Pending bool
 	// Late says that the command sends the object after others, which may have added the kind by then.
 	Late bool
+}
+
+// ParseLive reads an object that a cluster returned as JSON.
+func ParseLive(data []byte) (*Object, error) {
+	f := &File{Path: ClusterPath, Source: string(data), Sensitive: true}
+	parsed, err := yamldoc.Parse(f.Source)
+	if err != nil {
+		return nil, err
+	}
+	if parsed.Root.Type() != yamldoc.Object {
+		return nil, errors.New("its answer is not an object")
+	}
+	d := &Document{Document: parsed, File: f, Mapped: srcmap.Verbatim(f.Source)}
+	return &Object{Document: d, Node: d.Root, APIVersion: d.Root.Text("apiVersion"), Kind: d.Root.Text("kind"), Name: d.Root.Text("metadata", "name")}, nil
 }

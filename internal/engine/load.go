@@ -28,10 +28,20 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 		}
 	}
 	loader.Formats, loader.AsGiven = format.All, false // the other sets are only read
-	if len(request.CRDs) > 0 {
-		if run.Set.CRDs, err = loadSet(ctx, loader, artifact.Input{Sources: request.CRDs}); err != nil {
+	if err := run.inspect(ctx); err != nil {
+		return nil, err
+	}
+	definitions := request.CRDs
+	if live := run.inspection.Definitions; live != nil {
+		definitions = append(slices.Clip(definitions), live)
+	}
+	if len(definitions) > 0 {
+		if run.Set.CRDs, err = loadSet(ctx, loader, artifact.Input{Sources: definitions}); err != nil {
 			return nil, fmt.Errorf("--crds: %w", err)
 		}
+	}
+	if request.Command != nil {
+		run.Changes = diff.FromCluster(run.Set)
 	}
 	if request.Previous != nil {
 		input := artifact.Input{Sources: []*releases.Release{request.Previous}, Version: request.PreviousVersion, Settings: request.Settings}
@@ -40,7 +50,7 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 		}
 		run.Changes = diff.Between(run.Previous, run.Set)
 	}
-	return run, run.inspect(ctx)
+	return run, nil
 }
 
 // loadSources loads the files under the promises for their version, since a promised client may read them differently.
@@ -119,7 +129,6 @@ func (r *Run) inspect(ctx context.Context) (err error) {
 		r.inspection, err = command.Inspect(ctx, r.Set)
 	}
 	r.Set.Install = &r.inspection.Install
-	r.Changes = diff.FromCluster(r.Set)
 	return err
 }
 

@@ -71,8 +71,10 @@ type Command struct {
 type Inspection struct {
 	artifact.Install
 
-	Providers []result.Provider
-	Unchecked []result.Unchecked
+	// Definitions, if set, holds the cluster's CRDs for the custom resources of the files. They count as Request.CRDs do.
+	Definitions *releases.Release
+	Providers   []result.Provider
+	Unchecked   []result.Unchecked
 }
 
 // clock returns the time against which waivers expire.

@@ -28,7 +28,7 @@ type installer struct {
 	*session
 
 	request clusterctl.Request
-	live    *liveCRDs
+	live    *cluster.Cluster // nil if none was read
 }
 
 // attempt is a plan that has been judged.
@@ -39,7 +39,11 @@ type attempt struct {
 }
 
 func checkClusterctl(ctx context.Context, s *session) (*result.Report, error) {
-	command, err := clusterctl.Parse(s.Command[1:])
+	command, err := clusterctl.ParseGenerate(s.Command[1:])
+	generates := command != nil
+	if !generates && err == nil {
+		command, err = clusterctl.Parse(s.Command[1:])
+	}
 	switch {
 	case errors.Is(err, clusterctl.ErrOtherCommand):
 		return nil, notUnderstood(strings.Join(append([]string{capi.Clusterctl}, command.Words()...), " "))
@@ -54,6 +58,9 @@ func checkClusterctl(ctx context.Context, s *session) (*result.Report, error) {
 	}
 	if err := in.findClient(ctx); err != nil {
 		return nil, err
+	}
+	if generates {
+		return in.checkGenerate(ctx)
 	}
 	if err := in.readCluster(ctx); err != nil {
 		return nil, err
@@ -115,7 +122,8 @@ func (in *installer) readCluster(ctx context.Context) error {
 	if err != nil {
 		return clusterError(err)
 	}
-	in.live, in.request.Inventory = newLiveCRDs(live), append([]cluster.Provider{}, inventory...)
+	in.live = live
+	in.request.Inventory = append([]cluster.Provider{}, inventory...)
 	return nil
 }
 
@@ -151,15 +159,8 @@ func (in *installer) requestFor(plan *clusterctl.Plan) engine.Request {
 	}
 	request.Command = &engine.Command{
 		Tolerates: in.tolerated(plan),
-		Inspect: func(ctx context.Context, set *artifact.Set) (seen engine.Inspection, err error) {
-			if seen.CRDs, err = in.live.read(ctx, set, capi.ClusterCRD); err != nil {
-				return seen, clusterError(err)
-			}
-			plan.Install.CRDs = seen.CRDs
-			for _, release := range plan.Releases {
-				seen.Providers = append(seen.Providers, release.Summary())
-			}
-			return seen, nil
+		Inspect: func(ctx context.Context, set *artifact.Set) (engine.Inspection, error) {
+			return in.inspectPlan(ctx, plan, set)
 		},
 	}
 	return request

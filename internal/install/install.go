@@ -41,7 +41,7 @@ type program struct {
 // programs returns the programs by name.
 func programs() map[string]program {
 	return map[string]program{
-		capi.Clusterctl:  {[]string{"init", "upgrade apply"}, checkClusterctl},
+		capi.Clusterctl:  {[]string{"init", "upgrade apply", "generate cluster"}, checkClusterctl},
 		helm.Client:      {helmActions, checkHelm},
 		manifest.Kubectl: {[]string{"apply -f"}, checkKubectl},
 	}

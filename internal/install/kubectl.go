@@ -32,6 +32,7 @@ type kubectlApply struct {
 	recursive bool
 	selects   bool // --selector leaves some objects out
 	flags     kube.ApplyFlags
+	update    kubectlUpdate
 	cluster   cluster.Options
 
 	kustomization string // the folder of -k
@@ -62,7 +63,8 @@ func parseKubectl(args []string) (*kubectlApply, error) {
 	}
 	apply.selects = flags.Changed("selector")
 	apply.flags = applyFlags(flags)
-	return &apply, nil
+	apply.update, err = parseKubectlUpdate(flags)
+	return &apply, err
 }
 
 func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
@@ -91,12 +93,8 @@ func checkKubectl(ctx context.Context, s *session) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Command = &engine.Command{Inspect: func(ctx context.Context, set *artifact.Set) (seen engine.Inspection, err error) {
-		// A user who may apply a file need not be allowed to read CRDs.
-		if seen.CRDs, err = newLiveCRDs(live).read(ctx, set); err != nil {
-			seen.Unchecked = []result.Unchecked{{What: "the stored versions of the CRDs", Reason: err.Error()}}
-		}
-		return seen, nil
+	request.Command = &engine.Command{Inspect: func(ctx context.Context, set *artifact.Set) (engine.Inspection, error) {
+		return s.inspect(ctx, live, set, func(o *artifact.Object) (delivery, bool) { return apply.update.delivery(live, o) }).seen, nil
 	}}
 	run, err := s.load(ctx, request)
 	if err != nil {

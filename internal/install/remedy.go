@@ -10,6 +10,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 )
 
@@ -42,12 +43,20 @@ func (in *installer) remedies(ctx context.Context, refused *attempt) []result.Re
 func (a *attempt) unset() []string {
 	names := map[string]bool{}
 	for _, f := range a.set.Files {
-		refuses := slices.ContainsFunc(a.errors(), func(e result.Finding) bool { return e.Rule == installing.VariableUnset.ID && e.File == f.Path })
-		if !refuses {
-			continue
+		refusedBy := func(r *rule.Rule) bool {
+			return slices.ContainsFunc(a.errors(), func(e result.Finding) bool { return e.Rule == r.ID && e.File == f.Path })
 		}
-		for _, v := range capi.Unset(a.set, f) {
-			names[strings.ToUpper(v.Name)] = true
+		if refusedBy(installing.VariableUnset) {
+			for _, v := range capi.Unset(a.set, f) {
+				names[strings.ToUpper(v.Name)] = true
+			}
+		}
+		if refusedBy(installing.ValueReset) {
+			for _, reset := range capi.Resets(a.set, f) {
+				if reset.EmptiesSecret {
+					names[strings.ToUpper(reset.Variable)] = true
+				}
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(names))
@@ -55,7 +64,9 @@ func (a *attempt) unset() []string {
 
 // faults returns the errors that other versions might fix: all but unset variables.
 func (a *attempt) faults() []result.Finding {
-	return slices.DeleteFunc(a.errors(), func(f result.Finding) bool { return f.Rule == installing.VariableUnset.ID })
+	return slices.DeleteFunc(a.errors(), func(f result.Finding) bool {
+		return f.Rule == installing.VariableUnset.ID || f.Rule == installing.ValueReset.ID
+	})
 }
 
 func (a *attempt) works() bool { return len(a.faults()) == 0 }

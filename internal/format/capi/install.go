@@ -31,6 +31,20 @@ type Install struct {
 	Obstacles       []Obstacle
 }
 
+// Generation is a clusterctl generate cluster that is being checked.
+type Generation struct {
+	Clusterctl matrix.Version
+	Workload   matrix.Version // the Kubernetes of the new cluster; zero if unknown. It may be a variable's value.
+}
+
+// GenerationOf returns the clusterctl generate cluster that a set is judged for, or nil.
+func GenerationOf(set *artifact.Set) *Generation { return artifact.Setting[*Generation](set) }
+
+// IsOwnProvider reports whether Cluster API itself releases a provider: the core and the kubeadm ones.
+func IsOwnProvider(label string) bool {
+	return label == CoreLabel || label == "bootstrap-kubeadm" || label == "control-plane-kubeadm"
+}
+
 // Target is a provider release that clusterctl would install.
 type Target struct {
 	Label        string
@@ -110,10 +124,16 @@ func Admits(clusterctl *matrix.Client, v matrix.Version, core, other string) boo
 	return core == other || clusterctl.Has(v, "admits."+core+"."+other)
 }
 
-// Unset returns the variables of a components file for which the installing clusterctl would find no value.
+// Unset returns the variables of a file for which the clusterctl that is being checked would find no value.
 func Unset(s *artifact.Set, f *artifact.File) []*subst.Variable {
 	template := f.Template
-	if dialect := artifact.DialectOf(s.Client(Clusterctl), InstallOf(s).Clusterctl); !dialect.Operators {
+	var version matrix.Version
+	if generation := GenerationOf(s); generation != nil {
+		version = generation.Clusterctl
+	} else {
+		version = InstallOf(s).Clusterctl
+	}
+	if dialect := artifact.DialectOf(s.Client(Clusterctl), version); !dialect.Operators {
 		template, _ = subst.Parse(f.Source, dialect) // without operators nothing nests, so it cannot fail
 	}
 	return slices.DeleteFunc(slices.Clone(template.Variables), func(v *subst.Variable) bool {

@@ -8,7 +8,8 @@ import (
 )
 
 // Candidates returns, highest first, the final releases that might take the place of one in the plan:
-// those whose contract, by the newest metadata, suits the client and the core provider.
+// those whose contract, by the newest metadata, suits the client and the core provider. One that clusterctl chose
+// as the latest is among them, since the fault may lie in the choosing.
 func (p *Plan) Candidates(ctx context.Context, release *Release) ([]string, error) {
 	h, err := release.repo.history(ctx)
 	if err != nil {
@@ -27,7 +28,7 @@ func (p *Plan) Candidates(ctx context.Context, release *Release) ([]string, erro
 			return r != nil && r.Find(v) != nil && r.Find(v).Withdrawn != ""
 		})
 		contract := contractOf(h.series, tag)
-		return tag == release.Tag || withdrawn || contract != "" && !p.suits(release, contract)
+		return tag == release.Tag && !release.Latest || withdrawn || contract != "" && !p.suits(release, contract)
 	}), nil
 }
 
@@ -39,21 +40,40 @@ func (p *Plan) suits(release *Release, contract string) bool {
 	return client.has("contract."+contract) && (release.Label == capi.CoreLabel || core == "" || capi.Admits(client.Data, client.Version, core, contract))
 }
 
-// Only returns a plan for another release of one provider, alone, on a cluster with this plan's core provider.
-func (p *Plan) Only(ctx context.Context, release *Release, tag string) (*Plan, error) {
+// ReleasedWith returns the releases of the plan that must have one version with this one, in the plan's order.
+// The core and the kubeadm providers are released and tested together.
+func (p *Plan) ReleasedWith(release *Release) []*Release {
+	if !capi.IsOwnProvider(release.Label) {
+		return []*Release{release}
+	}
+	return slices.DeleteFunc(slices.Clone(p.Releases), func(r *Release) bool { return !capi.IsOwnProvider(r.Label) })
+}
+
+// IsLocal reports whether the provider's releases are in a folder, so that trying one costs no download.
+func (r *Release) IsLocal() bool {
+	_, isLocal := r.repo.host.(localHost)
+	return isLocal
+}
+
+// Only returns a plan for another version of some providers, alone, on a cluster with this plan's core provider.
+func (p *Plan) Only(ctx context.Context, group []*Release, tag string) (*Plan, error) {
 	r := p.resolver
 	trial := &Plan{Install: r.describe(), resolver: r}
 	trial.Install.Contract = ""
-	other := release.provider
-	other.tag = tag
-	trial.Install.Installed = slices.DeleteFunc(trial.Install.Installed, func(i *capi.Installed) bool { return i.Label != release.Label })
-	if len(trial.Install.Installed) == 0 {
-		trial.Install.Installed = nil
+	byLabel := map[string]*Release{}
+	var others []provider
+	for _, release := range group {
+		other := release.provider
+		other.tag = tag
+		others = append(others, other)
+		byLabel[release.Label] = release
 	}
-	if contract := p.Install.CoreContract(); release.Label != capi.CoreLabel && contract != "" && !p.Install.Upgrade {
+	trial.Install.Installed = slices.DeleteFunc(trial.Install.Installed, func(i *capi.Installed) bool { return byLabel[i.Label] == nil })
+	if contract := p.Install.CoreContract(); byLabel[capi.CoreLabel] == nil && contract != "" && !p.Install.Upgrade {
 		trial.Install.Installed = append(trial.Install.Installed, &capi.Installed{Label: capi.CoreLabel, Contract: contract})
 	}
-	return trial, trial.gather([]provider{other}, func(other provider, n *notes) (*Release, error) {
+	return trial, trial.gather(others, func(other provider, n *notes) (*Release, error) {
+		release := byLabel[other.label()]
 		found, err := r.fetch(ctx, release.repo, other, "pinned", n)
 		if err == nil && p.Install.Upgrade && release.metadata != nil {
 			found.metadata = release.metadata
@@ -62,14 +82,15 @@ func (p *Plan) Only(ctx context.Context, release *Release, tag string) (*Plan, e
 	})
 }
 
-// Pinned returns the arguments that install exactly this plan, but with another release of one provider.
-func (p *Plan) Pinned(release *Release, tag string) []string {
+// Pinned returns the arguments that install exactly this plan, but with another version of some providers.
+func (p *Plan) Pinned(group []*Release, tag string) []string {
 	var providers []provider
 	for _, each := range p.Releases {
-		providers = append(providers, each.provider)
-		if each == release {
-			providers[len(providers)-1].tag = tag
+		pinned := each.provider
+		if slices.Contains(group, each) {
+			pinned.tag = tag
 		}
+		providers = append(providers, pinned)
 	}
 	return p.resolver.command.with(providers)
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
+// ErrNoRelease is the cause when a repository lacks a version.
+var ErrNoRelease = errors.New("no release")
+
 // Release is a provider release of a plan, with the files that clusterctl would read.
 type Release struct {
 	*capi.Target
@@ -40,7 +43,7 @@ func (r *resolver) fetch(ctx context.Context, repo *repository, p provider, how 
 		return nil, err
 	}
 	if release.components == nil && release.metadata == nil {
-		return nil, fmt.Errorf("%s has no release %s with %s or %s", repo, p.tag, repo.components, metadataName)
+		return nil, fmt.Errorf("%s has %w %s with %s or %s", repo, ErrNoRelease, p.tag, repo.components, metadataName)
 	}
 	if err := release.readRecords(ctx, n); err != nil {
 		return nil, err

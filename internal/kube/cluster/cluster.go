@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
+	"sync"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -23,6 +25,9 @@ const timeLimit = 8 * time.Second
 // ErrNoKubeconfig means that neither the flags, KUBECONFIG nor ~/.kube/config name a cluster.
 var ErrNoKubeconfig = errors.New("no kubeconfig names one")
 
+// ErrForbidden means that RBAC does not let the user read something.
+var ErrForbidden = errors.New("403 Forbidden")
+
 var errNotFound = errors.New("404 Not Found")
 
 // Options say which cluster is meant. The zero value follows KUBECONFIG and ~/.kube/config.
@@ -33,17 +38,20 @@ type Options struct {
 
 // Cluster is an API server that has answered.
 type Cluster struct {
-	Version matrix.Version
+	Version   matrix.Version
+	Namespace string // where a client puts objects that name none
 
-	server *url.URL
-	client *http.Client
+	server  *url.URL
+	client  *http.Client
+	answers sync.Map // by path; see getOnce
 }
 
 // Connect finds the cluster and asks for its version.
 func Connect(ctx context.Context, options Options) (*Cluster, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules, rules.WarnIfAllMissing = options.Kubeconfig, nil, false
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &options.Overrides).ClientConfig()
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &options.Overrides)
+	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, ErrNoKubeconfig
 	}
@@ -51,6 +59,9 @@ func Connect(ctx context.Context, options Options) (*Cluster, error) {
 	if err == nil {
 		config.UserAgent = "compatctl"
 		c.server, _, err = rest.DefaultServerUrlFor(config)
+	}
+	if err == nil {
+		c.Namespace, _, err = loader.Namespace()
 	}
 	if err == nil {
 		c.client, err = rest.HTTPClientFor(config)
@@ -98,7 +109,10 @@ func (c *Cluster) get(ctx context.Context, path string, into any) error {
 }
 
 func (c *Cluster) read(ctx context.Context, path string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.server.JoinPath(path).String(), nil)
+	path, query, _ := strings.Cut(path, "?")
+	address := c.server.JoinPath(path)
+	address.RawQuery = query
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +127,8 @@ func (c *Cluster) read(ctx context.Context, path string) ([]byte, error) {
 		return limits.ReadAll(response.Body)
 	case http.StatusNotFound:
 		return nil, errNotFound
+	case http.StatusForbidden:
+		return nil, ErrForbidden
 	}
 	return nil, errors.New(response.Status)
 }

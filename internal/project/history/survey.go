@@ -104,6 +104,6 @@ func (s *Survey) Verify(r *record.Record, policy *matrix.Policy) Verification {
 		}
 		v.Differences = append(v.Differences, outcome.Differences...)
 	}
-	v.Differences = append(v.Differences, r.Withdraw(policy)...)
+	v.Differences = slices.Concat(v.Differences, r.Withdraw(policy), r.Promise(policy))
 	return v
 }

@@ -56,6 +56,26 @@ func (r *Record) Withdraw(policy *matrix.Policy) (changes []Difference) {
 	return changes
 }
 
+// Promise gives each row the promises that the policy makes for its release, so that a promise made later reaches
+// the releases that it covers. It leaves alone the clients that a row was not judged for, and says what it changed.
+func (r *Record) Promise(policy *matrix.Policy) (changes []Difference) {
+	for i := range r.Releases {
+		row := &r.Releases[i]
+		promises, _ := policy.Supports(row.Version)
+		for _, promise := range promises {
+			if c := row.Client(promise.Client); c != nil && !c.Promised.Equal(promise.Versions) {
+				change := Difference{Release: row.Version.Text(), What: "promised " + c.Name, Found: promise.Versions.String()}
+				if !c.Promised.IsEmpty() {
+					change.Recorded = c.Promised.String()
+				}
+				changes = append(changes, change)
+				c.Promised = promise.Versions
+			}
+		}
+	}
+	return changes
+}
+
 // Difference is one thing about a release on which the record and the facts disagree. Either side may be empty.
 type Difference struct {
 	Release  string `json:"release"`

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
@@ -40,19 +41,32 @@ func (p pass) minimumServer() (minimum matrix.Version, condition string) {
 	return minimum, condition
 }
 
+// coreVersion returns the release of Cluster API that the cluster runs once the command has. It is released with the
+// clusterctl of the same version, which stands in if the core provider is not known.
+func (p pass) coreVersion() matrix.Version {
+	if core := p.Target(capi.CoreLabel); core != nil {
+		return core.Version
+	}
+	if core := p.Current(capi.CoreLabel, ""); core != nil && !core.Version.IsZero() {
+		return core.Version
+	}
+	return p.Clusterctl
+}
+
 var clusterUntested = &rule.Rule{
 	ID:          "management-cluster-untested",
 	Summary:     "A management cluster outside the Kubernetes range that Cluster API documents",
 	Breaks:      "Nothing enforces the range, and upstream tests nothing outside it.",
 	Fix:         "Use a management cluster within the range, or another release of Cluster API.",
-	Limitations: "It takes the range of clusterctl's own release, and knows no other provider's. " + onlyCheck,
+	Limitations: "It takes the range of the core provider that the cluster will run, or of clusterctl's release if that is unknown, and knows no other provider's. " + onlyCheck,
 	Evidence:    book,
 	Check: forClusterctl(func(p pass) {
-		text, _ := p.fact("kubernetes.documented")
+		core := p.coreVersion()
+		text, _ := p.clusterctl.Fact(core, "kubernetes.documented")
 		documented, err := matrix.ParseSet(text)
 		servers := p.Asked[kube.Client]
-		if len(servers) > 0 && (err != nil || p.clusterctl.JudgedAs(p.Clusterctl) != p.Clusterctl) {
-			p.NotChecked("", "the documented Kubernetes range", "the data has none for clusterctl "+p.Clusterctl.Text())
+		if len(servers) > 0 && (err != nil || p.clusterctl.JudgedAs(core) != core) {
+			p.NotChecked("", "the documented Kubernetes range", "the data has none for Cluster API "+core.Text())
 			return
 		}
 		minimum, _ := p.minimumServer()
@@ -60,8 +74,8 @@ var clusterUntested = &rule.Rule{
 			if !documented.Contains(server) && server.Compare(minimum) >= 0 {
 				p.Report(rule.Finding{
 					At: artifact.AtPath(artifact.ClusterPath), Possible: true,
-					Message: fmt.Sprintf("kubernetes %s is outside %s, the range documented for clusterctl %s", server.Text(), documented, p.Clusterctl.Text()),
-					Detail:  "clusterctl goes ahead, on a cluster that upstream has not tested it with.", Fix: "use a management cluster within the range",
+					Message: fmt.Sprintf("kubernetes %s is outside %s, the range documented for Cluster API %s", server.Text(), documented, core.Text()),
+					Detail:  "clusterctl goes ahead, on a cluster that upstream has not tested that release on.", Fix: "use a management cluster within the range",
 				})
 			}
 		}

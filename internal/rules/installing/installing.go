@@ -1,4 +1,4 @@
-// Package installing holds the rules about a set of providers that is about to be installed.
+// Package installing holds the rules about a command that is about to run, and the cluster that it would change.
 package installing
 
 import (
@@ -13,6 +13,7 @@ var Rules = []*rule.Rule{
 	VariableUnset, targetNamespace, ContractMismatch, clusterContract, clusterTooOld, clusterUntested, providerConflict,
 	latestPrerelease, latestBroken, downgrade, skippedMinors, upgradeContract, storedVersion, withdrawn, recordExcludes, notPromised,
 	upgradeTooFar, componentVersion,
+	notInstalled, ValueReset, kindNotServed, workloadAPI,
 }
 
 const (

@@ -67,22 +67,40 @@ var recordExcludes = &rule.Rule{
 
 var notPromised = &rule.Rule{
 	ID:          "client-not-promised",
-	Summary:     "A client version outside the promise in the release's `compatibility.yaml`",
+	Summary:     "A client version outside what a `compatibility.yaml` promises for the release",
 	Breaks:      "Nothing that is known: the files suit the version, but the maintainers do not support it.",
 	Fix:         "Use a version that is promised, or another release.",
-	Limitations: "It needs a published record with a promise. " + onlyCheck,
+	Limitations: "It needs a published record with a promise: that of the provider's newest release, or else the release's own. " + onlyCheck,
 	Evidence:    recordSource,
-	Check: eachRecorded(func(p pass, target *capi.Target, client *matrix.Client, entry *record.Client) {
-		asked := p.Asked[client.Name()]
-		_, excluded := firstOutside(asked, client, entry.Compatible)
-		if outside, found := firstOutside(asked, nil, entry.Promised); found && !excluded && !entry.Promised.IsEmpty() {
+	Check: eachTarget(func(p pass, target *capi.Target) {
+		for _, client := range p.Set.Clients {
+			checkPromise(p, target, client)
+		}
+	}),
+}
+
+// checkPromise goes by the newest record that promises anything, since maintainers may promise after they release.
+func checkPromise(p pass, target *capi.Target, client *matrix.Client) {
+	asked := p.Asked[client.Name()]
+	if own := rowIn(target.Own, target).Client(client.Name()); own != nil {
+		if _, excluded := firstOutside(asked, client, own.Compatible); excluded {
+			return // record-excludes-client says more
+		}
+	}
+	for _, published := range append(slices.Clip(target.Newest), target.Own) {
+		entry := rowIn(published, target).Client(client.Name())
+		if entry == nil || entry.Promised.IsEmpty() {
+			continue
+		}
+		if outside, found := firstOutside(asked, nil, entry.Promised); found {
 			p.Report(rule.Finding{
-				At: artifact.AtPath(target.Own.Path), Possible: true,
+				At: artifact.AtPath(published.Path), Possible: true,
 				Message: fmt.Sprintf("%s %s promises %s %s, and not %s", target.Label, target.Tag, client.Name(), entry.Promised, outside),
 				Detail:  "It may work, but its maintainers do not say so.", Fix: "use a version that is promised, or another release",
 			})
 		}
-	}),
+		return
+	}
 }
 
 func rowIn(published *capi.Record, target *capi.Target) *record.Release {

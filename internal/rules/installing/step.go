@@ -2,7 +2,6 @@ package installing
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/compatctl/compatctl/internal/format/capi"
@@ -28,9 +27,6 @@ var downgrade = &rule.Rule{
 	}),
 }
 
-// The providers that Cluster API releases itself, for which alone it limits the step.
-var ownProviders = []string{capi.CoreLabel, "bootstrap-kubeadm", "control-plane-kubeadm"}
-
 var skippedMinors = &rule.Rule{
 	ID:          "upgrade-skips-minors",
 	Summary:     "An upgrade of the core or a kubeadm provider by more minor versions than are supported",
@@ -42,7 +38,7 @@ var skippedMinors = &rule.Rule{
 		text, _ := p.fact("upgrade.minors-documented")
 		most, err := strconv.ParseUint(text, 10, 64)
 		last := from.Version.Minor() + most
-		if err != nil || !slices.Contains(ownProviders, to.Label) || to.Version.Compare(from.Version) < 0 || to.Version.Minor() <= last {
+		if err != nil || !capi.IsOwnProvider(to.Label) || to.Version.Compare(from.Version) < 0 || to.Version.Minor() <= last {
 			return
 		}
 		text, _ = p.fact("upgrade.minors-enforced-from")
