@@ -112,11 +112,13 @@ func Between(previous, current *artifact.Set) List {
 
 // compareObjects compares each object with the one that it is applied over.
 func (c *comparison) compareObjects(pairs []*pair) {
+	c.definitions = definitionsOf(c.after)
 	for _, p := range pairs {
 		if p.old.Node == p.object.Node {
 			continue // documents with the same text share their nodes
 		}
 		c.compareImmutable(p)
+		c.compareTransitions(p)
 		if p.object.Kind == crdKind {
 			c.compareCRD(p)
 		}
@@ -163,6 +165,7 @@ type comparison struct {
 	before, after *release
 	earlier       map[*artifact.File]*artifact.File // a current file's predecessor
 	later         map[*artifact.File]*artifact.File // the reverse
+	definitions   map[string]*definition
 	list          List
 	seen          map[changeKey]int // the index in list
 }
@@ -190,7 +193,7 @@ func (c *comparison) add(change Change) {
 func (c *comparison) addFor(p *pair, change Change) {
 	key := changeKey{Change: change}
 	key.At = artifact.Location{}
-	if change.Immutable != nil || change.Kind == TransitionRefused {
+	if change.Immutable != nil {
 		key.To = ""
 		key.namespace = metadataText(p.object, "namespace")
 		if unit := p.scope.Variants[0].Unit; unit != nil {

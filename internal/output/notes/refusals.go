@@ -9,7 +9,6 @@ import (
 	"github.com/compatctl/compatctl/internal/kube/immutable"
 	"github.com/compatctl/compatctl/internal/output/markdown"
 	"github.com/compatctl/compatctl/internal/text/phrase"
-	"github.com/compatctl/compatctl/matrix"
 )
 
 // instructions holds, by remedy, what to do about some objects, and a sentence to go after the cause.
@@ -24,7 +23,7 @@ var instructions = map[immutable.Remedy]struct{ action, after string }{
 // refusalActions says how to get past the updates that the API server refuses.
 func (w *writer) refusalActions() []string {
 	refusals := w.changes.Of(diff.SelectorChanged, diff.ImmutableChanged, diff.TransitionRefused)
-	refusals = slices.DeleteFunc(refusals, func(c diff.Change) bool { return c.Immutable != nil && c.Immutable.OnlyIfAsked })
+	refusals = slices.DeleteFunc(refusals, func(c diff.Change) bool { return c.Immutable.OnlyIfAsked })
 	var actions []string
 	for _, group := range refusals.GroupBy(func(c diff.Change) string { return instructionFor(c) + circumstances(c) }) {
 		objects := distinct(group, bySubject)
@@ -32,26 +31,19 @@ func (w *writer) refusalActions() []string {
 		if len(group.Of(diff.SelectorChanged)) == len(group) {
 			cause = phrase.ByNumber(len(objects), "Its selector has", "Their selectors have") + " changed"
 		}
-		instruction := instructions[remedyOf(group[0])]
+		instruction := instructions[group[0].Immutable.Remedy]
 		actions = append(actions, fmt.Sprintf("**"+instruction.action+"** %s, which the API server refuses in an update%s.%s",
 			codes(objects), cause, circumstances(group[0]), instruction.after))
 	}
 	return actions
 }
 
-func remedyOf(c diff.Change) immutable.Remedy {
-	if c.Immutable == nil {
-		return immutable.Recreate
-	}
-	return c.Immutable.Remedy
-}
-
-func instructionFor(c diff.Change) string { return instructions[remedyOf(c)].action }
+func instructionFor(c diff.Change) string { return instructions[c.Immutable.Remedy].action }
 
 // circumstances returns the end of a sentence that says when a refusal happens, or "" if it always does.
 func circumstances(c diff.Change) string {
 	text := ""
-	if c.Immutable != nil && !c.Immutable.Versions.IsEmpty() && !c.Immutable.Versions.Equal(matrix.All()) {
+	if c.Kind != diff.TransitionRefused && !c.Immutable.Versions.IsEmpty() {
 		text = " on Kubernetes " + code(c.Immutable.Versions.Finals().String())
 	}
 	if !slices.ContainsFunc(c.Scope.Variants, func(v *artifact.Variant) bool { return v.Use == artifact.Required }) {

@@ -71,10 +71,7 @@ var remedies = map[immutable.Remedy]struct{ maintainer, operator string }{
 
 // reportRefusal reports an update that the API server will refuse.
 func reportRefusal(p *rule.Pass, c diff.Change, message string) {
-	advice := remedies[immutable.Recreate]
-	if c.Immutable != nil {
-		advice = remedies[c.Immutable.Remedy]
-	}
+	advice := remedies[c.Immutable.Remedy]
 	finding := rule.Finding{Message: message, Possible: c.Doubtful || isMajor(p), Fix: advice.operator}
 	finding.Detail = "The API server refuses the update, and the command fails part-way"
 	if p.Previous != nil {

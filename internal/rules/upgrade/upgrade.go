@@ -11,7 +11,7 @@ import (
 var Rules = []*rule.Rule{
 	newlyRequired, variableRenamed, variableRemoved, templateRemoved, seriesDropped, contractChanged,
 	storageDropped, versionRemoved, crdRemoved, schemaNarrowed, behaviourChanged, changeUnclassified,
-	selectorChanged, immutableChanged, imageStale,
+	selectorChanged, immutableChanged, transitionRefused, imageStale,
 }
 
 const (
