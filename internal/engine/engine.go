@@ -81,7 +81,7 @@ func (r *Run) Judge() (*result.Report, error) {
 	report := r.newReport(current)
 	judges := map[string]*judge{}
 	for _, client := range sortedClients(r.Set) {
-		j := newJudge(client, current, r.promiseFor(client, before))
+		j := newJudge(client, current, r.promiseFor(client, before, current))
 		j.windows = r.windowsFor(client, current)
 		judges[client.Name()] = j
 		report.Clients = append(report.Clients, j.summary(before))
@@ -102,6 +102,7 @@ func (r *Run) Judge() (*result.Report, error) {
 	report.Findings = position(findings)
 	r.waive(report, current, pass)
 	demoteInherited(report)
+	demoteRepeats(report, judges)
 	report.Notices = append(report.Notices, r.request.Notices...)
 	report.NotChecked = slices.Concat(report.NotChecked, r.request.Unchecked, r.inspection.Unchecked)
 	if report.NotChecked == nil {

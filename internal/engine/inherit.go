@@ -6,6 +6,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/rules"
 )
 
 // identity is what makes a finding the same as one of the previous release. Line numbers are no part of it.
@@ -26,7 +27,8 @@ var likenesses = []func(identity) identity{
 }
 
 // inherited returns, for each finding of the current release, whether the previous one had it too.
-// One earlier finding accounts for one later one, so a fault that was copied is new.
+// One earlier finding accounts for one later one, so a fault that was copied is new. A possible need is different:
+// the news is that some versions are at risk, and that is old if the same rule said the same of them before.
 func inherited(before, current *outcome) []bool {
 	earlier, later := before.identities(), current.identities()
 	spent, matched := make([]bool, len(earlier)), make([]bool, len(later))
@@ -45,7 +47,24 @@ func inherited(before, current *outcome) []bool {
 			}
 		}
 	}
+	atRisk := map[risk]bool{}
+	for _, f := range before.findings {
+		atRisk[riskOf(f)] = true
+	}
+	for i, f := range current.findings {
+		matched[i] = matched[i] || f.Need != nil && f.Possible && !f.Optional && atRisk[riskOf(f)]
+	}
 	return matched
+}
+
+// risk is what a possible need says, wherever it is.
+type risk struct{ rule, need, detail, fix string }
+
+func riskOf(f finding) risk {
+	if f.Need == nil || !f.Possible || f.Optional {
+		return risk{}
+	}
+	return risk{f.rule.ID, f.Need.Client.Name() + " " + f.Need.Works.String(), f.Detail, f.Fix}
 }
 
 func (o *outcome) identities() []identity {
@@ -83,5 +102,23 @@ func demoteInherited(report *result.Report) {
 		if f := &report.Findings[i]; f.Inherited {
 			f.Severity = result.Note
 		}
+	}
+}
+
+// demoteRepeats leaves one warning for each cause that drops versions which nobody has asked for.
+// Its other places become notes.
+func demoteRepeats(report *result.Report, judges map[string]*judge) {
+	type cause struct{ rule, client, affects, detail, fix string }
+	seen := map[cause]bool{}
+	for i := range report.Findings {
+		f := &report.Findings[i]
+		if f.Severity != result.Warning || f.Client == "" || !judges[f.Client].promise.soft || rules.ByID(f.Rule).Compares {
+			continue
+		}
+		key := cause{f.Rule, f.Client, f.Affects, f.Detail, f.Fix}
+		if seen[key] {
+			f.Severity = result.Note
+		}
+		seen[key] = true
 	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
@@ -81,7 +82,7 @@ func (r *Run) asked() artifact.Asked {
 
 // promiseFor takes the first of: what was asked for, what could take the previous release, and what
 // a unit says it is made for. before is nil without a previous release.
-func (r *Run) promiseFor(client *matrix.Client, before *outcome) promise {
+func (r *Run) promiseFor(client *matrix.Client, before, current *outcome) promise {
 	if p, asked := r.promises[client.Name()]; asked || !r.request.Gate {
 		return p
 	}
@@ -90,7 +91,11 @@ func (r *Run) promiseFor(client *matrix.Client, before *outcome) promise {
 	}
 	if before != nil && before.set.Client(client.Name()) != nil {
 		if worked := before.compatible(client); !worked.IsEmpty() {
-			return r.previousPromise(client, worked)
+			p := r.previousPromise(client, worked)
+			if floor := current.floorOf(client); !floor.IsZero() {
+				p.versions = slices.DeleteFunc(p.versions, func(v matrix.Version) bool { return v.Compare(floor) < 0 })
+			}
+			return p
 		}
 	}
 	return r.audiencePromise(client)
@@ -109,6 +114,23 @@ func (r *Run) previousPromise(client *matrix.Client, worked matrix.Set) promise 
 		p.reason, p.remedy = p.reason+", and a patch release must keep that.", raisePromise
 	}
 	return p
+}
+
+// floorOf returns the version of a server below which no compatible version of some other client will run,
+// by that client's fact SERVER.minimum. It is zero if there is none.
+func (o *outcome) floorOf(server *matrix.Client) matrix.Version {
+	var floor matrix.Version
+	for _, client := range o.set.Clients {
+		if !server.IsServer() || len(client.Facts(server.Name()+".minimum")) == 0 {
+			continue
+		}
+		oldest := client.Minimum(o.needed(client).Finals())
+		fact, _ := client.Fact(oldest, server.Name()+".minimum")
+		if v, err := matrix.ParseVersion(fact); err == nil && !oldest.IsZero() && v.Compare(floor) > 0 {
+			floor = v
+		}
+	}
+	return floor
 }
 
 // audiencePromise is that of the first unit which says what versions of the client it is made for.

@@ -33,6 +33,8 @@ var severityPolicy = []struct {
 	{func(s situation) bool { return !s.possible && s.aboutTheStep && (s.breaksPromised || !s.hasPromise) }, result.Error},
 	// Possible, and only for versions that a certain need has dropped already.
 	{func(s situation) bool { return s.possible && !s.firmPromise && !s.breaksCompatible }, hidden},
+	// Drops versions where that is allowed, and another need drops all of those and more.
+	{func(s situation) bool { return !s.possible && s.breaksPromised && !s.setsBound && !s.nothingLeft }, hidden},
 	// May break a version that should work, or drops one where that is allowed.
 	{func(s situation) bool { return s.breaksPromised }, result.Warning},
 

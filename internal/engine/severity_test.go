@@ -44,6 +44,7 @@ func TestSeverityPolicy(t *testing.T) {
 		{name: "may break versions that the previous release had dropped", client: tool, asked: "3.16.0", soft: true, need: need{works: ">=3.10", possible: true}, want: result.Note},
 		{name: "may break versions that another need drops", client: tool, asked: "3.9.0", soft: true, need: need{works: ">=3.10", possible: true}, others: []need{{works: ">=3.14"}}, want: hidden},
 		{name: "is a need that no author means, below another bound", client: tool, need: need{works: ">=3.10", suspect: true}, others: []need{{works: ">=3.14"}}, want: hidden},
+		{name: "drops versions that another need drops too", client: tool, asked: ">=3.0", soft: true, need: need{works: ">=3.10"}, others: []need{{works: ">=3.14"}}, want: hidden},
 		{name: "may break a server that nobody asked about", client: server, need: need{works: ">=1.25", possible: true}, want: hidden},
 		{name: "is a need that no author means", client: tool, need: need{works: ">=3.10", suspect: true}, want: result.Warning},
 		{name: "is such a need outside what was asked for", client: tool, asked: "3.16.0", need: need{works: ">=3.10", suspect: true}, want: result.Note},

@@ -53,8 +53,10 @@ func causesFirst(findings []result.Finding, severity result.Severity) []result.F
 			continue
 		}
 		first = append(first, group[0])
-		if severity != result.Note {
-			repeats = append(repeats, group[1:]...)
+		for _, f := range group[1:] {
+			if f.Severity != result.Note {
+				repeats = append(repeats, f)
+			}
 		}
 	}
 	return append(first, repeats...)

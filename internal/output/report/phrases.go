@@ -29,7 +29,11 @@ func fold(findings []result.Finding) [][]result.Finding {
 		}
 		key := cause{f.Rule, f.Client, f.Affects, f.Detail, f.Fix, f.Severity}
 		if f.Severity == result.Note {
-			key.detail = "" // a note shows no detail
+			// A gate gives one warning for a cause that drops versions, and notes for its other places.
+			key.severity = result.Warning
+			if _, repeats := index[key]; !repeats {
+				key.severity, key.detail = result.Note, "" // a note shows no detail
+			}
 		}
 		i, seen := index[key]
 		if !seen {
