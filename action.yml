@@ -17,6 +17,15 @@ inputs:
   clients:
     description: Versions that must work, as NAME@VERSION or NAME@RANGE, one a line.
     default: ""
+  values:
+    description: Values files for a chart, one a line.
+    default: ""
+  set:
+    description: Values for a chart as for `helm --set`, one a line.
+    default: ""
+  explore:
+    description: Whether to also render a chart with its switches turned, one at a time.
+    default: "false"
   fail-on:
     description: The level that fails the step, one of error, warning and never.
     default: error
@@ -75,6 +84,9 @@ runs:
         INPUT_RELEASE: ${{ inputs.release }}
         INPUT_PREVIOUS: ${{ inputs.previous }}
         INPUT_CLIENTS: ${{ inputs.clients }}
+        INPUT_VALUES: ${{ inputs.values }}
+        INPUT_SET: ${{ inputs.set }}
+        INPUT_EXPLORE: ${{ inputs.explore }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         GITHUB_TOKEN: ${{ inputs.token }}

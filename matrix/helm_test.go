@@ -118,9 +118,6 @@ func helmFunctions(t *testing.T) string {
 		case first == "never":
 			fmt.Fprintf(&text, "  func.%s: {versions: none, note: %q, evidence: %q}\n", name,
 				"Helm takes it out of Sprig.", "https://github.com/helm/helm/blob/v3.0.0/pkg/engine/funcs.go")
-		case first == "unreleased":
-			fmt.Fprintf(&text, "  func.%s: {versions: none, note: %q, evidence: %q}\n", name,
-				"It is on Helm's main branch, but in no release.", "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go")
 		default:
 			anchor := row["origin"] + "-" + strings.ReplaceAll(first, ".", "-")
 			if anchors[anchor] {

@@ -23,6 +23,7 @@ type Policy struct {
 	withdrawn  []Withdrawal
 	reasons    map[string]string // of the withdrawals, by Version.Key
 	waivers    []Waiver
+	charts     []ChartValues
 	matrix     *Matrix
 }
 
@@ -45,13 +46,14 @@ func ParsePolicy(path string, data []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Keys(r.Root, "version", "artifacts", "repository", "supports", "withdrawn", "waivers", "clients")
+	r.Keys(r.Root, "version", "artifacts", "repository", "supports", "withdrawn", "waivers", "charts", "clients")
 	p := &Policy{path: path, matrix: readClients(r, r.Root.Get("clients"))}
 	p.artifacts = strict.Parse(r, r.Root.Get("artifacts"), p.locate)
 	p.repository = strict.Parse(r, r.Root.Get("repository"), p.locate)
 	for _, entry := range r.Items(r.Root.Get("supports")) {
 		p.supports = append(p.supports, p.readSupport(r, entry))
 	}
+	p.readCharts(r, r.Root.Get("charts"))
 	p.readWithdrawals(r, r.Root.Get("withdrawn"))
 	for _, entry := range r.Items(r.Root.Get("waivers")) {
 		p.waivers = append(p.waivers, readWaiver(r, entry))

@@ -57,7 +57,7 @@ func completeClient(cmd *cobra.Command, _ []string, typed string) ([]string, cob
 type setFlag []string
 
 func (f *setFlag) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar((*[]string)(f), "set", nil, "a template variable, as `NAME=VALUE`; repeats; the environment is not read")
+	cmd.Flags().StringArrayVar((*[]string)(f), "set", nil, "a template variable or a chart's value, as `NAME=VALUE`; repeats; the environment is not read")
 }
 
 func (f *setFlag) values() (map[string]string, error) {
@@ -93,6 +93,7 @@ type judgeFlags struct {
 	policy  policyFlags
 	clients clientFlag
 	set     setFlag
+	chart   chartFlags
 	crds    []string
 }
 
@@ -101,6 +102,8 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	f.policy.register(cmd)
 	f.clients.register(cmd, mustWorkUsage)
 	f.set.register(cmd)
+	f.chart.register(cmd)
+	f.chart.registerExplore(cmd)
 	cmd.Flags().StringArrayVar(&f.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
 	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the chart's version, the tag, or the folder's name)")
 }
@@ -119,6 +122,11 @@ func (f *judgeFlags) request(cmd *cobra.Command) (request engine.Request, err er
 		return request, err
 	}
 	request.Values = subst.Values(values)
+	chartValues, err := f.chart.setting(f.set)
+	if err != nil {
+		return request, err
+	}
+	request.Settings = append(request.Settings, chartValues)
 	if request.CRDs, err = f.openAll(cmd, f.crds); err != nil {
 		return request, fmt.Errorf("--crds: %w", err)
 	}

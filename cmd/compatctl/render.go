@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
@@ -19,15 +21,18 @@ import (
 func newRenderCommand() *cobra.Command {
 	var clients clientFlag
 	var set setFlag
+	var chart chartFlags
 	var policyFile policyFlags
 	cmd := &cobra.Command{
 		Use:   "render FILE",
 		Short: "Print exactly what one client version makes of a file",
 		Long: `Print exactly what one client version makes of a file's ${...}, or exit 1 where it would fail.
+For a chart, print what helm template prints; --client kubernetes@VERSION names the server.
 
 The output holds the values given with --set. FILE may be - for standard input.`,
 		Example: `  compatctl render core-components.yaml --client clusterctl@v0.3.6
-  compatctl render cluster-template.yaml --set CLUSTER_NAME=demo`,
+  compatctl render cluster-template.yaml --set CLUSTER_NAME=demo
+  compatctl render ./chart -f prod.yaml --client helm@v3.9.0 --client kubernetes@1.29`,
 		Args: takes(1, 1, "one file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			policy, err := policyFile.load(cmd)
@@ -41,6 +46,9 @@ The output holds the values given with --set. FILE may be - for standard input.`
 			}
 			if kustomize.IsKustomization(source) {
 				return renderKustomization(cmd, opener, source, clients, policy)
+			}
+			if helm.IsChart(source) {
+				return renderChart(cmd, engine.Request{Sources: []*releases.Release{source}, Policy: policy, Opener: opener}, clients, &chart, set)
 			}
 			client, version, err := renderer(cmd.Context(), policy.Matrix(), clients)
 			if err != nil {
@@ -65,6 +73,7 @@ The output holds the values given with --set. FILE may be - for standard input.`
 	}
 	clients.register(cmd, "the version to imitate, as `NAME@VERSION` (default: the newest clusterctl)")
 	set.register(cmd)
+	chart.register(cmd)
 	policyFile.register(cmd)
 	return cmd
 }

@@ -29,6 +29,11 @@ func (j *Job) Load(ctx context.Context, policy *matrix.Policy) (*engine.Run, err
 	for _, link := range release.Outside {
 		request.Unchecked = append(request.Unchecked, result.Unchecked{File: link, What: "a symbolic link", Reason: "it leads out of the repository, and the Action does not follow it"})
 	}
+	values, err := j.chartValues(ctx, opener)
+	if err != nil {
+		return nil, err
+	}
+	request.Settings = append(request.Settings, values)
 	for _, text := range j.Clients {
 		requirement, err := matrix.ParseRequirement(text)
 		if err != nil {

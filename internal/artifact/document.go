@@ -16,6 +16,7 @@ type Document struct {
 
 	File        *File
 	Mapped      srcmap.Text // the document's text, mapped to File.Source
+	Files       []*File     // by srcmap.Span.File, less one: the other files that Mapped may point into
 	Separator   yamldoc.Separator
 	SeparatorAt Location
 	Objects     []*Object  // the root, or the items of a List

@@ -17,8 +17,10 @@ import (
 type Loader struct {
 	Formats  []Format
 	Matrix   *matrix.Matrix
+	Policy   *matrix.Policy   // may be nil
 	Named    []*matrix.Client // the clients that the user or the policy file asked about
 	Promised []string         // those of Named that only the policy file asked about
+	Asked    Asked            // their versions, for formats whose output depends on how a version is written
 	Values   subst.Lookup
 	Whole    bool // the files are a release that is to be published or installed
 	// AsGiven says that a command sends every file of the sources to a cluster as it is, whatever its name or content.

@@ -25,14 +25,21 @@ func (f *File) At(start, end int) Location {
 
 // AtText points at the source of a range of the document's text.
 func (d *Document) AtText(start, end int) Location {
-	at := d.File.At(d.Mapped.SourceRange(start, end))
+	at := d.fileOf(d.Mapped.SpanAt(start)).At(d.Mapped.SourceRange(start, end))
 	at.Document = d
 	return at
 }
 
+func (d *Document) fileOf(s srcmap.Span) *File {
+	if s.File == 0 {
+		return d.File
+	}
+	return d.Files[s.File-1]
+}
+
 // AtSpan points at the placeholder or action behind a span of the document's text.
 func (d *Document) AtSpan(s srcmap.Span) Location {
-	at := d.File.At(s.SourceStart, s.SourceEnd)
+	at := d.fileOf(s).At(s.SourceStart, s.SourceEnd)
 	at.Document = d
 	return at
 }

@@ -79,7 +79,7 @@ func loadAs(ctx context.Context, request Request, release matrix.Version) (*Run,
 	}
 	loader := &artifact.Loader{
 		Formats: format.All, Matrix: request.Policy.Matrix(), Named: run.named, Promised: run.promisedByPolicy(),
-		Values: request.Values, Whole: run.isWhole(), Opener: request.Opener,
+		Policy: request.Policy, Asked: run.asked(), Values: request.Values, Whole: run.isWhole(), Opener: request.Opener,
 	}
 	if request.AsGiven {
 		loader.Formats, loader.AsGiven = format.Plain, true

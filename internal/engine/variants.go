@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
@@ -100,6 +101,9 @@ func (j variantJoiner) joinFor(group []occurrence, use artifact.Use) []rule.Find
 	}
 	var findings []rule.Finding
 	for _, f := range ofFirstDocument(occurrences) {
+		if input := f.At.Input(); input != "" && !strings.Contains(f.Message, input) {
+			f.Message += " (from " + input + ")"
+		}
 		if label := variants[0].Label; use != artifact.Required && label != "" && label != f.At.File.Name {
 			f.Message += " (with " + label + ")"
 		}

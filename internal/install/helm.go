@@ -36,7 +36,8 @@ func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 	if err := command.findKubernetes(ctx, s); err != nil {
 		return nil, err
 	}
-	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}, Settings: []any{values}, Command: &engine.Command{}})
+	apply := applyFlags(command.flags)
+	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}, Settings: []any{values, &apply}, Command: &engine.Command{}})
 	if err != nil {
 		return nil, err
 	}

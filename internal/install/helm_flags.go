@@ -26,7 +26,7 @@ const (
 		"force-conflicts force-replace generate-name,g hide-notes hide-secret include-crds install,i is-upgrade " +
 		"kube-insecure-skip-tls-verify no-hooks recreate-pods release-name render-subchart-notes replace reset-then-reuse-values " +
 		"reset-values reuse-values rollback-on-failure skip-crds skip-schema-validation skip-tests take-ownership validate wait wait-for-jobs"
-	helmSettings = "api-versions,a burst-limit color colour description history-max kube-apiserver kube-as-user kube-ca-file " +
+	helmSettings = "burst-limit color colour description history-max kube-apiserver kube-as-user kube-ca-file " +
 		"kube-context kube-tls-server-name kube-token kube-version kubeconfig labels,l name-template namespace,n output,o output-dir " +
 		"post-renderer post-renderer-args qps server-side show-only,s timeout v,v"
 )
@@ -36,9 +36,10 @@ var helmSetFlags = []string{"set-json", "set", "set-string", "set-file", "set-li
 
 // helmCommand is a command line of helm install, upgrade or template.
 type helmCommand struct {
-	action string
-	chart  string
-	flags  *pflag.FlagSet
+	action  string
+	chart   string
+	release string // its name; empty if Helm is to make one up
+	flags   *pflag.FlagSet
 }
 
 func parseHelm(args []string) (*helmCommand, error) {
@@ -57,6 +58,9 @@ func parseHelm(args []string) (*helmCommand, error) {
 	case len(words) == 1 || len(words) > 3 || len(words) == 2 && c.action == "upgrade":
 		return nil, fmt.Errorf("helm %s takes the name of a release and a chart", c.action)
 	}
+	if len(words) == 3 {
+		c.release = words[1]
+	}
 	c.chart = strings.TrimSpace(words[len(words)-1])
 	return c, nil
 }
@@ -68,6 +72,7 @@ func parseHelmFlags(args []string, serverSideIsSwitch bool) (*helmCommand, error
 		flags.Lookup("server-side").NoOptDefVal = "true"
 	}
 	flags.StringSliceP("values", "f", nil, "")
+	flags.StringSliceP("api-versions", "a", nil, "")
 	for _, name := range append([]string{"kube-as-group"}, helmSetFlags...) {
 		flags.StringArray(name, nil, "")
 	}

@@ -12,6 +12,8 @@ facts:
   go.grammar.else-with: [{versions: "*", value: ">=1.23", evidence: "https://go.dev/doc/go1.23"}]
   go.grammar.range-integer: [{versions: "*", value: ">=1.24", evidence: "https://go.dev/doc/go1.24"}]
   go.grammar.infix: [{versions: "*", value: "<1.14", evidence: "https://github.com/helm/helm/issues/9796"}]
+  go.execute.short-circuit: [{versions: "*", value: ">=1.18", evidence: "https://go.dev/doc/go1.18"}]
+  go.compare.any-type: [{versions: "*", value: ">=1.14", evidence: "https://github.com/golang/go/blob/go1.14/src/text/template/funcs.go"}]
   go.compare.nil: [{versions: "*", value: ">=1.17", evidence: "https://github.com/golang/go/blob/go1.17/src/text/template/funcs.go"}]
   go.compare.map-with-nil: [{versions: "*", value: ">=1.19", evidence: "https://github.com/golang/go/blob/go1.19/src/text/template/funcs.go"}]
 
@@ -20,6 +22,32 @@ facts:
     - versions: "*"
       value: Name Home Sources Version Description Keywords Maintainers Icon APIVersion Condition Tags AppVersion Deprecated Annotations KubeVersion Dependencies Type IsRoot Metadata Validate
       evidence: https://github.com/helm/helm/blob/v3.19.0/pkg/chart/metadata.go
+  # The Kubernetes that helm template assumes, which is mostly that of its client library.
+  template.kube-version:
+    - {versions: ">=3.0.0-0 <3.3.0-0", value: v1.16.0, evidence: "https://github.com/helm/helm/blob/v3.0.0/go.mod"}
+    - {versions: ">=3.3.0-0 <3.5.0-0", value: v1.18.0, evidence: "https://github.com/helm/helm/blob/v3.3.0/go.mod"}
+    - {versions: ">=3.5.0-0 <3.7.2", value: v1.20.0, evidence: "https://github.com/helm/helm/blob/v3.5.0/go.mod"}
+    - {versions: ">=3.7.2 <3.8.0-0", value: v1.22.0, evidence: "https://github.com/helm/helm/blob/v3.7.2/go.mod"}
+    - {versions: ">=3.8.0-0 <3.9.0-0", value: v1.23.0, evidence: "https://github.com/helm/helm/blob/v3.8.0/go.mod"}
+    - {versions: ">=3.9.0-0 <3.10.0-0", value: v1.24.0, evidence: "https://github.com/helm/helm/blob/v3.9.0/go.mod"}
+    - {versions: ">=3.10.0-0 <3.11.0-0", value: v1.25.0, evidence: "https://github.com/helm/helm/blob/v3.10.0/go.mod"}
+    - {versions: ">=3.11.0-0 <3.12.0-0", value: v1.26.0, evidence: "https://github.com/helm/helm/blob/v3.11.0/go.mod"}
+    - {versions: ">=3.12.0-0 <3.13.0-0", value: v1.27.0, evidence: "https://github.com/helm/helm/blob/v3.12.0/go.mod"}
+    - {versions: ">=3.13.0-0 <3.14.0-0", value: v1.28.0, evidence: "https://github.com/helm/helm/blob/v3.13.0/go.mod"}
+    - {versions: ">=3.14.0-0 <3.15.0-0", value: v1.29.0, evidence: "https://github.com/helm/helm/blob/v3.14.0/go.mod"}
+    - {versions: ">=3.15.0-0 <3.16.0-0", value: v1.30.0, evidence: "https://github.com/helm/helm/blob/v3.15.0/go.mod"}
+    - {versions: ">=3.16.0-0 <3.17.0-0", value: v1.31.0, evidence: "https://github.com/helm/helm/blob/v3.16.0/go.mod"}
+    - {versions: ">=3.17.0-0 <3.18.0-0", value: v1.32.0, evidence: "https://github.com/helm/helm/blob/v3.17.0/go.mod"}
+    - {versions: ">=3.18.0-0 <3.19.0-0", value: v1.33.0, evidence: "https://github.com/helm/helm/blob/v3.18.0/go.mod"}
+    - {versions: ">=3.19.0-0 <3.20.0-0", value: v1.34.0, evidence: "https://github.com/helm/helm/blob/v3.19.0/go.mod"}
+    - {versions: ">=3.20.0-0 <3.21.2", value: v1.35.0, evidence: "https://github.com/helm/helm/blob/v3.20.0/go.mod"}
+    - {versions: ">=3.21.2 <3.22.0-0", value: v1.36.0, evidence: "https://github.com/helm/helm/blob/v3.21.2/go.mod"}
+    - {versions: ">=3.22.0-0 <4.0.0-0", value: v1.37.0, evidence: "https://github.com/helm/helm/blob/v3.22.0/go.mod"}
+    - {versions: ">=4.0.0-0 <4.0.1", value: v1.20.0, evidence: "https://github.com/helm/helm/blob/v4.0.0/go.mod"}
+    - {versions: ">=4.0.1 <4.1.0-0", value: v1.34.0, evidence: "https://github.com/helm/helm/blob/v4.0.1/go.mod"}
+    - {versions: ">=4.1.0-0 <4.2.0-0", value: v1.35.0, evidence: "https://github.com/helm/helm/blob/v4.1.0/go.mod"}
+    - {versions: ">=4.2.0-0 <4.3.0-0", value: v1.36.0, evidence: "https://github.com/helm/helm/blob/v4.2.0/go.mod"}
+    - {versions: ">=4.3.0-0", value: v1.37.0, evidence: "https://github.com/helm/helm/blob/v4.3.0/go.mod"}
   # The most bytes that one file of a chart may have.
   load.file-bytes:
     - {versions: ">=3.17.3", value: "5242880", evidence: "https://github.com/helm/helm/blob/v3.17.3/pkg/chart/loader/archive.go"}
@@ -70,6 +98,61 @@ capabilities:
     versions: ">=3.5.0-0"
     evidence: https://github.com/Masterminds/sprig/blob/v3.2.0/crypto.go
 
+  # .Files.Lines leaves out the empty line after the last line break.
+  files.lines-drops-last:
+    versions: ">=3.13.0-0"
+    evidence: https://github.com/helm/helm/blob/v3.13.0/pkg/engine/files.go
+
+  # Reads the numbers in a chart's values.yaml as json.Number, which is a kind of string.
+  values.json-numbers:
+    versions: ">=3.18.0-0 <3.18.1"
+    evidence: https://github.com/helm/helm/blob/v3.18.0/pkg/chart/loader/load.go
+  # A null below the top level removes the default, as one at the top does.
+  values.nested-null-deletes:
+    versions: ">=3.2.0-0"
+    evidence: https://github.com/helm/helm/blob/v3.2.0/pkg/chartutil/coalesce.go
+  # Nulls survive the merges of globals and imports, so that the last merge sees them.
+  values.keeps-nulls:
+    versions: ">=3.13.0-0"
+    evidence: https://github.com/helm/helm/blob/v3.13.0/pkg/chartutil/coalesce.go
+  # A null for a subchart is left for the subchart's own merge, and no longer removes the parent's default.
+  values.nulls-reach-subchart:
+    versions: ">=3.17.1"
+    evidence: https://github.com/helm/helm/blob/v3.17.1/pkg/chartutil/coalesce.go
+  # A null is removed although there is no default under it.
+  values.stray-null-deletes:
+    versions: ">=3.19.5 <3.20.1 || >=4.0.0-0 <4.1.3"
+    evidence: https://github.com/helm/helm/blob/v3.19.5/pkg/chartutil/coalesce.go
+  # A null stays if the default under it is null too.
+  values.null-over-null-stays:
+    versions: ">=3.20.1 <4.0.0-0 || >=4.1.3"
+    evidence: https://github.com/helm/helm/blob/v3.20.1/pkg/chartutil/coalesce.go
+  # A default that is null is left out.
+  values.drops-null-defaults:
+    versions: ">=4.2.0-0"
+    evidence: https://github.com/helm/helm/blob/v4.2.0/pkg/chart/common/util/coalesce.go
+  # What import-values takes from a subchart wins over the parent's own default.
+  values.imports-win:
+    versions: "<3.8.2 || >=3.13.0-0 <3.13.1"
+    evidence: https://github.com/helm/helm/blob/v3.8.2/pkg/chartutil/dependencies.go
+
+  # Checks values with santhosh-tekuri/jsonschema, in place of gojsonschema, which knows nothing after draft 7.
+  schema.later-drafts:
+    versions: ">=3.18.5"
+    evidence: https://github.com/helm/helm/blob/v3.18.5/pkg/chartutil/jsonschema.go
+  # Loads a schema that a $ref names by an http or https URL.
+  schema.remote-refs:
+    versions: "<3.18.5 || >=3.18.6 <3.22.2 || >=4.0.0-0 <4.3.3"
+    evidence: https://github.com/helm/helm/blob/v3.22.2/pkg/chartutil/jsonschema.go
+  # Takes a $ref to a URN that it cannot resolve as a schema that accepts all.
+  schema.any-urn:
+    versions: ">=3.19.1 <4.0.0-0 || >=4.0.2"
+    evidence: https://github.com/helm/helm/blob/v3.19.1/pkg/chartutil/jsonschema.go
+  # --post-renderer names a program. Later versions take only the name of a plugin.
+  post-renderer.takes-program:
+    versions: "<4.0.0-0"
+    evidence: https://github.com/helm/helm/blob/v4.0.0/pkg/cmd/flags.go
+
   # One -0 in a range opens all its bounds to suffixed versions (Masterminds/semver 3.4).
   semver.shared-suffix:
     versions: ">=3.19.0-0"
@@ -99,8 +182,10 @@ capabilities:
     evidence: https://github.com/helm/helm/blob/v4.0.0/pkg/chart/v2/loader/load.go
 
   # The rest is generated from testdata/helm-*.tsv: go test ./matrix -run TestHelmData -update-helm
+  compare.any-type: {versions: ">=3.3.0-0", evidence: "https://github.com/golang/go/blob/go1.14/src/text/template/funcs.go"}
   compare.map-with-nil: {versions: ">=3.11.3", evidence: "https://github.com/golang/go/blob/go1.19/src/text/template/funcs.go"}
   compare.nil: {versions: ">=3.8.0-0", evidence: "https://github.com/golang/go/blob/go1.17/src/text/template/funcs.go"}
+  execute.short-circuit: {versions: ">=3.10.0-0", evidence: "https://go.dev/doc/go1.18"}
   grammar.break: {versions: ">=3.10.0-0", evidence: "https://go.dev/doc/go1.18"}
   grammar.continue: {versions: ">=3.10.0-0", evidence: "https://go.dev/doc/go1.18"}
   grammar.else-with: {versions: ">=3.17.0-0", evidence: "https://go.dev/doc/go1.23"}
@@ -155,17 +240,17 @@ capabilities:
   func.div: *sprig-v3-0-0
   func.divf: *sprig-v3-5-0
   func.duration: &sprig-v3-2-0 {versions: ">=3.2.0-0", evidence: "https://github.com/helm/helm/blob/v3.2.0/go.mod"}
-  func.durationDays: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationHours: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationMicroseconds: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationMilliseconds: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationMinutes: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationNanoseconds: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
+  func.durationDays: &helm-v4-3-0 {versions: ">=4.3.0-0", evidence: "https://github.com/helm/helm/blob/v4.3.0/pkg/engine/funcs.go"}
+  func.durationHours: *helm-v4-3-0
+  func.durationMicroseconds: *helm-v4-3-0
+  func.durationMilliseconds: *helm-v4-3-0
+  func.durationMinutes: *helm-v4-3-0
+  func.durationNanoseconds: *helm-v4-3-0
   func.durationRound: *sprig-v3-0-0
-  func.durationRoundTo: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationSeconds: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationTruncateTo: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
-  func.durationWeeks: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
+  func.durationRoundTo: *helm-v4-3-0
+  func.durationSeconds: *helm-v4-3-0
+  func.durationTruncateTo: *helm-v4-3-0
+  func.durationWeeks: *helm-v4-3-0
   func.empty: *sprig-v3-0-0
   func.encryptAES: *sprig-v3-0-0
   func.env: {versions: none, note: "Helm takes it out of Sprig.", evidence: "https://github.com/helm/helm/blob/v3.0.0/pkg/engine/funcs.go"}
@@ -245,6 +330,7 @@ capabilities:
   func.mustMerge: *sprig-v3-0-0
   func.mustMergeOverwrite: *sprig-v3-0-0
   func.mustPrepend: *sprig-v3-0-0
+  func.mustPush: *sprig-v3-0-0
   func.mustRegexFind: *sprig-v3-0-0
   func.mustRegexFindAll: *sprig-v3-0-0
   func.mustRegexMatch: *sprig-v3-0-0
@@ -255,7 +341,7 @@ capabilities:
   func.mustReverse: *sprig-v3-0-0
   func.mustSlice: *sprig-v3-0-0
   func.mustToDate: *sprig-v3-0-0
-  func.mustToDuration: {versions: none, note: "It is on Helm's main branch, but in no release.", evidence: "https://github.com/helm/helm/blob/e9b85e4de/pkg/engine/funcs.go"}
+  func.mustToDuration: *helm-v4-3-0
   func.mustToJson: *sprig-v3-0-0
   func.mustToPrettyJson: *sprig-v3-0-0
   func.mustToRawJson: *sprig-v3-0-0
@@ -282,6 +368,7 @@ capabilities:
   func.print: *go-v3-0-0
   func.printf: *go-v3-0-0
   func.println: *go-v3-0-0
+  func.push: *sprig-v3-0-0
   func.quote: *sprig-v3-0-0
   func.randAlpha: *sprig-v3-0-0
   func.randAlphaNum: *sprig-v3-0-0
@@ -383,7 +470,9 @@ releases:
   - 3.19.0..3.19.5
   - 3.20.0..3.20.2
   - 3.21.0..3.21.4
+  - 3.22.0..3.22.2
   - 4.0.0..4.0.2
   - 4.0.4..4.0.5
   - 4.1.0..4.1.4
   - 4.2.0..4.2.4
+  - 4.3.0..4.3.3

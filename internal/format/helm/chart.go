@@ -3,11 +3,14 @@ package helm
 import (
 	"cmp"
 	"iter"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
 	"github.com/compatctl/compatctl/internal/format/helm/helmignore"
+	"github.com/compatctl/compatctl/internal/format/helm/render"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
@@ -30,18 +33,30 @@ type Chart struct {
 	Ignore     *helmignore.Rules
 	// Off says why Helm may leave this subchart out. It is empty for a chart that Helm is sure to parse.
 	Off string
-	// Overridden says that a command line gives the chart other values than its defaults.
-	Overridden bool
+
+	// Only a top chart has these.
+	CI         []*artifact.File // ci/*values.yaml
+	User       UserValues
+	Renderings []*Rendering // the first is with User's values
+	Guards     []*Failure   // the calls of fail that depend on Helm's version, also for versions that cannot parse the chart
+
+	files    render.Files
+	reads    []string
+	versions versions
+	loader   *artifact.Loader
 }
 
 // ChartTemplate is a file that Helm parses as a template.
 type ChartTemplate struct {
-	*gotmpl.Template
+	*gotmpl.Template // without its trees, actions and fields
 
-	File    *artifact.File
-	Chart   *Chart
-	Trace   *gotmpl.Trace
-	Partial bool // its name starts with _, so only what it defines is executed
+	File       *artifact.File
+	Chart      *Chart
+	Trace      *gotmpl.Trace // only of what may depend on Helm's version
+	Mentions   []string      // the dotted paths below .Values that it writes out, in any branch
+	HasActions bool
+
+	name string // within its own chart
 }
 
 // At points at a range of the template.
@@ -98,6 +113,56 @@ func (c *Chart) Dependencies() []Dependency {
 		all = append(all, dependency)
 	}
 	return all
+}
+
+// MissingDependencies returns those of the chart and of its subcharts that are not in charts/, each name once.
+func (c *Chart) MissingDependencies() []Dependency {
+	var missing []Dependency
+	for chart := range c.All() {
+		handled := map[string]bool{"": true}
+		for _, subchart := range chart.Subcharts {
+			handled[subchart.Name()] = true
+		}
+		for _, d := range chart.Dependencies() {
+			if !handled[d.Name] {
+				handled[d.Name] = true
+				missing = append(missing, d)
+			}
+		}
+	}
+	return missing
+}
+
+// DefaultValue returns the chart's own default at a path below .Values, or nil.
+func (c *Chart) DefaultValue(path ...string) *yamldoc.Node {
+	if len(c.Values) == 0 {
+		return nil
+	}
+	return c.Values[0].Root.Get(path...)
+}
+
+// Reads returns, sorted, the dotted paths of the values that any rendering of a top chart read. [] stands for an item of a list.
+// What lies below a path may be used too, as through toYaml. For branches that no rendering took, see ChartTemplate.Mentions.
+func (c *Chart) Reads() []string { return slices.Compact(slices.Sorted(slices.Values(c.reads))) }
+
+// atSchema points at the keyword of values.schema.json that some keys and indexes lead to.
+func (c *Chart) atSchema(pointer []string) artifact.Location {
+	d, err := documentAt(&yamldoc.Budget{}, c.Schema, 0, len(c.Schema.Source))
+	if err != nil || d.Root == nil {
+		return c.Schema.At(0, 0)
+	}
+	at, n := d.Root, d.Root
+	for _, step := range pointer {
+		key, value := n.Entry(step)
+		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(n.Items()) {
+			key, value = n.Items()[index], n.Items()[index]
+		}
+		if value == nil {
+			break
+		}
+		at, n = key, value
+	}
+	return c.Schema.At(at.Offset, d.End(at))
 }
 
 // All yields the chart and every chart below it.

@@ -1,18 +1,20 @@
 package helm
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
-	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
+	"github.com/compatctl/compatctl/internal/format/helm/render"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -42,7 +44,7 @@ func (r *chartReader) readTop(tree *chartfiles.Tree) (*Chart, error) {
 }
 
 func (r *chartReader) read(tree *chartfiles.Tree) (chart *Chart, err error) {
-	chart = &Chart{Path: tree.Path, Strays: tree.Strays, Sizes: tree.Sizes, Ignore: tree.Ignore}
+	chart = &Chart{Path: tree.Path, Strays: tree.Strays, Sizes: tree.Sizes, Ignore: tree.Ignore, files: render.Files{}}
 	r.load.Set.Skipped = append(r.load.Set.Skipped, tree.Skipped...)
 	if tree.IgnoreFile != nil {
 		if chart.IgnoreFile, err = r.text(*tree.IgnoreFile); err != nil {
@@ -53,9 +55,16 @@ func (r *chartReader) read(tree *chartfiles.Tree) (chart *Chart, err error) {
 		return nil, err
 	}
 	for _, f := range tree.Files {
-		if err := r.readFile(chart, f); err != nil {
+		if err := cmp.Or(addToFiles(chart, f), r.readFile(chart, f)); err != nil {
 			return nil, err
 		}
+	}
+	for _, file := range tree.CI {
+		f, err := r.text(file)
+		if err != nil {
+			return nil, err
+		}
+		chart.CI = append(chart.CI, f)
 	}
 	for _, subtree := range tree.Subcharts {
 		subchart, err := r.read(subtree)
@@ -80,7 +89,7 @@ func (r *chartReader) readFile(chart *Chart, f releases.File) (err error) {
 	case isTemplate && !partial && chart.Field("type").Text() == "library":
 		r.load.Skip(f.Path, "Helm parses only the _ files of a library chart")
 	case isTemplate:
-		return r.template(chart, f, partial)
+		return r.template(chart, f)
 	case strings.HasPrefix(f.Name, "crds/") && artifact.HasManifestExtension(f.Name) && !strings.HasPrefix(path.Base(f.Name), "._"):
 		return r.crd(chart, f)
 	default:
@@ -154,21 +163,26 @@ func (r *chartReader) values(chart *Chart, file releases.File) error {
 	return nil
 }
 
-func (r *chartReader) template(chart *Chart, file releases.File, partial bool) error {
+// template reads a template. It is parsed when the chart is rendered.
+func (r *chartReader) template(chart *Chart, file releases.File) error {
 	f, err := r.text(file)
 	if err != nil {
 		return err
 	}
-	t := &ChartTemplate{File: f, Chart: chart, Partial: partial}
-	chart.Templates = append(chart.Templates, t)
-	r.parsing.Go(func() (err error) {
-		if t.Template, err = gotmpl.Parse(f.Source); err != nil {
-			return fmt.Errorf("%s: %w", f.Path, err)
-		}
-		t.Trace = t.Template.Trace()
-		return nil
-	})
+	f.Verbatim = true
+	chart.Templates = append(chart.Templates, &ChartTemplate{File: f, Chart: chart, name: file.Name})
 	return nil
+}
+
+// addToFiles puts a file into .Files, which holds all but those that Helm reads for itself.
+func addToFiles(chart *Chart, f releases.File) error {
+	isHelms := slices.Contains([]string{chartfiles.Metadata, "Chart.lock", "values.yaml", "values.schema.json"}, f.Name)
+	if isHelms || strings.HasPrefix(f.Name, "templates/") {
+		return nil
+	}
+	data, err := f.Read()
+	chart.files[f.Name] = bytes.TrimPrefix(data, []byte("\ufeff"))
+	return err
 }
 
 func (r *chartReader) crd(chart *Chart, file releases.File) error {

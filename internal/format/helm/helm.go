@@ -67,15 +67,12 @@ func (c *claim) add(source *releases.Release, tree *chartfiles.Tree) error {
 		c.units[i].Sources = append(c.units[i].Sources, source)
 		return nil
 	}
-	unit := &artifact.Unit{Path: tree.Path, Sources: []*releases.Release{source}, Clients: []string{Client}}
+	unit := &artifact.Unit{Path: tree.Path, Sources: []*releases.Release{source}, Clients: []string{Client, kube.Client}}
 	chart, err := newChartReader(c.load, unit).readTop(tree)
 	if err != nil {
 		return err
 	}
 	unit.Model, unit.Name, unit.Version = chart, chart.Name(), chart.Version()
-	if chart.Field("kubeVersion").Text() != "" || slices.ContainsFunc(unit.Files, (*artifact.File).IsApplied) {
-		unit.Clients = append(unit.Clients, kube.Client)
-	}
 	c.units = append(c.units, unit)
 	return nil
 }
@@ -97,29 +94,4 @@ func (c *claim) nameRelease(isRelease bool) {
 func namesRelease(found []*chartfiles.Tree, rest *releases.Release) bool {
 	isManifest := func(f releases.File) bool { return artifact.HasManifestExtension(f.Name) }
 	return len(found) == 1 && (rest.Version.IsZero() || !slices.ContainsFunc(rest.Files, isManifest))
-}
-
-// Expand implements artifact.Format. The variants hold the files in crds/.
-func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact.Unit) error {
-	user := artifact.Setting[UserValues](load.Set)
-	for _, u := range units {
-		top := u.Model.(*Chart)
-		top.configure(user)
-		var applied, switchedOff []*artifact.File
-		for chart := range top.All() {
-			if chart.Off != "" || user.SkipsCRDs {
-				switchedOff = append(switchedOff, chart.CRDs...)
-			} else {
-				applied = append(applied, chart.CRDs...)
-			}
-		}
-		if err := manifest.Parse(ctx, load, slices.Concat(applied, switchedOff)); err != nil {
-			return err
-		}
-		u.AddVariant(&artifact.Variant{}, applied...)
-		if len(switchedOff) > 0 {
-			u.AddVariant(&artifact.Variant{Use: artifact.Conditional}, switchedOff...)
-		}
-	}
-	return nil
 }

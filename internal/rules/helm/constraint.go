@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/compatctl/compatctl/internal/format/helm/render"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -29,27 +29,12 @@ func (c constraint) accepts(version string) bool {
 	return err == nil && c.parsed.Check(v)
 }
 
-var (
-	hyphenRange = regexp.MustCompile(`(\S+)\s+-\s+(\S+)`)
-	term        = regexp.MustCompile(`[<>=!~^]*\s*[^\s,<>=!~^]+`)
-	bound       = regexp.MustCompile(`(\d{1,8})(?:\.(\d{1,8}))?(?:\.(\d{1,8}))?`)
-)
+var bound = regexp.MustCompile(`(\d{1,8})(?:\.(\d{1,8}))?(?:\.(\d{1,8}))?`)
 
-// acceptsTermByTerm judges as an older Helm does: a version with a suffix passes only if every bound has a suffix.
+// acceptsTermByTerm judges a version with its suffix, as an older Helm does.
 func (c constraint) acceptsTermByTerm(version string) bool {
-	refuses := func(text string) bool {
-		single, err := parseConstraint(text)
-		if err == nil {
-			single.parsed.IncludePrerelease = strings.Contains(text, "!=")
-		}
-		return err != nil || !single.accepts(version)
-	}
-	for alternative := range strings.SplitSeq(hyphenRange.ReplaceAllString(c.text, ">=$1 <=$2"), "||") {
-		if !slices.ContainsFunc(term.FindAllString(alternative, -1), refuses) {
-			return true
-		}
-	}
-	return false
+	v, err := semver.NewVersion(version)
+	return err == nil && render.AcceptsTermByTerm(c.text, v)
 }
 
 // edges returns, in order, every final release at which the constraint can turn from false to true or back.

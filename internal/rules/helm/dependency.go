@@ -16,7 +16,7 @@ var dependencyMissing = &rule.Rule{
 }
 
 func checkDependencies(p *pass) {
-	for _, d := range missingDependencies(p.top) {
+	for _, d := range p.top.MissingDependencies() {
 		p.NotChecked(d.Document.File.Path, "the dependency "+nameOf(d), "it is not in charts/")
 		p.Report(rule.Finding{
 			At: d.At(), Possible: true, Message: "the dependency " + nameOf(d) + " is not in charts/",
@@ -27,7 +27,7 @@ func checkDependencies(p *pass) {
 		return
 	}
 	for _, chart := range helm.Charts(p.Previous) {
-		for _, d := range missingDependencies(chart) {
+		for _, d := range chart.MissingDependencies() {
 			p.NotChecked(d.Document.File.Path, "the dependency "+nameOf(d), "it is not in charts/, so the previous release's minimum may be too low")
 		}
 	}
@@ -35,22 +35,4 @@ func checkDependencies(p *pass) {
 
 func nameOf(d helm.Dependency) string {
 	return d.Document.Show(helm.ChartField(d.Node, "name"))
-}
-
-// missingDependencies returns each name once, however many aliases it has.
-func missingDependencies(top *helm.Chart) []helm.Dependency {
-	var missing []helm.Dependency
-	for chart := range top.All() {
-		handled := map[string]bool{"": true}
-		for _, subchart := range chart.Subcharts {
-			handled[subchart.Name()] = true
-		}
-		for _, d := range chart.Dependencies() {
-			if !handled[d.Name] {
-				handled[d.Name] = true
-				missing = append(missing, d)
-			}
-		}
-	}
-	return missing
 }

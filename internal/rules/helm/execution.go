@@ -5,7 +5,6 @@ import (
 	"text/template/parse"
 
 	"github.com/compatctl/compatctl/internal/format/helm"
-	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -13,15 +12,16 @@ import (
 
 var execution = &rule.Rule{
 	ID:      "helm-execution",
-	Summary: "An action that parses, but that some versions of Helm cannot execute",
-	Breaks: "`range` over an integer, `eq` with `nil`, `tpl` with a hand-made context and `(a) and (b)` work in some versions only. " +
-		"`dig` on `.Values` itself works in none. They fail where the line is executed, so the finding is a warning.",
-	Fix: "Each finding names the form that every version takes.",
-	Limitations: "Templates are not executed. What fails only for some values, such as `and .a .a.b` or `eq` with a missing value, " +
-		"is not found, so the minimum that is reported is a lower bound.",
+	Summary: "An action that parses, but that some or all versions of Helm cannot execute",
+	Breaks: "Each chart is rendered as each Helm would render it. `and .a .a.b`, `eq` with a value that is not set, `range` over an integer, " +
+		"`tpl` with a hand-made context, numbers and nulls in the values: all work in some versions only. A field of a value that is not set works in none.",
+	Fix: "Each finding names a form that every version takes.",
+	Limitations: "Only the values that are tried count: the defaults, those given, `ci/*values.yaml`, and with `--explore` each switch. " +
+		"In a branch that none of them takes, a few forms are found by reading, as warnings. Only the first failure in a template is seen.",
 	Evidence: "https://github.com/helm/helm/issues/9796",
 	Check: func(p *rule.Pass) {
 		listLimits(p)
+		eachChart(checkFailures)(p)
 		eachTemplate(checkExecution)(p)
 	},
 }
@@ -35,9 +35,8 @@ func listLimits(p *rule.Pass) {
 	case len(helm.Charts(p.Set)) == 0:
 		p.NotChecked("", "anything for helm", "no Chart.yaml is among the files")
 	default:
-		p.NotChecked("", "failures that depend on values", "templates are parsed but not executed, so the Helm minimum is a lower bound")
-		if len(p.Asked[kube.Client]) > 0 {
-			p.NotChecked("", "the objects that templates render", "pipe helm template into compatctl scan - to check them against Kubernetes")
+		if slices.ContainsFunc(helm.Charts(p.Set), func(c *helm.Chart) bool { return !c.User.Complete && !c.User.Explore }) {
+			p.NotChecked("", "branches that the values do not reach", "give values with -f or --set, or turn each switch with --explore")
 		}
 		if p.Previous != nil && len(helm.Charts(p.Set)) > 1 {
 			p.NotChecked(p.Set.Source, "the minimum of each chart", "several charts are compared as one release; gate each by itself")
@@ -50,6 +49,9 @@ type failure struct{ capability, message, fix string }
 
 func checkExecution(p *pass, t *helm.ChartTemplate) {
 	report := func(at gotmpl.Span, f failure) {
+		if p.failsAt(t.At(at)) {
+			return
+		}
 		finding := rule.Finding{At: t.At(at), Possible: true, Message: f.message, Detail: whenExecuted, Fix: f.fix}
 		if f.capability != "" {
 			finding.Need = p.needs(f.capability)
@@ -103,10 +105,10 @@ func failureOf(chart *helm.Chart, call *gotmpl.Expr) failure {
 
 func comparisonWithNil(chart *helm.Chart, a, b *gotmpl.Expr) failure {
 	const fix = `write kindIs "invalid" VALUE`
-	if _, isNil := a.Literal.(*parse.NilNode); isNil {
+	if a.IsNil() {
 		a, b = b, a
 	}
-	if _, isNil := b.Literal.(*parse.NilNode); !isNil {
+	if !b.IsNil() {
 		return failure{}
 	}
 	if n := defaultOf(chart, a); a.Func == "dict" || a.Func == "list" || n != nil && n.Kind != yamldoc.Scalar {

@@ -14,33 +14,24 @@ var guardTooLow = &rule.Rule{
 	Breaks: "Readers take the guard for the chart's minimum. A Helm between the guard and the real minimum never reaches it, " +
 		"and prints a parse error instead.",
 	Fix:         "Raise the guard to the real minimum, or remove what needs the newer Helm.",
-	Limitations: "A subchart's guard is compared with that subchart alone. A minimum that is stated only in a README is not seen.",
+	Limitations: "Only a guard that the installed values reach counts. A minimum that is stated only in a README is not seen.",
 	Evidence:    engineSource,
 	Check:       eachChart(checkGuardsTooLow),
 }
 
 func checkGuardsTooLow(p *pass) {
-	guards, _ := p.guards()
-	promised, parsers := map[*helm.Chart]matrix.Set{}, map[*helm.Chart]matrix.Set{}
+	guards := p.minimumGuards()
+	promised, parsers := p.helm.Known(), p.versionsThatParse(p.top)
 	for _, g := range guards {
-		chart := g.template.Chart
-		if _, known := promised[chart]; !known {
-			promised[chart], parsers[chart] = p.helm.Known(), p.versionsThatParse(chart)
-		}
-		if g.certain {
-			promised[chart] = promised[chart].Intersect(g.passes)
-		}
+		promised = promised.Intersect(g.passes)
 	}
-	for _, g := range guards {
-		chart := g.template.Chart
-		misled := promised[chart].Intersect(g.passes).Minus(parsers[chart]).Finals()
-		if minimum := p.helm.Minimum(parsers[chart]); g.isMinimum(p.helm) && !misled.IsEmpty() && !minimum.IsZero() {
-			p.report(chart, rule.Finding{
-				At: g.template.At(g.at), Possible: true,
-				Message: fmt.Sprintf("the guard promises Helm %s, which cannot parse the chart", misled),
-				Detail:  "Those versions print a parse error, and never reach the guard.", Fix: "raise the guard to " + minimum.String(),
-			})
-		}
+	misled := promised.Minus(parsers).Finals()
+	if minimum := p.helm.Minimum(parsers); len(guards) > 0 && !misled.IsEmpty() && !minimum.IsZero() {
+		p.Report(rule.Finding{
+			At: guards[0].at, Possible: true,
+			Message: fmt.Sprintf("the guard promises Helm %s, which cannot parse the chart", misled),
+			Detail:  "Those versions print a parse error, and never reach the guard.", Fix: "raise the guard to " + minimum.String(),
+		})
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 var Rules = []*rule.Rule{
 	syntax, unknownFunction, function, grammar, object, execution, tplText,
 	guardRule, guardTooLow, kubeVersion, kubeSuffix, invalid, format, dependencyMissing,
+	valuesRefused, valuesSchema, largeNumber, outputDiffers, releaseSize, postRenderer,
 }
 
 const (

@@ -15,7 +15,7 @@ var kubeVersion = &rule.Rule{
 	Summary:     "A Kubernetes version that the chart's `kubeVersion` refuses",
 	Breaks:      "Helm checks the range before it renders anything. A range that it cannot read refuses every cluster.",
 	Fix:         "Widen `kubeVersion` in `Chart.yaml`, or use a cluster within it.",
-	Limitations: "A subchart's `kubeVersion` is not judged, because Helm ignores it. Tests of `.Capabilities.KubeVersion` in templates are not seen.",
+	Limitations: "A subchart's `kubeVersion` is not judged, because Helm ignores it. A `fail` on `.Capabilities.KubeVersion` is reported by `helm-guard`.",
 	Evidence:    source + "pkg/chartutil/compatible.go",
 	Check:       eachChart(checkKubeVersion),
 }

@@ -14,16 +14,19 @@ var object = &rule.Rule{
 	ID:      "helm-object",
 	Summary: "A built-in object that some versions of Helm lack",
 	Breaks: "`.Capabilities.HelmVersion`, `.Subcharts` and `.Chart.IsRoot` came during Helm 3, and only Helm 4 lets a field that " +
-		"`.Chart` does not have pass. The others fail when they execute the line, so the finding is a warning.",
+		"`.Chart` does not have pass. The others fail when they execute the line: an error if the values lead there, and else a warning.",
 	Fix:         "Do without the object, or test for it first: `hasKey (.Capabilities | toJson | fromJson) \"HelmVersion\"`.",
-	Limitations: "It misses an object that reaches a `define` under another name, or is read with `index` or `get`.",
+	Limitations: "In a branch that no values reach, it misses an object that reaches a `define` under another name, or is read with `index` or `get`.",
 	Evidence:    engineSource,
 	Check:       eachChart(checkObjects),
 }
 
 const objectPrefix = "object."
 
+var helmVersion = []string{"Capabilities", "HelmVersion"}
+
 func checkObjects(p *pass) {
+	p.reportFailures(isAboutObject)
 	objects := p.helm.Capabilities(objectPrefix)
 	paths := make([][]string, len(objects))
 	for i, capability := range objects {
@@ -33,8 +36,11 @@ func checkObjects(p *pass) {
 	chartFields := strings.Fields(fields)
 	for t := range p.top.AllTemplates() {
 		for _, chain := range t.Trace.Chains {
+			if p.failsAt(t.At(chain.Span)) {
+				continue
+			}
 			for i, path := range paths {
-				if writes(chain, path) && (!slices.Equal(path, helmVersion[:2]) || !isAfterTestOfCapabilities(chain.Scope)) {
+				if writes(chain, path) && (!slices.Equal(path, helmVersion) || !isAfterTestOfCapabilities(chain.Scope)) {
 					p.reportObject(t, chain, objects[i])
 				}
 			}

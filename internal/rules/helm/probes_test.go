@@ -14,12 +14,6 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
-// dependOnValues are the probes whose failure only an execution can show.
-var dependOnValues = []string{
-	"and-short-circuit", "or-short-circuit", "range-values-number", "eq-missing-vs-string", "eq-missing-vs-bool",
-	"eq-float-vs-int", "schema-2020-keyword",
-}
-
 // mayWarn are the probes that render only by luck: the line is not executed, or it goes wrong in silence.
 var mayWarn = []string{
 	"range-int-untaken", "helmversion-untaken", "subcharts-if", "genprivatekey-ed25519", "scope-subchart-disabled",
@@ -37,25 +31,30 @@ func table(t *testing.T, path string) (rows [][]string) {
 	return rows
 }
 
-func judge(t *testing.T, files map[string]string, clients ...string) *result.Report {
+func requirements(t *testing.T, clients ...string) []matrix.Requirement {
 	t.Helper()
-	chart := &releases.Release{Source: "p"}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		chart.Files = append(chart.Files, releases.NewFile("p/"+name, name, []byte(files[name])))
-	}
-	request := engine.Request{Sources: []*releases.Release{chart}}
+	var all []matrix.Requirement
 	for _, client := range clients {
 		requirement, err := matrix.ParseRequirement(client)
 		if err != nil {
 			t.Fatal(err)
 		}
-		request.Clients = append(request.Clients, requirement)
+		all = append(all, requirement)
 	}
-	report, err := engine.Evaluate(t.Context(), request)
+	return all
+}
+
+func load(t *testing.T, files map[string]string, clients ...string) *engine.Run {
+	t.Helper()
+	chart := &releases.Release{Source: "p"}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		chart.Files = append(chart.Files, releases.NewFile("p/"+name, name, []byte(files[name])))
+	}
+	run, err := engine.Load(t.Context(), engine.Request{Sources: []*releases.Release{chart}, Clients: requirements(t, clients...)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report
+	return run
 }
 
 // Each row is what real builds made of a small chart. Those with --kube-version are in the tests of check.
@@ -75,31 +74,50 @@ func TestVerdictsAgreeWithRecordedRuns(t *testing.T) {
 			t.Fatalf("%s: unreadable row", probe)
 		}
 		files["templates/a.yaml"] = template
-		for build := range strings.FieldsSeq(row[2]) {
-			report := judge(t, files, "helm@"+build+"/"+goOf[build])
-			got, want := worst(report), expected(probe, outcome)
-			if lucky := strings.HasPrefix(outcome, "ok:") && got == result.Warning && slices.Contains(mayWarn, probe); got != want && !lucky {
-				t.Errorf("%s on %s: %s, want %s, for %s\n%+v", probe, build, got, want, outcome, report.Findings)
+		// The first and the last build of a row lie next to those that differ.
+		builds := strings.Fields(row[2])
+		for _, build := range slices.Compact([]string{builds[0], builds[len(builds)-1]}) {
+			run := load(t, files, "helm@"+build+"/"+goOf[build])
+			report, err := run.Judge()
+			if err != nil {
+				t.Fatal(err)
+			}
+			got, want := worst(report), result.Error
+			text, rendered := strings.CutPrefix(outcome, "ok: ")
+			if rendered {
+				want = result.Note
+			}
+			if lucky := rendered && got == result.Warning && slices.Contains(mayWarn, probe); got != want && !lucky {
+				t.Errorf("%s on %s: %s, want %s, for %s", probe, build, got, want, outcome)
+			}
+			if printed := printedBy(t, run, build); rendered && printed != text && !slices.Contains(printsItsBuild, probe) {
+				t.Errorf("%s on %s: prints %q, want %q", probe, build, printed, text)
 			}
 		}
 	}
 }
 
+// printsItsBuild are the probes whose text depends on more than the version.
+var printsItsBuild = []string{}
+
+func printedBy(t *testing.T, run *engine.Run, build string) string {
+	t.Helper()
+	for _, v := range run.Set.Units[0].Variants {
+		for _, d := range v.Documents {
+			if v.VersionsOf("helm").Contains(requirements(t, "helm@"+build)[0].Exact) && d.File.Name == "templates/a.yaml" {
+				return strings.TrimSpace(d.Text)
+			}
+		}
+	}
+	return ""
+}
+
+// worst looks at Helm's rules alone, since a probe prints no Kubernetes object.
 func worst(report *result.Report) result.Severity {
 	for _, severity := range []result.Severity{result.Error, result.Warning} {
-		if report.Count(severity) > 0 {
+		if slices.ContainsFunc(report.Findings, func(f result.Finding) bool { return f.Severity == severity && strings.HasPrefix(f.Rule, "helm-") }) {
 			return severity
 		}
 	}
 	return result.Note
-}
-
-func expected(probe, outcome string) result.Severity {
-	switch {
-	case slices.Contains(dependOnValues, probe), strings.HasPrefix(outcome, "ok:"):
-		return result.Note
-	case strings.Contains(outcome, "executing "):
-		return result.Warning
-	}
-	return result.Error
 }

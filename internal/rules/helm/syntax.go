@@ -24,7 +24,7 @@ func checkSyntax(p *pass, t *helm.ChartTemplate) {
 			Detail: parsedFirst, Fix: "correct the action",
 		})
 	}
-	if t.File.Encoding == yamldoc.UTF16 && len(t.Actions) > 0 {
+	if t.File.Encoding == yamldoc.UTF16 && t.HasActions {
 		p.report(t.Chart, rule.Finding{
 			At: t.File.At(0, 0), Possible: true, Message: "the template is saved as UTF-16",
 			Detail: "Helm reads raw bytes, and finds no action in it.", Fix: "save it as UTF-8",

@@ -14,16 +14,17 @@ var tplText = &rule.Rule{
 	Summary:     "A default value that reaches `tpl`, and that some versions of Helm cannot parse",
 	Breaks:      "`tpl` parses its text by the same rules as a template, but only when the call is executed and the value is not overridden.",
 	Fix:         "Write the value with functions and grammar that the oldest supported Helm has.",
-	Limitations: "It sees only a chart's own default that is passed as `.Values.PATH`, as it is or through `toYaml`: not files, nor values that pass through a `define`.",
+	Limitations: "In a branch that no values reach, it sees only a chart's own default that is passed as `.Values.PATH`, as it is or through `toYaml`: not files, nor values that pass through a `define`.",
 	Evidence:    engineSource,
 	Check:       eachChart(checkTpl),
 }
 
 func checkTpl(p *pass) {
+	p.reportFailures(isAboutTplText)
 	seen := map[*yamldoc.Node]bool{}
 	for t := range p.top.AllTemplates() {
 		for _, call := range t.Trace.Calls {
-			if call.Func != "tpl" || len(call.Args) != 2 {
+			if call.Func != "tpl" || len(call.Args) != 2 || p.failsAt(t.At(call.Span)) {
 				continue
 			}
 			text := call.Args[0]

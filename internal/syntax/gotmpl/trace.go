@@ -47,6 +47,12 @@ func (e *Expr) Text() (text string, isString bool) {
 	return "", false
 }
 
+// IsNil reports whether the value is the literal nil.
+func (e *Expr) IsNil() bool {
+	_, is := e.Literal.(*parse.NilNode)
+	return is
+}
+
 // Is reports whether the value is the one at a path.
 func (e *Expr) Is(path ...string) bool { return e.Path != nil && slices.Equal(e.Path, path) }
 

@@ -99,6 +99,20 @@ func (t *Template) collect() {
 	slices.SortStableFunc(t.Features, func(a, b Use) int { return a.Start - b.Start })
 }
 
+// SpanOf returns where a node is written: a function's name, a chain of fields, or else its whole action.
+func (t *Template) SpanOf(node parse.Node) Span {
+	at := int(node.Position())
+	switch n := node.(type) {
+	case *parse.IdentifierNode:
+		return Span{at, at + len(n.Ident)}
+	case *parse.FieldNode:
+		return chainSpan(at, "."+n.Ident[0], n.Ident[1:])
+	case *parse.VariableNode:
+		return chainSpan(at, n.Ident[0], n.Ident[1:])
+	}
+	return t.ActionAt(at).Span
+}
+
 // chainSpan returns the span of a chain. The parser places one that has several parts at the second.
 func chainSpan(at int, first string, rest []string) Span {
 	if len(rest) == 0 {

@@ -24,6 +24,7 @@ type Span struct {
 	Start, End             int
 	SourceStart, SourceEnd int
 	Origin                 Origin
+	File                   uint32 // 0 for the text's own source; else the number, from 1, of another file that the caller keeps
 	Name                   string // the variable or action behind a span that is not Literal
 }
 
@@ -53,7 +54,16 @@ func (t Text) Source(offset int) int {
 	return t.Spans[i].SourceStart
 }
 
-// SourceRange returns the source range from which the text in [start, end) was made.
+// SpanAt returns the span that holds the byte at offset, or else the last.
+func (t Text) SpanAt(offset int) Span {
+	if len(t.Spans) == 0 {
+		return Span{}
+	}
+	i := sort.Search(len(t.Spans), func(i int) bool { return t.Spans[i].End > offset })
+	return t.Spans[min(i, len(t.Spans)-1)]
+}
+
+// SourceRange returns the source range from which the text in [start, end) was made, in the file of its start.
 func (t Text) SourceRange(start, end int) (sourceStart, sourceEnd int) {
 	sourceStart = t.Source(start)
 	i := sort.Search(len(t.Spans), func(i int) bool { return t.Spans[i].End >= end })
@@ -61,6 +71,9 @@ func (t Text) SourceRange(start, end int) (sourceStart, sourceEnd int) {
 		return sourceStart, sourceStart
 	}
 	s := t.Spans[i]
+	if first := t.SpanAt(start); first.File != s.File {
+		return sourceStart, max(sourceStart, first.SourceEnd)
+	}
 	if s.Origin == Literal {
 		return sourceStart, max(sourceStart, s.SourceStart+end-s.Start)
 	}
@@ -156,6 +169,21 @@ func (b *Builder) Copy(from Text, start, end int) {
 		b.spans = appendClipped(b.spans, from.Touching(start, end), start, end, b.text.Len())
 		b.text.WriteString(from.String[start:end])
 	}
+}
+
+// Append adds text to the last span, unless that is a copy of the source: then it gets a span of its own, which
+// stands for the place where that copy ends.
+func (b *Builder) Append(text string) {
+	var last Span
+	if len(b.spans) > 0 {
+		last = b.spans[len(b.spans)-1]
+	}
+	if len(b.spans) == 0 || last.Origin == Literal {
+		b.Write(text, Span{SourceStart: last.SourceEnd, SourceEnd: last.SourceEnd, File: last.File, Origin: Default})
+		return
+	}
+	b.text.WriteString(text)
+	b.spans[len(b.spans)-1].End = b.text.Len()
 }
 
 // Text returns what was built.

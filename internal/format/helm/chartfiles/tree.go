@@ -21,6 +21,7 @@ const Metadata = "Chart.yaml"
 type Tree struct {
 	Path      string          // of its folder, on disk or in an archive
 	Files     []releases.File // its own, named relative to it
+	CI        []releases.File // a top chart's ci/*values.yaml, also those that .helmignore names
 	Subcharts []*Tree
 	Strays    []string // the paths of entries in charts/ that are not charts
 	Sizes     []FileSize
@@ -54,6 +55,11 @@ func (t *Tree) skip(path, reason string) {
 
 // Load brings a chart that Find returned into memory, with its subcharts to any depth. Call it once.
 func (t *Tree) Load() error {
+	for _, f := range t.Files {
+		if path.Dir(f.Name) == "ci" && strings.HasSuffix(f.Name, "values.yaml") {
+			t.CI = append(t.CI, f)
+		}
+	}
 	if !t.packaged {
 		if err := t.applyIgnore(); err != nil {
 			return err
