@@ -14,6 +14,15 @@ inputs:
   previous:
     description: A folder, an archive, github:OWNER/REPO[@TAG], or `none`. Default is the highest earlier release on GitHub.
     default: ""
+  policy:
+    description: The policy file. Default is each unit's nearest compatctl.yaml.
+    default: ""
+  exclude:
+    description: Files to leave out, as patterns of .gitignore, one a line.
+    default: ""
+  changed:
+    description: Whether to gate only the units that changed. Default is true for a pull request or a merge queue, if the path holds several units.
+    default: ""
   clients:
     description: Versions that must work, as NAME@VERSION or NAME@RANGE, one a line.
     default: ""
@@ -83,6 +92,9 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_RELEASE: ${{ inputs.release }}
         INPUT_PREVIOUS: ${{ inputs.previous }}
+        INPUT_POLICY: ${{ inputs.policy }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
+        INPUT_CHANGED: ${{ inputs.changed }}
         INPUT_CLIENTS: ${{ inputs.clients }}
         INPUT_VALUES: ${{ inputs.values }}
         INPUT_SET: ${{ inputs.set }}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/syntax/ignore"
 	"github.com/compatctl/compatctl/internal/syntax/strict"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -19,6 +20,7 @@ type Policy struct {
 	path       string
 	artifacts  string
 	repository string
+	exclude    []string
 	supports   []support
 	withdrawn  []Withdrawal
 	reasons    map[string]string // of the withdrawals, by Version.Key
@@ -46,10 +48,16 @@ func ParsePolicy(path string, data []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Keys(r.Root, "version", "artifacts", "repository", "supports", "withdrawn", "waivers", "charts", "clients")
+	r.Keys(r.Root, "version", "artifacts", "repository", "exclude", "supports", "withdrawn", "waivers", "charts", "clients")
 	p := &Policy{path: path, matrix: readClients(r, r.Root.Get("clients"))}
 	p.artifacts = strict.Parse(r, r.Root.Get("artifacts"), p.locate)
 	p.repository = strict.Parse(r, r.Root.Get("repository"), p.locate)
+	for _, entry := range r.Items(r.Root.Get("exclude")) {
+		p.exclude = append(p.exclude, strict.Parse(r, entry, func(pattern string) (string, error) {
+			_, err := ignore.Parse(pattern)
+			return pattern, err
+		}))
+	}
 	for _, entry := range r.Items(r.Root.Get("supports")) {
 		p.supports = append(p.supports, p.readSupport(r, entry))
 	}
@@ -149,6 +157,10 @@ func (p *Policy) Artifacts() string { return p.orEmpty().artifacts }
 
 // Repository returns the source that holds the earlier releases, or "".
 func (p *Policy) Repository() string { return p.orEmpty().repository }
+
+// Exclude returns the patterns for the files that are left out of a folder. They are written as in a .gitignore
+// beside the policy file.
+func (p *Policy) Exclude() []string { return slices.Clone(p.orEmpty().exclude) }
 
 // Withdrawals returns the withdrawn releases, in the order of the file.
 func (p *Policy) Withdrawals() []Withdrawal { return slices.Clone(p.orEmpty().withdrawn) }

@@ -15,8 +15,8 @@ import (
 
 var errLinkLoop = errors.New("a symbolic link leads back to a folder that holds it")
 
-func openFolder(ctx context.Context, folder string, isOutside func(string) bool) (*Release, error) {
-	w := walker{isOutside: isOutside, release: &Release{Source: folder, Version: sourcename.FolderVersion(folder)}, seen: map[string]string{}}
+func openFolder(ctx context.Context, folder string, filter Filter, isOutside func(string) bool) (*Release, error) {
+	w := walker{filter: filter, isOutside: isOutside, release: &Release{Source: folder, Version: sourcename.FolderVersion(folder)}, seen: map[string]string{}}
 	if err := w.walk(ctx, folder, "", nil); err != nil {
 		return nil, err
 	}
@@ -32,6 +32,7 @@ func sortFiles(files []File) {
 type walker struct {
 	release   *Release
 	seen      map[string]string        // real path to the path by which it was entered
+	filter    Filter                   // may be nil
 	isOutside func(folder string) bool // such a folder is not entered
 }
 
@@ -59,7 +60,14 @@ func (w *walker) walk(ctx context.Context, folder, name string, ancestors []stri
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return int(a.Type()&fs.ModeSymlink) - int(b.Type()&fs.ModeSymlink) })
 	for _, entry := range entries {
 		entryPath, entryName := filepath.Join(folder, entry.Name()), path.Join(name, entry.Name())
-		switch info, err := os.Stat(entryPath); {
+		info, err := os.Stat(entryPath)
+		reason := ""
+		if w.filter != nil && entry.Name() != ".git" {
+			reason = w.filter.Skip(entryPath, err == nil && info.IsDir())
+		}
+		switch {
+		case reason != "":
+			w.skip(entryPath, reason)
 		case err != nil || info.Mode().IsRegular(): // a broken link fails when, and if, it is read
 			w.release.Files = append(w.release.Files, diskFile(entryPath, entryName))
 		case !info.IsDir():

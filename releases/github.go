@@ -13,6 +13,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/source/fetch"
+	"github.com/compatctl/compatctl/internal/source/git"
 	"github.com/compatctl/compatctl/internal/source/github"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -30,6 +31,12 @@ func (o *Opener) listGitHub(ctx context.Context, source, name string) ([]Listed,
 		}
 		return []Listed{gitHubRelease{client, release, release.Version, ""}.listed()}, nil
 	}
+	if name != "" {
+		// A repository of charts can have thousands of releases, and its tags take one request.
+		if tagged, err := listTagged(ctx, client, repo, name); len(tagged) > 0 || err != nil {
+			return tagged, err
+		}
+	}
 	all, err := client.Releases(ctx, repo)
 	if err != nil {
 		return nil, err
@@ -44,10 +51,48 @@ func (o *Opener) listGitHub(ctx context.Context, source, name string) ([]Listed,
 			listed = append(listed, gitHubRelease{client, r, r.Version, ""}.listed())
 		}
 	}
+	if client.IsCut(repo) {
+		tagged, err := listTagged(ctx, client, repo, "")
+		if err != nil {
+			return nil, err
+		}
+		listed = append(listed, slices.DeleteFunc(tagged, func(l Listed) bool {
+			return slices.ContainsFunc(all, func(r *github.Release) bool { return repo.At(r.Tag) == l.Source })
+		})...)
+		sortListed(listed)
+	}
 	if len(listed) == 0 && len(all) > 0 {
 		return nil, fmt.Errorf("%s: %w; name one, as in %s", repo, github.ErrNoVersions, repo.At(all[len(all)-1].Tag))
 	}
 	return listed, nil
+}
+
+// listTagged goes by the tags of a product, such as NAME-1.2.3, or for no name by those that are only a version.
+// Opening one that has no release, or none with a chart, fails with github.ErrOnlyTag.
+func listTagged(ctx context.Context, client *github.Client, repo github.Repo, name string) ([]Listed, error) {
+	names, err := client.Tags(ctx, repo, name)
+	if errors.Is(err, fetch.ErrNotFound) || errors.Is(err, fetch.ErrOffline) {
+		return nil, nil // the list of releases may serve, or says what is wrong
+	}
+	var listed []Listed
+	for _, tag := range git.IndexTags(names).Of(name, "") {
+		listed = append(listed, newListed(repo.At(tag.Name), tag.Version, func(ctx context.Context) (*Release, error) {
+			release, err := client.Published(ctx, repo, tag.Name)
+			if err != nil {
+				return nil, err
+			}
+			if name == "" {
+				return gitHubRelease{client, release, tag.Version, ""}.open(ctx)
+			}
+			archives := listArchives(client, []*github.Release{release}, name)
+			if len(archives) == 0 {
+				return nil, named(repo.At(tag.Name), github.ErrOnlyTag)
+			}
+			return archives[0].Open(ctx)
+		}))
+	}
+	sortListed(listed)
+	return listed, err
 }
 
 // listArchives goes by the attached NAME-VERSION.tgz, whatever the release's tag.

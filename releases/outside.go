@@ -98,7 +98,7 @@ func (o *Opener) openOnDisk(ctx context.Context, source string, isFolder bool) (
 	var release *Release
 	var err error
 	if isFolder {
-		release, err = openFolder(ctx, source, func(folder string) bool { return o.StayInside && b.excludes(folder) })
+		release, err = openFolder(ctx, source, o.Filter, func(folder string) bool { return o.StayInside && b.excludes(folder) })
 	} else {
 		release, err = openFile(source)
 	}

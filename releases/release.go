@@ -69,6 +69,8 @@ type Opener struct {
 	Progress io.Writer // shows downloads, but only if it is a terminal
 	// StayInside follows no link to what Release.Outside describes: such a file cannot be read, and such a folder is skipped.
 	StayInside bool
+	// Filter, if set, leaves files and folders out of a folder on disk.
+	Filter Filter
 	// PlainHTTP allows HTTP for Helm repositories and registries that are not on loopback. No credentials are sent over it.
 	PlainHTTP bool
 
@@ -76,6 +78,12 @@ type Opener struct {
 	GitFetch  bool   // fetch the commits and tags that the clone lacks from its remote, origin
 
 	session *session
+}
+
+// Filter chooses what is read of a folder.
+type Filter interface {
+	// Skip returns why a file or a folder is left out, or "". Release.Skipped lists it with that reason.
+	Skip(path string, isFolder bool) string
 }
 
 // Open reads a source: a folder, a .tgz, .tar.gz or .zip archive, a single file, "-", or one of these:

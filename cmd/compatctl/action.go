@@ -2,14 +2,15 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/action"
-	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/output/notes"
+	"github.com/compatctl/compatctl/internal/output/report"
+	"github.com/compatctl/compatctl/internal/project/gate"
 	"github.com/compatctl/compatctl/internal/source/fetch"
 	"github.com/compatctl/compatctl/internal/source/github"
 )
@@ -26,30 +27,40 @@ func newActionCommand() *cobra.Command {
 			ctx, log := cmd.Context(), cmd.OutOrStdout()
 			job, err := action.NewJob(github.New(fetch.New(fetch.Options{}), os.Getenv), os.Getenv)
 			output := outputFlags{format: "github", failOn: job.FailOn}
-			var run *engine.Run
-			var report *result.Report
+			var outcome gate.Outcome
 			if err = errors.Join(err, output.validate()); err == nil {
-				run, err = loadJob(cmd, job)
-			}
-			if err == nil {
-				report, err = run.Judge()
+				outcome, err = runJob(cmd, job)
 			}
 			if err != nil {
 				// The cause goes into an annotation, escaped. On standard error it could be read as a command.
 				return exitError{exitCannotTell, job.PublishFailure(ctx, log, err)}
 			}
-			if err := job.Publish(ctx, log, report, notes.Markdown(run, report), reportOptions(log)); err != nil {
+			if err := job.Publish(ctx, log, outcome.Report, outcome.Notes, reportOptions(log)); err != nil {
 				return err
 			}
-			return output.finish(log, report)
+			err = output.finish(log, outcome.Report)
+			if exit, is := errors.AsType[exitError](err); is && exit.status == exitCannotTell {
+				fmt.Fprint(log, report.Command("error", exit.Error()))
+				return exitError{status: exitCannotTell}
+			}
+			return err
 		},
 	}
 }
 
-func loadJob(cmd *cobra.Command, job *action.Job) (*engine.Run, error) {
-	policy, err := (&policyFlags{stayInside: true}).load(cmd)
+func runJob(cmd *cobra.Command, job *action.Job) (gate.Outcome, error) {
+	g, err := job.Gate(cmd.Context())
 	if err != nil {
-		return nil, err
+		return gate.Outcome{}, err
 	}
-	return job.Load(cmd.Context(), policy)
+	g.Notes = notes.Markdown
+	policies := &policyFlags{policyPath: job.Policy, isGiven: job.Policy != "", stayInside: true}
+	if _, err := policies.locate(cmd, &g); err != nil {
+		return gate.Outcome{}, err
+	}
+	outcome, err := g.Run(cmd.Context())
+	if errors.Is(err, gate.ErrNoUnits) {
+		err = fmt.Errorf("%w; check the repository out first, or give the input path", err)
+	}
+	return outcome, err
 }

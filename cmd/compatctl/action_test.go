@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/compatctl/compatctl/internal/testutil/githubtest"
+	"github.com/compatctl/compatctl/internal/testutil/gittest"
 	"github.com/compatctl/compatctl/internal/testutil/runner"
 )
 
@@ -17,16 +18,19 @@ import (
 // the steps before it build. e2e runs those too.
 //
 //	step N [INPUT=VALUE...]   the step must exit with N; leaves outputs.txt and summary.md, and sets $OUT_NAME for each output
-//	pull OWNER/REPO N FILE... a pull request that adds these files starts the workflow
+//	envfile NAME FILE         set a variable to the text of a file
+//	pull OWNER/REPO N FILE... a pull request that adds these files, or renames OLD=>NEW, starts the workflow
 func TestAction(t *testing.T) {
 	action, err := runner.Read("../../action.yml")
 	if err != nil {
 		t.Fatal(err)
 	}
 	runScripts(t, "action", map[string]scriptCommand{
-		"github": githubtest.Command,
-		"pull":   startPull,
-		"step":   func(ts *testscript.TestScript, _ bool, args []string) { runLastStep(ts, action, args) },
+		"github":  githubtest.Command,
+		"commit":  gittest.Commit,
+		"envfile": func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], ts.ReadFile(args[1])) },
+		"pull":    startPull,
+		"step":    func(ts *testscript.TestScript, _ bool, args []string) { runLastStep(ts, action, args) },
 	})
 }
 
@@ -36,6 +40,10 @@ func startPull(ts *testscript.TestScript, _ bool, args []string) {
 	files := map[string]string{"docs/v9.9.9.md": "modified"}
 	for _, file := range args[2:] {
 		files[file] = "added"
+		if old, renamed, found := strings.Cut(file, "=>"); found {
+			delete(files, file)
+			files[renamed] = "renamed from " + old
+		}
 	}
 	githubtest.Of(ts).AddPullFiles(args[0], number, files)
 	ts.Check(os.WriteFile(ts.MkAbs("event.json"), []byte(`{"pull_request": {"number": `+args[1]+`}}`), 0o644))

@@ -95,6 +95,7 @@ type judgeFlags struct {
 	set     setFlag
 	chart   chartFlags
 	crds    []string
+	exclude []string
 }
 
 func (f *judgeFlags) register(cmd *cobra.Command) {
@@ -105,15 +106,14 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	f.chart.register(cmd)
 	f.chart.registerExplore(cmd)
 	cmd.Flags().StringArrayVar(&f.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
+	cmd.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave files out of a folder, by a `PATTERN` as in .gitignore; repeats")
 	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the chart's version, the tag, or the folder's name)")
 }
 
 // request returns all of a request but its sources.
-func (f *judgeFlags) request(cmd *cobra.Command) (request engine.Request, err error) {
+func (f *judgeFlags) request(cmd *cobra.Command, policy *matrix.Policy) (request engine.Request, err error) {
 	request.Opener = f.opener(cmd)
-	if request.Policy, err = f.policy.load(cmd); err != nil {
-		return request, err
-	}
+	request.Policy = policy
 	if request.Clients, err = f.clients.resolved(cmd.Context(), request.Policy.Matrix()); err != nil {
 		return request, err
 	}

@@ -51,7 +51,14 @@ func (f *notesFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.validate(cmd, args); err != nil {
 		return err
 	}
-	request, err := f.open(cmd, args)
+	g, err := f.gate(cmd, args)
+	if err != nil {
+		return err
+	}
+	if g.Path == "" {
+		return pathMissing(cmd)
+	}
+	request, err := g.Load(cmd.Context())
 	if err != nil {
 		return err
 	}

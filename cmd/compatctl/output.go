@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -45,13 +46,17 @@ func (f *outputFlags) finish(w io.Writer, r *result.Report) error {
 	if err != nil {
 		return err
 	}
-	if err := write(w, r, reportOptions(w)); err != nil {
+	options := reportOptions(w)
+	options.FailsOnWarnings = f.failOn == "warning"
+	if err := write(w, r, options); err != nil {
 		return err
 	}
+	failed := slices.IndexFunc(r.Units, func(u result.Unit) bool { return u.Error != "" })
 	switch {
-	case f.failOn == "never":
-	case r.Count(result.Error) > 0:
+	case r.Count(result.Error) > 0 && f.failOn != "never":
 		return exitError{status: exitIncompatible}
+	case failed >= 0:
+		return exitError{exitCannotTell, fmt.Errorf("%s could not be judged: %s", r.Units[failed].Path, r.Units[failed].Error)}
 	case f.failOn == "warning" && r.Count(result.Warning) > 0:
 		return exitError{exitIncompatible, fmt.Errorf("failing on warnings, as --fail-on %s asks", f.failOn)}
 	}
@@ -59,7 +64,7 @@ func (f *outputFlags) finish(w io.Writer, r *result.Report) error {
 }
 
 func reportOptions(w io.Writer) report.Options {
-	return report.Options{Color: wantsColor(w), Version: versionText(), Root: os.Getenv("GITHUB_WORKSPACE")}
+	return report.Options{Color: wantsColor(w), Version: versionText(), Root: cmp.Or(os.Getenv("GITHUB_WORKSPACE"), os.Getenv("CI_PROJECT_DIR"))}
 }
 
 func isTerminal(w io.Writer) bool {

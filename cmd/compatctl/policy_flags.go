@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +24,7 @@ var policyNames = []string{policyName, "compatctl.yml"}
 type policyFlags struct {
 	policyPath string
 	stayInside bool // see releases.Opener
+	isGiven    bool // policyPath comes from elsewhere than the flag
 }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
@@ -32,7 +34,7 @@ func (f *policyFlags) register(cmd *cobra.Command) {
 // load returns nil if the project has no policy file. The methods of a Policy accept that.
 func (f *policyFlags) load(cmd *cobra.Command) (*matrix.Policy, error) {
 	path := f.policyPath
-	if !cmd.Flags().Changed("policy") {
+	if !f.isNamed(cmd) {
 		var err error
 		path, err = findPolicy(cmd)
 		if path == "" || err != nil {
@@ -41,6 +43,63 @@ func (f *policyFlags) load(cmd *cobra.Command) (*matrix.Policy, error) {
 	} else if path == "" {
 		return nil, errors.New("--policy: the path is empty")
 	}
+	return f.parse(cmd, path)
+}
+
+func (f *policyFlags) isNamed(cmd *cobra.Command) bool {
+	return f.isGiven || cmd.Flags().Changed("policy")
+}
+
+// nearest returns a function that gives the policy for a path: the one that was named, else the nearest from that
+// path up to its repository's root, else that of the current folder. It reads each file once.
+func (f *policyFlags) nearest(cmd *cobra.Command) func(path string) (*matrix.Policy, error) {
+	type loaded struct {
+		policy *matrix.Policy
+		err    error
+	}
+	current := sync.OnceValues(func() (*matrix.Policy, error) { return f.load(cmd) })
+	var mu sync.Mutex
+	byFolder := map[string]loaded{}
+	var find func(folder string) loaded
+	find = func(folder string) loaded {
+		found, known := byFolder[folder]
+		if known {
+			return found
+		}
+		var path string
+		if !isSameFolder(folder, ".") {
+			path, found.err = policyIn(cmd, folder)
+		}
+		switch {
+		case found.err != nil:
+		case path != "":
+			found.policy, found.err = f.parse(cmd, path)
+		case isSameFolder(folder, ".") || isTop(folder):
+			found.policy, found.err = current()
+		default:
+			found = find(filepath.Join(folder, ".."))
+		}
+		byFolder[folder] = found
+		return found
+	}
+	return func(path string) (*matrix.Policy, error) {
+		if f.isNamed(cmd) || sourcename.IsRemote(path) {
+			return current()
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		folder := filepath.Clean(path)
+		if _, known := byFolder[folder]; !known {
+			if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+				folder = filepath.Dir(folder)
+			}
+		}
+		found := find(folder)
+		return found.policy, found.err
+	}
+}
+
+func (f *policyFlags) parse(cmd *cobra.Command, path string) (*matrix.Policy, error) {
 	data, isOutside, err := f.read(cmd, path)
 	if err != nil {
 		return nil, err
@@ -92,12 +151,22 @@ func findPolicy(cmd *cobra.Command) (string, error) {
 		if path, err := policyIn(cmd, folder); path != "" || err != nil {
 			return path, err
 		}
-		here, err := os.Stat(folder)
-		above, errAbove := os.Stat(filepath.Join(folder, ".."))
-		if err != nil || errAbove != nil || os.SameFile(here, above) || exists(filepath.Join(folder, ".git")) {
+		if isTop(folder) {
 			return "", nil
 		}
 	}
+}
+
+// isTop reports whether a folder is the root of a repository or of the file system, or cannot be looked at.
+func isTop(folder string) bool {
+	above := filepath.Join(folder, "..")
+	return !exists(folder) || !exists(above) || isSameFolder(folder, above) || exists(filepath.Join(folder, ".git"))
+}
+
+func isSameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // exists is also true for a broken link, so that reading it gives an error instead of being skipped.
@@ -109,10 +178,14 @@ func exists(path string) bool {
 // artifactsOf returns the source that a command takes when it is given none.
 func artifactsOf(cmd *cobra.Command, policy *matrix.Policy) (string, error) {
 	if policy.Artifacts() == "" {
-		return "", usageError(cmd, fmt.Errorf("%s takes the path of one release, unless `artifacts` in %s names it", subcommand(cmd), policyName))
+		return "", pathMissing(cmd)
 	}
 	if _, err := os.Stat(policy.Artifacts()); errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("%s: `artifacts` names %s, which does not exist; build the release first", policy.Path(), policy.Artifacts())
 	}
 	return policy.Artifacts(), nil
+}
+
+func pathMissing(cmd *cobra.Command) error {
+	return usageError(cmd, fmt.Errorf("%s takes the path of one release, unless `artifacts` in %s names it", subcommand(cmd), policyName))
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/project/layout"
+	"github.com/compatctl/compatctl/matrix"
 )
 
 func newScanCommand() *cobra.Command {
@@ -14,7 +16,8 @@ func newScanCommand() *cobra.Command {
 		Short: "Say what files need, and which client versions can take them",
 		Long: `Say what files need, and which client versions can take them.
 
-A PATH is a file, a folder, an archive, github:OWNER/REPO@TAG, or - for standard input.
+A PATH is a file, a folder, an archive, - for standard input, or one of github:OWNER/REPO@TAG,
+git:REF[:PATH], oci://HOST/PATH[:VERSION] and helm:URL/CHART[@VERSION].
 Only the files given are judged.
 Without --client, scan reports the minimum version and the lines that force it, and fails only
 if no version can take the files.`,
@@ -24,11 +27,20 @@ if no version can take the files.`,
   kustomize build config/default | compatctl scan - --client kubectl@1.34`,
 		Args: takes(1, -1, "at least one path"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			request, err := flags.request(cmd)
+			policy, err := flags.policy.load(cmd)
 			if err != nil {
 				return err
 			}
-			request.Sources, err = flags.openAll(cmd, paths)
+			request, err := flags.request(cmd, policy)
+			if err != nil {
+				return err
+			}
+			filtered := *request.Opener
+			filtered.Filter, err = layout.NewExcludes(flags.exclude, paths, func(string) *matrix.Policy { return policy })
+			if err != nil {
+				return err
+			}
+			request.Sources, err = openAll(cmd.Context(), &filtered, paths)
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/releases"
@@ -28,11 +30,14 @@ func (f *sourceFlags) opener(cmd *cobra.Command) *releases.Opener {
 }
 
 func (f *sourceFlags) openAll(cmd *cobra.Command, sources []string) ([]*releases.Release, error) {
-	opener := f.opener(cmd)
+	return openAll(cmd.Context(), f.opener(cmd), sources)
+}
+
+func openAll(ctx context.Context, opener *releases.Opener, sources []string) ([]*releases.Release, error) {
 	opened := make([]*releases.Release, len(sources))
 	for i, source := range sources {
 		var err error
-		if opened[i], err = opener.Open(cmd.Context(), source); err != nil {
+		if opened[i], err = opener.Open(ctx, source); err != nil {
 			return nil, err
 		}
 	}

@@ -11,6 +11,8 @@ type Verdict string
 const (
 	Compatible   Verdict = "compatible"
 	Incompatible Verdict = "incompatible"
+	// Unknown is for a run with several units, if none has an error and one could not be judged.
+	Unknown Verdict = "unknown"
 )
 
 // Severity is how sure and how relevant a finding is.
@@ -38,6 +40,17 @@ type Report struct {
 	Waived     []Waived    `json:"waived,omitempty"`    // findings that a waiver took out of Findings
 	Providers  []Provider  `json:"providers,omitempty"` // what a checked command would install
 	Remedies   []Remedy    `json:"remedies,omitempty"`  // the ways out of a refused command
+	// Units is set if each unit of a folder was gated by itself. The other fields then sum them up.
+	Units []Unit `json:"units,omitempty"`
+}
+
+// Unit is one of several things that a run has gated, such as a chart of a repository.
+type Unit struct {
+	Path   string  `json:"path"`
+	Kind   string  `json:"kind"` // such as "chart"
+	Name   string  `json:"name,omitempty"`
+	Report *Report `json:"report,omitempty"` // nil if it could not be judged
+	Error  string  `json:"error,omitempty"`  // why not
 }
 
 // Waived is a finding that a waiver in compatctl.yaml covers.

@@ -102,7 +102,7 @@ func (j *Job) appendTo(variable, text string) error {
 
 // comment keeps one comment for each path that the workflow gates.
 func (j *Job) comment(ctx context.Context, text string) error {
-	if !j.Comment || j.pull == 0 {
+	if !j.Comment || j.pull == 0 || j.isQueued {
 		return nil
 	}
 	repo, err := j.repo()

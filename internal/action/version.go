@@ -3,38 +3,21 @@ package action
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// version returns the version that is being gated, or the zero Version. A chart has its own, whatever the pushed tag.
-func (j *Job) version(ctx context.Context, files history.Subject) (matrix.Version, error) {
-	if j.Release != "" {
-		version, err := matrix.ParseVersion(j.Release)
-		if err != nil {
-			return version, fmt.Errorf("the input release: %w", err)
-		}
-		return version, nil
-	}
-	if files.About.OwnVersion {
-		return files.Version, nil
-	}
-	switch text, err := j.eventVersion(ctx); {
-	case err != nil:
+// version returns the version that the event names, or the zero Version.
+func (j *Job) version(ctx context.Context) (matrix.Version, error) {
+	text, err := j.eventVersion(ctx)
+	if err != nil || text == "" {
 		return matrix.Version{}, err
-	case text != "":
-		return matrix.ParseVersion(text)
-	case files.Version.IsZero() && files.NeedsVersion:
-		return matrix.Version{}, errors.New("neither a tag nor an added notes file names the release's version; give the input release")
 	}
-	return files.Version, nil
+	return matrix.ParseVersion(text)
 }
 
 // eventVersion returns the version that the event names: the pushed tag, or the notes file that the
@@ -43,24 +26,31 @@ func (j *Job) eventVersion(ctx context.Context) (string, error) {
 	if tag, isTag := strings.CutPrefix(j.getenv("GITHUB_REF"), "refs/tags/"); isTag {
 		return versionIn(path.Base(tag)), nil
 	}
-	if j.pull == 0 {
+	if j.pull == 0 && j.base == "" {
 		return "", nil
 	}
-	added, err := j.addedFiles(ctx)
+	added, removed, err := j.changedFiles(ctx)
 	if err != nil {
 		return "", fmt.Errorf("the files that the pull request adds are unknown, so give the input release: %w", err)
 	}
-	var versions []string
-	for _, file := range added {
-		if name, isNotes := strings.CutSuffix(path.Base(file), ".md"); isNotes && versionIn(name) != "" {
-			versions = append(versions, versionIn(name))
-		}
-	}
-	slices.Sort(versions)
-	if versions = slices.Compact(versions); len(versions) > 1 {
+	// Notes that are only moved name no new version. Those that are renamed from unreleased.md do.
+	moved := notesVersions(removed)
+	versions := slices.DeleteFunc(notesVersions(added), func(version string) bool { return slices.Contains(moved, version) })
+	if len(versions) > 1 {
 		return "", fmt.Errorf("the pull request adds notes for %s; give the input release", strings.Join(versions, " and "))
 	}
 	return strings.Join(versions, ""), nil
+}
+
+func notesVersions(files []string) []string {
+	var versions []string
+	for _, file := range files {
+		if name, isNotes := strings.CutSuffix(path.Base(file), ".md"); isNotes && versionIn(name) != "" {
+			versions = append(versions, name)
+		}
+	}
+	slices.Sort(versions)
+	return slices.Compact(versions)
 }
 
 // versionIn returns name if it is a version with all three numbers, else "".
@@ -71,21 +61,26 @@ func versionIn(name string) string {
 	return name
 }
 
-// addedFiles asks GitHub, since the checkout is often of the release branch. If the token may not
-// read pull requests, a checkout that has the base and the merge commit will do.
-func (j *Job) addedFiles(ctx context.Context) ([]string, error) {
+// changedFiles asks GitHub, since the checkout is often of the release branch. If the token may not
+// read pull requests, Git compares the base with the merge commit.
+func (j *Job) changedFiles(ctx context.Context) (added, removed []string, err error) {
 	repo, err := j.repo()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	added, err := j.hub.AddedFiles(ctx, repo, j.pull)
-	if err == nil || j.base == "" {
-		return added, err
+	if j.pull != 0 {
+		added, removed, err = j.hub.PullFiles(ctx, repo, j.pull)
+		if err == nil || j.base == "" {
+			return added, removed, err
+		}
 	}
 	merge := cmp.Or(j.getenv("GITHUB_SHA"), "HEAD")
-	listed, gitErr := exec.CommandContext(ctx, "git", "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--end-of-options", j.base, merge).Output()
-	if gitErr != nil {
-		return nil, err
+	added, gitErr := j.clone.AddedFiles(ctx, j.base, merge)
+	if gitErr == nil {
+		removed, gitErr = j.clone.AddedFiles(ctx, merge, j.base)
 	}
-	return strings.Split(string(listed), "\x00"), nil
+	if gitErr != nil {
+		return nil, nil, cmp.Or(err, gitErr)
+	}
+	return added, removed, nil
 }

@@ -63,7 +63,7 @@ func (r *Run) JudgeFor(clients []matrix.Requirement) (*result.Report, error) {
 
 // Judge runs the rules and returns the report. It fails only if they find more than limits.Findings.
 func (r *Run) Judge() (*result.Report, error) {
-	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.isWhole(), Patch: r.isPatch(), Asked: r.asked()}
+	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.isWhole(), Patch: r.isPatch(), Reused: r.request.Reused, Asked: r.asked()}
 	current, err := r.check(pass)
 	if err != nil {
 		return nil, err

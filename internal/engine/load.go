@@ -22,7 +22,7 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if request.Gate {
+	if request.Gate && !request.AnyVersion {
 		if err := requireVersion(run.Set); err != nil {
 			return nil, err
 		}

@@ -41,6 +41,8 @@ type Request struct {
 	Previous        *releases.Release
 	PreviousVersion matrix.Version
 	NoPrevious      string // why Previous is nil, if a comparison was wanted
+	Reused          string // the source in which the release's version is already published with other files, if any
+	AnyVersion      bool   // gate even a unit that needs a version and has none
 
 	// Command is set if a command line would install the sources.
 	Command *Command

@@ -38,7 +38,7 @@ func (r *Run) describeStep(report *result.Report) {
 			strings.Join(earlier, ", "), strings.Join(later, ", "))
 	case len(later) == 0 && shareNoObject(r.Previous, r.Set):
 		notice("the previous release has no object in common with this one; is it a release of the same project?")
-	case !to.IsZero() && from.Compare(to) == 0:
+	case !to.IsZero() && from.Compare(to) == 0 && r.request.Reused == "":
 		notice("the previous release has the same version, %s, and other files", to.Text())
 	}
 }

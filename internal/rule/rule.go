@@ -72,6 +72,7 @@ type Pass struct {
 	Changes  diff.List     // from Previous to Set, or else from the cluster's objects
 	Whole    bool          // the files are a release that is to be published or installed
 	Patch    bool          // the step from Previous is a patch release, or is unknown
+	Reused   string        // the source in which the version of Set is already published with other files, or ""
 	Asked    artifact.Asked
 
 	Findings  []Finding

@@ -13,7 +13,8 @@ import (
 // The report must fit a pull request comment, which may have 65,536 characters and is the tightest of
 // GitHub's limits. Findings get most of the room, and each other list a little.
 const (
-	findingsBytes = 44_000
+	findingsBytes = 38_000
+	unitsBytes    = 9_000
 	listBytes     = 3_000
 )
 
@@ -34,7 +35,11 @@ func Markdown(r *result.Report, options Options) string {
 		b.WriteString(": ")
 	}
 	b.WriteString(tally(r) + ".\n\n")
-	b.WriteString(clientTable(r.Clients))
+	if len(r.Units) > 0 {
+		b.WriteString(unitTable(r, options.Root))
+	} else {
+		b.WriteString(clientTable(r.Clients))
+	}
 	b.WriteString(markdownRemedies(r.Remedies))
 	b.WriteString(markdownFindings(r.Findings, options.Root))
 	if line := inheritedLine(r); line != "" {
@@ -44,7 +49,7 @@ func Markdown(r *result.Report, options Options) string {
 	b.WriteString(markdownList("Providers", r.Providers, providerLine))
 	b.WriteString(markdownList("Notices", r.Notices, func(line string) string { return line }))
 	b.WriteString(markdownList("Not checked", r.NotChecked, uncheckedLine))
-	b.WriteString(markdownList("Skipped files", r.Files.Skipped, func(s result.Skipped) string { return s.File + ": " + s.Reason }))
+	b.WriteString(markdownList("Skipped files", skippedLines(r), func(line string) string { return line }))
 	return strings.TrimRight(b.String(), "\n") + "\n"
 }
 

@@ -16,6 +16,8 @@ type Options struct {
 	Version string // of compatctl
 	// Root is the folder that GitHub takes paths from: the top of the repository. Empty leaves paths as they are.
 	Root string
+	// FailsOnWarnings makes a warning a failed test, in a format that has tests.
+	FailsOnWarnings bool
 }
 
 // Writer writes a report in one format.
@@ -30,6 +32,8 @@ var formats = []struct {
 	{"markdown", writeMarkdown},
 	{"github", writeAnnotations},
 	{"sarif", writeSARIF},
+	{"junit", writeJUnit},
+	{"gitlab", writeGitLab},
 }
 
 // Formats returns the names that -o takes.

@@ -50,7 +50,7 @@ func (t *terminal) line(style, format string, args ...any) {
 func writeText(w io.Writer, r *result.Report, options Options) error {
 	t := &terminal{color: options.Color}
 	for _, group := range fold(r.Findings) {
-		if group[0].Severity == result.Note && r.Verdict == result.Incompatible {
+		if group[0].Severity == result.Note && (r.Verdict == result.Incompatible || len(r.Units) > 1) {
 			break // they would push the errors off the screen
 		}
 		t.finding(group[0])
@@ -62,7 +62,11 @@ func writeText(w io.Writer, r *result.Report, options Options) error {
 	}
 	t.waived(r.Waived)
 	t.providers(r.Providers)
-	t.clients(r.Clients)
+	if len(r.Units) > 0 {
+		t.units(r)
+	} else {
+		t.clients(r.Clients)
+	}
 	t.omissions(r)
 	t.verdict(r)
 	t.remedies(r.Remedies)
@@ -179,9 +183,9 @@ func (t *terminal) omissions(r *result.Report) {
 	for _, u := range r.NotChecked {
 		t.line("", "not checked: %s", shortenLists(uncheckedLine(u)))
 	}
-	skipped := r.Files.Skipped
+	skipped := skippedLines(r)
 	for _, s := range skipped[:min(len(skipped), skippedShown)] {
-		t.line(faint, "skipped: %s: %s", s.File, s.Reason)
+		t.line(faint, "skipped: %s", s)
 	}
 	if len(skipped) > skippedShown {
 		t.line(faint, "skipped: %d more; -o json lists them all", len(skipped)-skippedShown)
@@ -190,7 +194,7 @@ func (t *terminal) omissions(r *result.Report) {
 
 func (t *terminal) verdict(r *result.Report) {
 	style := green
-	if r.Verdict == result.Incompatible {
+	if r.Verdict != result.Compatible {
 		style = severityStyles[result.Error]
 	}
 	t.put(style, string(r.Verdict)+": ")

@@ -19,11 +19,12 @@ var ErrNoPrevious = errors.New("no earlier release")
 // pick returns the highest entry below current that is not withdrawn. It takes a pre-release only if there is no
 // final release, since a pre-release may already have the fault that the comparison should find.
 // A version such as v1.2.3-test counts as a pre-release too, unless current has such a suffix itself.
+// If current is zero, every entry is below it.
 func pick(entries []Entry, current matrix.Version, policy *matrix.Policy) (Entry, bool) {
 	var earlier, finals []Entry
 	for _, entry := range entries {
 		v := entry.Version
-		if v.IsZero() || record.Order(v, current) >= 0 || policy.Withdrawn(v) != "" {
+		if v.IsZero() || !current.IsZero() && record.Order(v, current) >= 0 || policy.Withdrawn(v) != "" {
 			continue
 		}
 		earlier = append(earlier, entry)

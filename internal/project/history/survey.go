@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/project/record"
+	"github.com/compatctl/compatctl/internal/source/github"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -34,7 +37,7 @@ func Take(ctx context.Context, opener *releases.Opener, entries []Entry, version
 		if err == nil {
 			row, err = judge(ctx, opener, release, version, policy)
 		}
-		if entry.Listed && errors.Is(err, engine.ErrNothingToCheck) {
+		if entry.Listed && (errors.Is(err, engine.ErrNothingToCheck) || errors.Is(err, github.ErrOnlyTag) || errors.Is(err, fs.ErrNotExist) && sourcename.IsRemote(entry.Source)) {
 			s.Skipped = append(s.Skipped, err.Error())
 			continue
 		}

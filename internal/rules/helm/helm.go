@@ -14,7 +14,7 @@ import (
 // Rules is the family.
 var Rules = []*rule.Rule{
 	syntax, unknownFunction, function, grammar, object, execution, tplText,
-	guardRule, guardTooLow, kubeVersion, kubeSuffix, invalid, format, dependencyMissing,
+	guardRule, guardTooLow, kubeVersion, kubeSuffix, invalid, format, dependencyMissing, versionReused,
 	valuesRefused, valuesSchema, largeNumber, outputDiffers, releaseSize, postRenderer,
 }
 

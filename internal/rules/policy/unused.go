@@ -23,3 +23,6 @@ func Unused(path string, w matrix.Waiver) result.Finding {
 	f.Fix = "remove the waiver, or correct its rule or file"
 	return f
 }
+
+// IsUnused reports whether a finding is one that Unused returns.
+func IsUnused(f result.Finding) bool { return f.Rule == waiverUnused.ID }

@@ -202,7 +202,7 @@ func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
 	return paths, err
 }
 
-// AddedFiles returns the paths of the files that one commit has and another lacks. A renamed file counts.
+// AddedFiles returns the paths of the files that the commit to has, and the commit from lacks.
 func (r *Repo) AddedFiles(ctx context.Context, from, to string) ([]string, error) {
 	fromID, err := r.Commit(ctx, from)
 	if err != nil {

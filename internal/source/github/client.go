@@ -98,12 +98,17 @@ func isJSON(response *fetch.Response) error {
 	return nil
 }
 
-// everyPage collects a list.
+var errListCut = errors.New("GitHub refuses to list more pages")
+
+// everyPage collects a list. With errListCut it returns the pages that it has read.
 func everyPage[T any](get func(gogithub.ListOptions) ([]T, *gogithub.Response, error)) ([]T, error) {
 	var all []T
 	options := gogithub.ListOptions{PerPage: pageSize, Page: 1}
 	for range mostPages {
 		items, response, err := get(options)
+		if len(all) > 0 && fetch.HasStatus(err, http.StatusUnprocessableEntity) {
+			return all, errListCut
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -183,14 +183,15 @@ func TestAListedAssetMustBeWhole(t *testing.T) {
 	}
 }
 
-func TestAddedFiles(t *testing.T) {
+func TestPullFiles(t *testing.T) {
 	s := githubtest.New(t)
 	t.Setenv("GITHUB_TOKEN", githubtest.ReadToken)
 	s.SetPageSize(2)
-	s.AddPullFiles(name, 7, map[string]string{"a.md": "added", "b.md": "modified", "c.md": "removed", "notes/v1.0.0.md": "added"})
-	if got, err := online().AddedFiles(t.Context(), wren, 7); !cmp.Equal(got, []string{"a.md", "notes/v1.0.0.md"}) {
-		t.Errorf("got %v, %v", got, err)
+	s.AddPullFiles(name, 7, map[string]string{"a.md": "added", "b.md": "modified", "c.md": "removed", "notes/v1.0.0.md": "renamed from next.md"})
+	added, removed, err := online().PullFiles(t.Context(), wren, 7)
+	if !cmp.Equal(added, []string{"a.md", "notes/v1.0.0.md"}) || !cmp.Equal(removed, []string{"c.md", "next.md"}) {
+		t.Errorf("got %v, %v, %v", added, removed, err)
 	}
-	_, err := online().AddedFiles(t.Context(), wren, 8)
+	_, _, err = online().PullFiles(t.Context(), wren, 8)
 	wantError(t, err, "#8: no such pull request")
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/compatctl/compatctl/internal/source/fetch"
 )
 
-// AddedFiles returns the paths of the files that a pull request adds. GitHub lists only the first 3,000 files that it changes.
-func (c *Client) AddedFiles(ctx context.Context, repo Repo, number int) ([]string, error) {
+// PullFiles returns the paths of the files that a pull request adds and removes. A renamed file is among both.
+// GitHub lists only the first 3,000 files that it changes.
+func (c *Client) PullFiles(ctx context.Context, repo Repo, number int) (added, removed []string, err error) {
 	s, err := c.session(repo, forReading)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	files, err := everyPage(func(page gogithub.ListOptions) ([]*gogithub.CommitFile, *gogithub.Response, error) {
 		return s.rest.PullRequests.ListFiles(ctx, repo.Owner, repo.Name, number, &page)
@@ -23,13 +24,18 @@ func (c *Client) AddedFiles(ctx context.Context, repo Repo, number int) ([]strin
 		err = s.notFound("no such pull request", `a private one needs a token with the permission "pull-requests: read"`)
 	}
 	if err != nil {
-		return nil, s.explain(fmt.Sprintf("%s#%d", repo, number), err)
+		return nil, nil, s.explain(fmt.Sprintf("%s#%d", repo, number), err)
 	}
-	var added []string
 	for _, file := range files {
-		if file.GetStatus() == "added" {
+		switch file.GetStatus() {
+		case "added", "copied":
 			added = append(added, file.GetFilename())
+		case "removed":
+			removed = append(removed, file.GetFilename())
+		case "renamed":
+			added = append(added, file.GetFilename())
+			removed = append(removed, file.GetPreviousFilename())
 		}
 	}
-	return added, nil
+	return added, removed, nil
 }

@@ -43,10 +43,11 @@ func newRelease(repo Repo, r *gogithub.RepositoryRelease) *Release {
 type listing struct {
 	mu       sync.Mutex
 	done     bool
+	isCut    bool
 	releases []*Release
 }
 
-// Releases lists every release, one for each tag, from the lowest version to the highest, after the tags
+// Releases lists every release that GitHub will list (see IsCut), one for each tag, from the lowest version to the highest, after the tags
 // that are no versions. Drafts are there if the token may push. The caller must not change the releases.
 func (c *Client) Releases(ctx context.Context, repo Repo) ([]*Release, error) {
 	s, err := c.session(repo, forReading)
@@ -58,12 +59,26 @@ func (c *Client) Releases(ctx context.Context, repo Repo) ([]*Release, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.done {
-		if l.releases, err = s.list(ctx); err != nil {
+		l.releases, err = s.list(ctx)
+		l.isCut = errors.Is(err, errListCut)
+		if err != nil && !l.isCut {
 			return nil, s.explain(repo.String(), err)
 		}
 		l.done = true
 	}
 	return slices.Clone(l.releases), nil
+}
+
+// IsCut reports whether Releases has returned only the newest releases, since GitHub lists no more than 1,000.
+func (c *Client) IsCut(repo Repo) bool {
+	known, found := c.listings.Load(repo)
+	if !found {
+		return false
+	}
+	l := known.(*listing)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.isCut
 }
 
 func (s *session) list(ctx context.Context) ([]*Release, error) {
@@ -144,7 +159,7 @@ func (s *session) find(ctx context.Context, tag string) (*Release, error) {
 	switch {
 	case errors.Is(err, fetch.ErrOffline):
 		return nil, err
-	case listErr != nil:
+	case listErr != nil && !errors.Is(listErr, errListCut):
 		return nil, listErr
 	}
 	return nil, s.notFound("no release has that tag"+nearestTag(releases, tag), "a draft shows only to a token that may push")

@@ -3,14 +3,17 @@ package githubtest
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
-// AddPullFiles adds files to a pull request, each path with a status such as "added" or "modified".
+// AddPullFiles adds files to a pull request, each path with a status such as "added", "modified" or
+// "renamed from PATH".
 func (s *Server) AddPullFiles(repo string, number int, statuses map[string]string) {
 	defer s.lock()()
 	pulls := s.repo(repo).pulls
 	for _, path := range slices.Sorted(maps.Keys(statuses)) {
-		pulls[number] = append(pulls[number], object{"filename": path, "status": statuses[path]})
+		status, old, _ := strings.Cut(statuses[path], " from ")
+		pulls[number] = append(pulls[number], object{"filename": path, "status": status, "previous_filename": old})
 	}
 }
 

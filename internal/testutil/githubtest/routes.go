@@ -16,6 +16,7 @@ import (
 
 const (
 	embeddedAssets   = 30 // a release carries only its first assets, so that clients must page
+	mostPages        = 10 // of 100 items on GitHub
 	assetsPerRelease = 1_000_000
 )
 
@@ -35,15 +36,16 @@ type call struct {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(call){
-		"GET /api/v3/repos/{owner}/{repo}/releases":                  call.listReleases,
-		"GET /api/v3/repos/{owner}/{repo}/releases/{a}/{b...}":       call.getBelowReleases,
-		"PATCH /api/v3/repos/{owner}/{repo}/releases/{id}":           call.editRelease,
-		"GET /api/v3/repos/{owner}/{repo}/issues/{number}/comments":  call.listComments,
-		"POST /api/v3/repos/{owner}/{repo}/issues/{number}/comments": call.createComment,
-		"PATCH /api/v3/repos/{owner}/{repo}/issues/comments/{id}":    call.editComment,
-		"GET /{owner}/{repo}/releases/download/{file...}":            call.download,
-		"GET /{owner}/{repo}/releases/latest":                        call.latest,
-		"GET /api/v3/repos/{owner}/{repo}/pulls/{number}/files":      call.listPullFiles,
+		"GET /api/v3/repos/{owner}/{repo}/releases":                           call.listReleases,
+		"GET /api/v3/repos/{owner}/{repo}/releases/{a}/{b...}":                call.getBelowReleases,
+		"PATCH /api/v3/repos/{owner}/{repo}/releases/{id}":                    call.editRelease,
+		"GET /api/v3/repos/{owner}/{repo}/issues/{number}/comments":           call.listComments,
+		"POST /api/v3/repos/{owner}/{repo}/issues/{number}/comments":          call.createComment,
+		"PATCH /api/v3/repos/{owner}/{repo}/issues/comments/{id}":             call.editComment,
+		"GET /{owner}/{repo}/releases/download/{file...}":                     call.download,
+		"GET /api/v3/repos/{owner}/{repo}/git/matching-refs/tags/{prefix...}": call.listTags,
+		"GET /{owner}/{repo}/releases/latest":                                 call.latest,
+		"GET /api/v3/repos/{owner}/{repo}/pulls/{number}/files":               call.listPullFiles,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.enter(w, r, handle) })
 	}
@@ -110,6 +112,10 @@ func number(text string) int64 {
 func (c call) replyPage(items []object) {
 	size := min(int(cmp.Or(number(c.r.FormValue("per_page")), 30)), c.pageSize)
 	page := int(max(number(c.r.FormValue("page")), 1))
+	if page > mostPages {
+		refuse(c.w, http.StatusUnprocessableEntity, "Only the first 1000 results are available.")
+		return
+	}
 	if page*size < len(items) {
 		c.w.Header().Set("Link", fmt.Sprintf(`<%s%s?per_page=%d&page=%d>; rel="next"`, c.URL, c.r.URL.Path, size, page+1))
 	}
@@ -156,6 +162,17 @@ func (c call) listReleases() {
 		}
 	}
 	c.replyPage(items)
+}
+
+// listTags gives the tags of drafts too, which stand for tags without a release. GitHub does not page this list.
+func (c call) listTags() {
+	refs := []object{}
+	for _, release := range c.releases {
+		if strings.HasPrefix(release.Tag, c.r.PathValue("prefix")) {
+			refs = append(refs, object{"ref": "refs/tags/" + release.Tag})
+		}
+	}
+	reply(c.w, c.r, refs)
 }
 
 // getBelowReleases serves tags/TAG, assets/ID and ID/assets, which as patterns would overlap.

@@ -46,6 +46,9 @@ func (t *Tree) index(name string) int {
 
 func (t *Tree) isChart() bool { return t.index(Metadata) >= 0 }
 
+// IsPackaged reports whether the chart comes from an archive.
+func (t *Tree) IsPackaged() bool { return t.packaged }
+
 // Metadata returns the chart's Chart.yaml.
 func (t *Tree) Metadata() releases.File { return t.Files[t.index(Metadata)] }
 
