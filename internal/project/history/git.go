@@ -20,6 +20,7 @@ type Clone struct {
 	once      sync.Once
 	isShallow bool
 	reachable git.TagIndex // empty for a shallow clone
+	atHead    []string     // the tags of the checked-out commit
 }
 
 func (c *Clone) at(ctx context.Context, path string) *Clone {
@@ -29,8 +30,9 @@ func (c *Clone) at(ctx context.Context, path string) *Clone {
 	c.once.Do(func() {
 		repo := git.Open(sourcename.Root(path), git.Options{Offline: true})
 		c.isShallow = repo.IsShallow(ctx)
+		c.atHead, _ = repo.TagsAtHead(ctx) // a repository without commits has none
 		if !c.isShallow {
-			tags, _ := repo.ReachableTags(ctx) // a repository without commits has none
+			tags, _ := repo.ReachableTags(ctx)
 			c.reachable = git.IndexTags(tags)
 		}
 	})
@@ -92,6 +94,7 @@ func (f Finder) tags(ctx context.Context, name string, subject Subject) ([]Entry
 }
 
 // atLastTag takes the tag of the subject's own version if the files have changed since, and else its highest lower tag.
+// For a subject whose version no tag counts, it takes the last tag, unless that is the very commit being gated.
 func (f Finder) atLastTag(ctx context.Context, name string, subject Subject) (Previous, error) {
 	tags, err := f.tags(ctx, name, subject)
 	if err != nil {
@@ -115,10 +118,10 @@ func (f Finder) atLastTag(ctx context.Context, name string, subject Subject) (Pr
 		case !atOwn.IsUnchanged && isOwn:
 			_, atOwn.Reused, err = f.compareWithOwnVersion(ctx, subject, tags)
 			return atOwn, err
-		case !atOwn.IsUnchanged:
-			return atOwn.followedByPatch(subject, own), nil
-		case f.OnlyIfChanged:
+		case atOwn.IsUnchanged && f.OnlyIfChanged:
 			return atOwn, nil
+		case !atOwn.IsUnchanged, !isOwn && !slices.Contains(f.Clone.at(ctx, subject.Release.Source).atHead, tagOf(entry).Name):
+			return atOwn.followedByPatch(subject, own), nil
 		}
 	}
 	previous, err := f.belowTag(ctx, subject, tags, own)
@@ -147,7 +150,7 @@ func (f Finder) belowTag(ctx context.Context, subject Subject, tags []Entry, own
 // ownTag returns the version at which the search among the tags starts, and whether that is the subject's own.
 // It is the last release instead if the subject has no version, or if the tags count something else than it does.
 func (f Finder) ownTag(ctx context.Context, subject Subject, tags []Entry) (version matrix.Version, isOwn bool) {
-	if !subject.Version.IsZero() && (!subject.About.OwnVersion || len(tags) == 0 || productOf(tags[0]) != "") {
+	if !subject.Version.IsZero() && (!subject.About.OwnVersion || len(tags) == 0 || tagOf(tags[0]).Product != "") {
 		return subject.Version, true
 	}
 	last, found := f.lastRelease(ctx, subject, tags)
@@ -162,10 +165,10 @@ func (f Finder) ownTag(ctx context.Context, subject Subject, tags []Entry) (vers
 	return last.Version, false
 }
 
-func productOf(tag Entry) string {
-	ref, _, _ := sourcename.SplitGit(tag.Source)
-	parsed, _ := git.ParseTag(ref)
-	return parsed.Product
+func tagOf(entry Entry) git.Tag {
+	ref, _, _ := sourcename.SplitGit(entry.Source)
+	tag, _ := git.ParseTag(ref) // it was listed as one
+	return tag
 }
 
 // statesVersion reports whether the files at a tag name the tag's version themselves.
@@ -179,7 +182,7 @@ func (f Finder) statesVersion(ctx context.Context, release *releases.Release, ve
 // lastRelease returns the highest release. On a release branch it passes over the series that were started later.
 func (f Finder) lastRelease(ctx context.Context, subject Subject, entries []Entry) (Entry, bool) {
 	if len(entries) > 0 && sourcename.Scheme(entries[0].Source) == sourcename.Git && subject.Release != nil {
-		if reachable := f.Clone.at(ctx, subject.Release.Source).reachable[productOf(entries[0])]; len(reachable) > 0 {
+		if reachable := f.Clone.at(ctx, subject.Release.Source).reachable[tagOf(entries[0]).Product]; len(reachable) > 0 {
 			highest := slices.MaxFunc(reachable, func(a, b git.Tag) int { return a.Version.Compare(b.Version) }).Version
 			entries = slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Version.Compare(highest) > 0 && !e.Version.SameSeries(highest) })
 		}

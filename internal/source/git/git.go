@@ -190,6 +190,12 @@ func (r *Repo) ReachableTags(ctx context.Context) ([]string, error) {
 	return strings.Fields(listed), err
 }
 
+// TagsAtHead returns the tags of the commit that is checked out.
+func (r *Repo) TagsAtHead(ctx context.Context) ([]string, error) {
+	listed, err := r.output(ctx, "for-each-ref", "--points-at=HEAD", "--format=%(refname:strip=2)", "refs/tags")
+	return strings.Fields(listed), err
+}
+
 // Ignored returns the untracked files and folders that Git ignores, relative to the root and with forward slashes.
 func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
 	listed, err := r.output(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
