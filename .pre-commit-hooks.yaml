@@ -7,7 +7,7 @@
   require_serial: true
 - id: compatctl-gate
   name: compatctl gate
-  description: Gate the release that args or compatctl.yaml name, such as a chart folder.
+  description: Gate the release that args or compatctl.yaml name, or else every chart, kustomization and manifest.
   language: golang
   entry: compatctl gate
   pass_filenames: false

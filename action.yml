@@ -6,13 +6,13 @@ branding:
 
 inputs:
   path:
-    description: The release's folder, a chart or an addons channel. Default is `artifacts` in compatctl.yaml.
+    description: A release's folder, a chart, or a folder with several units. Default is `artifacts` in compatctl.yaml, else every unit of the repository.
     default: ""
   release:
-    description: The release's version. Default is a chart's own, the pushed tag, or the name of the notes file that the pull request adds.
+    description: The release's version. Default is a chart's own, the pushed tag, the name of the notes file that the pull request adds, or the next patch release.
     default: ""
   previous:
-    description: A folder, an archive, github:OWNER/REPO[@TAG], or `none`. Default is the highest earlier release on GitHub.
+    description: A source as for --previous, or `none`. Default is a pull request's base or each unit's last tag, and for one release, the highest earlier one on GitHub.
     default: ""
   policy:
     description: The policy file. Default is each unit's nearest compatctl.yaml.
@@ -68,24 +68,11 @@ outputs:
 runs:
   using: composite
   steps:
-    # The job's own Go is left in place if it can fetch the toolchain that go.mod names.
-    - id: go
-      shell: bash
-      run: echo "toolchain=$(go env GOTOOLCHAIN 2>/dev/null)" >>"$GITHUB_OUTPUT"
-    - if: steps.go.outputs.toolchain == ''
-      uses: actions/setup-go@v5
-      with:
-        go-version: stable
-        cache: false
     - shell: bash
       env:
-        CGO_ENABLED: "0"
-        GOARCH: ""
-        GOFLAGS: -buildvcs=false
-        GOOS: ""
-        GOTOOLCHAIN: auto
-        GOWORK: "off"
-      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/compatctl-bin/" ./cmd/compatctl
+        ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/internal/action/install.sh"
     - id: gate
       shell: bash
       env:

@@ -44,6 +44,13 @@ func TestActionBuildsItselfAndGates(t *testing.T) {
 		"GITHUB_OUTPUT="+filepath.Join(temp, "outputs"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"), "GITHUB_EVENT_PATH=",
 		"GITHUB_SERVER_URL="+hub.URL, "GITHUB_API_URL="+hub.API, "COMPATCTL_GITHUB_URL="+hub.URL,
 		"GITHUB_REPOSITORY=example/wren", "GITHUB_REF=refs/tags/v0.4.2")
+	for _, name := range []string{"GOCACHE", "GOMODCACHE"} { // an empty cache would take minutes
+		folder, err := exec.Command("go", "env", name).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		env = append(env, name+"="+strings.TrimSpace(string(folder)))
+	}
 	inputs := map[string]string{"path": filepath.Join(wren, "v0.4.2"), "token": githubtest.ReadToken}
 	for i, step := range action.Runs.Steps {
 		if step.Run == "" {

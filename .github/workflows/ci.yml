@@ -17,7 +17,8 @@ jobs:
           fetch-depth: 0 # .ci/api reads the first release
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x # go.mod names the oldest Go that can build, which lacks the security fixes
+          check-latest: true
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 

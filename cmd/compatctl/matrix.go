@@ -57,11 +57,16 @@ func (f *recordFlags) read(cmd *cobra.Command) (*matrix.Policy, *record.Record, 
 	if err != nil {
 		return nil, nil, err
 	}
-	recorded, err := record.Read(f.path)
+	recorded, err := readRecord(f.path)
+	return policy, recorded, err
+}
+
+func readRecord(path string) (*record.Record, error) {
+	recorded, err := record.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%w\nRun \"compatctl matrix record SOURCE\" to make it", err)
 	}
-	return policy, recorded, err
+	return recorded, err
 }
 
 // surveyFlags are the flags of every command that compares the record with releases.
@@ -72,7 +77,8 @@ type surveyFlags struct {
 }
 
 const sourcesHelp = `A SOURCE is a release (a folder, an archive, or github:OWNER/REPO@TAG) or a history (a folder of
-version folders or of archives such as wren-1.2.3.tgz, or github:OWNER/REPO). Without one,
+version folders or of archives such as wren-1.2.3.tgz, or github:OWNER/REPO, git:, oci://HOST/PATH
+or helm:URL/CHART). Each chart of a repository has its own record, in its folder. Without a SOURCE,
 compatctl.yaml names it: "artifacts" if --release is given, else "repository".`
 
 func (f *surveyFlags) register(cmd *cobra.Command) {
@@ -81,16 +87,16 @@ func (f *surveyFlags) register(cmd *cobra.Command) {
 	cmd.Flags().String("release", "", "the `VERSION` of the one source (default: its tag, its name, or the chart's version)")
 }
 
-func (f *surveyFlags) survey(cmd *cobra.Command, sources []string, policy *matrix.Policy) (*history.Survey, error) {
+func (f *surveyFlags) survey(cmd *cobra.Command, job recordJob) (*history.Survey, error) {
 	version, err := versionFlag(cmd, "release")
 	if err != nil {
 		return nil, err
 	}
-	entries, err := f.list(cmd, sources, policy, version)
+	entries, err := f.list(cmd, job, version)
 	if err != nil {
 		return nil, err
 	}
-	survey, err := history.Take(cmd.Context(), f.source.opener(cmd), entries, version, policy, func(i int) {
+	survey, err := history.Take(cmd.Context(), f.source.opener(cmd), entries, version, job.policy, func(i int) {
 		if entry := entries[i]; entry.Listed && (sourcename.IsRemote(entry.Source) || isTerminal(cmd.ErrOrStderr())) {
 			say(cmd.ErrOrStderr(), "[%d/%d] %s", i+1, len(entries), entry.Source)
 		}
@@ -101,7 +107,9 @@ func (f *surveyFlags) survey(cmd *cobra.Command, sources []string, policy *matri
 	return survey, err
 }
 
-func (f *surveyFlags) list(cmd *cobra.Command, sources []string, policy *matrix.Policy, version matrix.Version) ([]history.Entry, error) {
+func (f *surveyFlags) list(cmd *cobra.Command, job recordJob, version matrix.Version) ([]history.Entry, error) {
+	sources := job.sources
+	policy := job.policy
 	opener := f.source.opener(cmd)
 	oneRelease := !version.IsZero()
 	switch {
@@ -128,7 +136,7 @@ func (f *surveyFlags) list(cmd *cobra.Command, sources []string, policy *matrix.
 	}
 	var all []history.Entry
 	for _, source := range sources {
-		entries, err := history.List(cmd.Context(), opener, source)
+		entries, err := history.ListOf(cmd.Context(), opener, source, f.chartOf(cmd, job))
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -16,38 +17,49 @@ func newMatrixRecordCommand() *cobra.Command {
 		Use:   "record [SOURCE...]",
 		Short: "Add releases to compatibility.yaml",
 		Long: `Add releases to compatibility.yaml in the current folder, or bring their rows up to date, and
-copy the fromPolicy from compatctl.yaml. Releases that fail the gate are recorded too.
+copy the withdrawals and promises from compatctl.yaml. Releases that fail the gate are recorded too.
 
 ` + sourcesHelp,
 		Example: `  compatctl matrix record out/ --release v0.4.2
   compatctl matrix record releases/
   compatctl matrix record github:example/wren`,
 		RunE: func(cmd *cobra.Command, sources []string) error {
-			policy, err := flags.policy.load(cmd)
-			if err != nil {
-				return err
+			jobs, err := flags.jobs(cmd, sources)
+			for i := 0; err == nil && i < len(jobs); i++ {
+				err = flags.record(cmd, jobs[i])
 			}
-			if _, err := record.ReadOrStart(flags.path); err != nil { // fail on a bad record before the slow work starts
-				return err
-			}
-			survey, err := flags.survey(cmd, sources, policy)
-			if err != nil {
-				return err
-			}
-			var outcomes []history.Outcome
-			var fromPolicy []record.Difference
-			if err := record.Update(cmd.Context(), flags.path, func(r *record.Record) {
-				outcomes = survey.AddTo(r, policy)
-				fromPolicy = append(r.Withdraw(policy), r.Promise(policy)...)
-			}); err != nil {
-				return err
-			}
-			sayRecorded(cmd.OutOrStdout(), flags.path, outcomes, fromPolicy, survey.Skipped)
-			return nil
+			return err
 		},
 	}
 	flags.register(cmd)
 	return cmd
+}
+
+func (f *surveyFlags) record(cmd *cobra.Command, job recordJob) error {
+	if _, err := record.ReadOrStart(job.path); err != nil { // before the work, which may take long
+		return err
+	}
+	survey, err := f.survey(cmd, job)
+	if err != nil {
+		return err
+	}
+	var outcomes []history.Outcome
+	var fromPolicy []record.Difference
+	var refusal error
+	err = record.Update(cmd.Context(), job.path, func(r *record.Record) {
+		refusal = r.CheckChart(survey.Chart)
+		if refusal == nil {
+			outcomes = survey.AddTo(r, job.policy)
+			fromPolicy = append(r.Withdraw(job.policy), r.Promise(job.policy)...)
+		}
+	})
+	if refusal != nil {
+		return fmt.Errorf("%s: %w", job.path, refusal)
+	}
+	if err == nil {
+		sayRecorded(cmd.OutOrStdout(), job.path, outcomes, fromPolicy, survey.Skipped)
+	}
+	return err
 }
 
 func sayRecorded(w io.Writer, path string, outcomes []history.Outcome, fromPolicy []record.Difference, skipped []string) {

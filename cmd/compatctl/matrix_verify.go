@@ -9,6 +9,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/output/report"
 	"github.com/compatctl/compatctl/internal/project/history"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 )
 
 func newMatrixVerifyCommand() *cobra.Command {
@@ -25,31 +26,53 @@ a range, promise or withdrawal is out of date, or a release is missing on either
   compatctl matrix verify github:example/wren@v0.4.2
   compatctl matrix verify out/ --release v0.4.2`,
 		RunE: func(cmd *cobra.Command, sources []string) error {
-			policy, recorded, err := flags.read(cmd)
+			jobs, err := flags.jobs(cmd, sources)
 			if err != nil {
 				return err
 			}
-			survey, err := flags.survey(cmd, sources, policy)
-			if err != nil {
-				return err
+			var stale []string
+			for _, job := range jobs {
+				differs, err := flags.verify(cmd, job, format)
+				if err != nil {
+					return err
+				}
+				if differs {
+					stale = append(stale, job.path)
+				}
 			}
-			verification := survey.Verify(recorded, policy)
-			if format == "json" {
-				err = report.JSON(cmd.OutOrStdout(), verification)
-			} else {
-				var text strings.Builder
-				sayVerified(&text, flags.path, verification)
-				_, err = io.WriteString(cmd.OutOrStdout(), text.String())
+			if len(stale) > 0 {
+				return exitError{exitIncompatible, fmt.Errorf("%s %s from the releases; if they are right, run \"compatctl matrix record\" on them",
+					strings.Join(stale, ", "), phrase.ByNumber(len(stale), "differs", "differ"))}
 			}
-			if err == nil && len(verification.Differences) > 0 {
-				err = exitError{exitIncompatible, fmt.Errorf("%s differs from the releases; if they are right, run \"compatctl matrix record\" on them", flags.path)}
-			}
-			return err
+			return nil
 		},
 	}
 	flags.register(cmd)
 	formatFlag(cmd, &format, "text", "json")
 	return cmd
+}
+
+func (f *surveyFlags) verify(cmd *cobra.Command, job recordJob, format string) (differs bool, err error) {
+	recorded, err := readRecord(job.path)
+	if err != nil {
+		return false, err
+	}
+	survey, err := f.survey(cmd, job)
+	if err != nil {
+		return false, err
+	}
+	if err := recorded.CheckChart(survey.Chart); err != nil {
+		return false, fmt.Errorf("%s: %w", job.path, err)
+	}
+	verification := survey.Verify(recorded, job.policy)
+	if format == "json" {
+		err = report.JSON(cmd.OutOrStdout(), verification)
+	} else {
+		var text strings.Builder
+		sayVerified(&text, job.path, verification)
+		_, err = io.WriteString(cmd.OutOrStdout(), text.String())
+	}
+	return len(verification.Differences) > 0, err
 }
 
 func sayVerified(w io.Writer, path string, v history.Verification) {

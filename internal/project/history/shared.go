@@ -58,3 +58,19 @@ func within(ctx context.Context, opener *releases.Opener, source string, subject
 	}
 	return Entry{Source: source, open: func(context.Context) (*releases.Release, error) { return part, nil }}, len(part.Files) > 0, nil
 }
+
+// ListOf is List for the chart of that name, in a history that may hold others too. name may be empty.
+func ListOf(ctx context.Context, opener *releases.Opener, source, name string) ([]Entry, error) {
+	entries := archivesOf(opener, source, name)
+	if name != "" && sourcename.IsHistory(source) {
+		listed, err := opener.ListOf(ctx, source, name)
+		if err != nil {
+			return nil, err
+		}
+		entries = entriesOf(listed, true)
+	}
+	if len(entries) > 0 {
+		return entries, nil
+	}
+	return List(ctx, opener, source)
+}

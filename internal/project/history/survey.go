@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,11 +34,14 @@ func Take(ctx context.Context, opener *releases.Opener, entries []Entry, version
 		starting(i)
 		s.Complete = s.Complete || entry.Listed
 		release, err := entry.Open(ctx)
+		if err == nil {
+			err = s.noteChart(ctx, engine.Request{Sources: []*releases.Release{release}, Policy: policy, Opener: opener})
+		}
 		var row *record.Release
 		if err == nil {
 			row, err = judge(ctx, opener, release, version, policy)
 		}
-		if entry.Listed && (errors.Is(err, engine.ErrNothingToCheck) || errors.Is(err, github.ErrOnlyTag) || errors.Is(err, fs.ErrNotExist) && sourcename.IsRemote(entry.Source)) {
+		if entry.Listed && holdsNothing(entry, err) {
 			s.Skipped = append(s.Skipped, err.Error())
 			continue
 		}
@@ -53,6 +57,22 @@ func Take(ctx context.Context, opener *releases.Opener, entries []Entry, version
 	return s, nil
 }
 
+// holdsNothing reports whether an error means that a listed release has no files of the project.
+func holdsNothing(entry Entry, err error) bool {
+	lacksFolder := sourcename.Scheme(entry.Source) == sourcename.Git && errors.Is(err, fs.ErrNotExist)
+	return lacksFolder || errors.Is(err, engine.ErrNothingToCheck) || errors.Is(err, github.ErrOnlyTag)
+}
+
+// noteChart keeps the name of the chart that a release is, and refuses a second one. In one history a chart may be renamed.
+func (s *Survey) noteChart(ctx context.Context, request engine.Request) error {
+	subject, err := Identify(ctx, request)
+	if err == nil && !s.Complete && s.Chart != "" && subject.Name != "" && subject.Name != s.Chart {
+		return fmt.Errorf("%s is the chart %s, and a record is of one product; record it apart from %s", request.Sources[0].Source, subject.Name, s.Chart)
+	}
+	s.Chart = cmp.Or(subject.Name, s.Chart)
+	return err
+}
+
 // Outcome is what recording did to one release.
 type Outcome struct {
 	Release     record.Release
@@ -62,6 +82,7 @@ type Outcome struct {
 
 // AddTo puts the survey's rows into a record.
 func (s *Survey) AddTo(r *record.Record, policy *matrix.Policy) []Outcome {
+	r.Chart = cmp.Or(s.Chart, r.Chart)
 	var outcomes []Outcome
 	for _, row := range s.Releases {
 		row.Clients = slices.Clone(row.Clients)

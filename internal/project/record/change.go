@@ -2,7 +2,9 @@ package record
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -133,3 +135,22 @@ func (r *Release) facts() map[string]string {
 	}
 	return facts
 }
+
+// CheckChart refuses the releases of another chart than the record's, whose rows they would replace.
+// A record that does not name its chart may still show it in the names of its archives' files.
+func (r *Record) CheckChart(name string) error {
+	own := r.Chart
+	if own == "" && len(r.Releases) > 0 {
+		for _, f := range r.Releases[len(r.Releases)-1].Files {
+			if folder, isMetadata := strings.CutSuffix(f.Name, "/Chart.yaml"); isMetadata && plainName.MatchString(folder) {
+				own = folder
+			}
+		}
+	}
+	if own == "" || name == "" || own == name {
+		return nil
+	}
+	return fmt.Errorf("it is the record of the chart %s; give %s its own with --record", own, name)
+}
+
+var plainName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)

@@ -19,7 +19,11 @@ func (r *Record) Bytes() []byte {
 	if slices.ContainsFunc(r.Releases, func(row Release) bool { return row.hasPrerequisites() }) {
 		version = format
 	}
-	fmt.Fprintf(&b, "%sversion: %d\nreleases:", header, version)
+	b.WriteString(header)
+	if r.Chart != "" {
+		fmt.Fprintf(&b, "# chart: %s\n", strconv.Quote(r.Chart))
+	}
+	fmt.Fprintf(&b, "version: %d\nreleases:", version)
 	if len(r.Releases) == 0 {
 		b.WriteString(" []")
 	}

@@ -20,6 +20,9 @@ func Parse(path string, data []byte) (*Record, error) {
 	}
 	r.Keys(r.Root, "version", "releases")
 	record := &Record{}
+	if parts := chartComment.FindSubmatch(data); parts != nil {
+		record.Chart, _ = strconv.Unquote(string(parts[1])) // a comment that was edited names no chart
+	}
 	seen := map[string]bool{}
 	for _, entry := range r.Items(r.Need(r.Root, "the record", "releases")) {
 		row := readRelease(r, entry)
@@ -35,6 +38,8 @@ func Parse(path string, data []byte) (*Record, error) {
 	slices.SortFunc(record.Releases, func(a, b Release) int { return Order(a.Version, b.Version) })
 	return record, nil
 }
+
+var chartComment = regexp.MustCompile(`(?m)^# chart: (".*")\r?$`)
 
 func readRelease(r *strict.Reader, entry *yamldoc.Node) Release {
 	r.Keys(entry, "release", "contract", "withdrawn", "upgradeFrom", "components", "clients", "waived", "files")

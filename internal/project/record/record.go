@@ -20,6 +20,9 @@ const (
 
 // Record is the content of the file.
 type Record struct {
+	// Chart is the name of the chart that the record is about, or "". The file has it in a comment, which every
+	// version of the format allows.
+	Chart    string
 	Releases []Release // lowest first
 }
 
