@@ -1,4 +1,4 @@
-.PHONY: build test lint docs e2e bench fuzz dist
+.PHONY: build test lint docs e2e bench fuzz data dist
 
 TOOLS ?= $(or $(COMPATCTL_TOOLS),$(HOME)/.cache/compatctl-tools)
 FUZZTIME ?= 1m
@@ -34,6 +34,9 @@ fuzz: ## each fuzz target for FUZZTIME
 	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' . | while IFS=: read -r file target; do \
 		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
 	done
+
+data: ## add upstream's new releases to the data, and say what is left to read; ARGS=-list only lists them
+	@go run ./internal/upstream/update $(ARGS)
 
 dist: ## an archive for this platform, or for GOOS and GOARCH, and its checksum
 	rm -rf $(DIST)/stage && mkdir -p $(DIST)/stage

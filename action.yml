@@ -35,6 +35,9 @@ inputs:
   explore:
     description: Whether to also render a chart with its switches turned, one at a time.
     default: "false"
+  crds:
+    description: Files, folders or releases with more CRDs to check custom resources against, one a line.
+    default: ""
   fail-on:
     description: The level that fails the step, one of error, warning and never.
     default: error
@@ -86,6 +89,7 @@ runs:
         INPUT_VALUES: ${{ inputs.values }}
         INPUT_SET: ${{ inputs.set }}
         INPUT_EXPLORE: ${{ inputs.explore }}
+        INPUT_CRDS: ${{ inputs.crds }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         GITHUB_TOKEN: ${{ inputs.token }}

@@ -18,7 +18,7 @@ type Options struct {
 	Clients []matrix.Requirement // the versions that must work
 	Release matrix.Version       // overrides the version that the files came with
 	Values  map[string]string    // template variables, by exact name; the environment is not read
-	CRDs    []*releases.Release  // more CRDs to check field types against
+	CRDs    []*releases.Release  // more CRDs to check custom resources against
 	Policy  *matrix.Policy       // a project's clients and waivers, and for Gate its promises
 }
 

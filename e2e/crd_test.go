@@ -52,21 +52,22 @@ func refuses(t *testing.T, server *apiServer, c crdcases.Case) (bool, string) {
 
 // compareTable checks the table that the rules' own tests rely on.
 func compareTable(t *testing.T, server *apiServer, version matrix.Version) {
-	isInstalled := false
+	installed := map[string]bool{"": true}
 	for _, c := range crdcases.All() {
-		if c.IsResource && !isInstalled { // the table has them last, since the CRDs share its name
-			isInstalled = true
-			server.send(t, http.MethodPost, crdcases.CRDPath, crdcases.CRD)
+		if !c.Served.Contains(version) {
+			continue
+		}
+		if !installed[c.CRD] { // the table has custom resources last, since the other CRDs share the name of theirs
+			installed[c.CRD] = true
+			if status, answer := server.send(t, http.MethodPost, crdcases.CRDPath, c.CRD); status != http.StatusCreated {
+				t.Fatal(answer)
+			}
 			for range 100 {
 				if status, _ := server.send(t, http.MethodGet, c.Path, ""); status == http.StatusOK {
 					break
 				}
 				time.Sleep(100 * time.Millisecond)
 			}
-			time.Sleep(5 * time.Second) // until then the server delays each request for a new kind
-		}
-		if !c.Served.Contains(version) {
-			continue
 		}
 		if refused, why := refuses(t, server, c); refused != c.Refused.Contains(version) {
 			t.Errorf("%s\nthe server refuses it: %t %s", c.Name, refused, why)
@@ -75,6 +76,7 @@ func compareTable(t *testing.T, server *apiServer, version matrix.Version) {
 }
 
 // compareWithServer wants an error about CRDs or CEL for exactly the objects that the server refuses.
+// Older servers estimate some costs higher than compatctl does, which is a documented limit.
 func compareWithServer(t *testing.T, server *apiServer, version matrix.Version, cases []crdcases.Case) {
 	folder := t.TempDir()
 	for i, c := range cases {
@@ -91,17 +93,27 @@ func compareWithServer(t *testing.T, server *apiServer, version matrix.Version, 
 			errors[filepath.Base(f.File)] = f.Message
 		}
 	}
-	refusals := 0
+	kubernetes, err := matrix.Builtin().Client("kubernetes")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var refusals, missedCosts int
 	for i, c := range cases {
 		refused, why := refuses(t, server, c)
-		if message := errors[fmt.Sprint(i, ".json")]; refused != (message != "") {
+		message := errors[fmt.Sprint(i, ".json")]
+		switch {
+		case refused == (message != ""):
+		case refused && strings.Contains(why, "cost") && !kubernetes.Has(version, "cel.cost-of-calls"):
+			missedCosts++
+			t.Logf("only this server finds it too costly: %s", c.Name)
+		default:
 			t.Errorf("%s\ncompatctl: %s\nthe server: %s", c.Name, message, why)
 		}
 		if refused {
 			refusals++
 		}
 	}
-	t.Logf("%d objects, of which the server refused %d", len(cases), refusals)
+	t.Logf("%d objects, of which the server refused %d, %d of them for a cost that compatctl missed", len(cases), refusals, missedCosts)
 }
 
 // givenCRDs reads the folder that COMPATCTL_E2E_CRDS names. Each of its files holds one CRD, as JSON.
@@ -171,7 +183,7 @@ func libraryCalls(t *testing.T) []crdcases.Case {
 		if fields[1] == "member" {
 			call = "(" + arguments[0] + ")." + fields[2] + "(" + strings.Join(arguments[1:], ", ") + ")"
 		}
-		cases = append(cases, crdcases.New("rule", "["+call+"].size() > 0"))
+		cases = append(cases, crdcases.New("field", fmt.Sprintf("{type: string, x-kubernetes-validations: [{rule: %q}]}", "["+call+"].size() > 0")))
 	}
 	return cases
 }

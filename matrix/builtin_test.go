@@ -69,8 +69,11 @@ func TestClusterctlAgreesWithEveryTag(t *testing.T) {
 			t.Errorf("%s: minimum Kubernetes is %q, want %s", v, got, minimum)
 		}
 	}
-	if !slices.Equal(finals, c.releases) {
-		t.Errorf("the data has %d final releases, the table %d", len(c.releases), len(finals))
+	// The data may have more: make data adds releases, and the table is an independent record.
+	for _, v := range finals {
+		if !slices.Contains(c.releases, v) {
+			t.Errorf("the data lacks %s", v)
+		}
 	}
 }
 

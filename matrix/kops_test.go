@@ -13,6 +13,7 @@ func TestKopsFunctionsAgreeWithTheTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := client(t, "kops")
+	tableEnd := version(t, "1.36.2") // make data reads later releases from their source
 	for _, line := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		row := strings.Split(line, "\t")
 		capability, want := row[1]+".func."+row[0], set(t, row[2]+" - "+row[3])
@@ -20,7 +21,7 @@ func TestKopsFunctionsAgreeWithTheTable(t *testing.T) {
 			want = want.Minus(set(t, strings.ReplaceAll(absent, "..", " - ")))
 		}
 		for _, v := range c.Releases() {
-			if c.Has(v, capability) != want.Contains(v) {
+			if v.Compare(tableEnd) <= 0 && c.Has(v, capability) != want.Contains(v) {
 				t.Errorf("%s: %s should be %v", v, capability, want.Contains(v))
 			}
 		}

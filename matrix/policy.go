@@ -21,6 +21,7 @@ type Policy struct {
 	artifacts  string
 	repository string
 	exclude    []string
+	crds       []string
 	supports   []support
 	withdrawn  []Withdrawal
 	reasons    map[string]string // of the withdrawals, by Version.Key
@@ -48,7 +49,7 @@ func ParsePolicy(path string, data []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Keys(r.Root, "version", "artifacts", "repository", "exclude", "supports", "withdrawn", "waivers", "charts", "clients")
+	r.Keys(r.Root, "version", "artifacts", "repository", "exclude", "crds", "supports", "withdrawn", "waivers", "charts", "clients")
 	p := &Policy{path: path, matrix: readClients(r, r.Root.Get("clients"))}
 	p.artifacts = strict.Parse(r, r.Root.Get("artifacts"), p.locate)
 	p.repository = strict.Parse(r, r.Root.Get("repository"), p.locate)
@@ -57,6 +58,9 @@ func ParsePolicy(path string, data []byte) (*Policy, error) {
 			_, err := ignore.Parse(pattern)
 			return pattern, err
 		}))
+	}
+	for _, entry := range r.Items(r.Root.Get("crds")) {
+		p.crds = append(p.crds, strict.Parse(r, entry, p.locateCRDs))
 	}
 	for _, entry := range r.Items(r.Root.Get("supports")) {
 		p.supports = append(p.supports, p.readSupport(r, entry))
@@ -85,6 +89,18 @@ func (p *Policy) locate(source string) (string, error) {
 		return "", errors.New("write a path, git:, oci://HOST/PATH, helm:URL/CHART, or github:OWNER/REPO without a tag")
 	}
 	return filepath.Join(filepath.Dir(p.path), filepath.FromSlash(source)), nil
+}
+
+// locateCRDs is locate for a source that is one release, and so may have a tag.
+func (p *Policy) locateCRDs(source string) (string, error) {
+	if repository, tag, _ := strings.Cut(source, "@"); gitHubSource.MatchString(repository) && tag != "" {
+		return source, nil
+	}
+	located, err := p.locate(source)
+	if err != nil {
+		return "", errors.New("write a path, oci://HOST/PATH, helm:URL/CHART, or github:OWNER/REPO@TAG")
+	}
+	return located, nil
 }
 
 func (p *Policy) readSupport(r *strict.Reader, entry *yamldoc.Node) support {
@@ -161,6 +177,9 @@ func (p *Policy) Repository() string { return p.orEmpty().repository }
 // Exclude returns the patterns for the files that are left out of a folder. They are written as in a .gitignore
 // beside the policy file.
 func (p *Policy) Exclude() []string { return slices.Clone(p.orEmpty().exclude) }
+
+// CRDs returns the sources of the CRDs that custom resources are checked against, besides those among the files.
+func (p *Policy) CRDs() []string { return slices.Clone(p.orEmpty().crds) }
 
 // Withdrawals returns the withdrawn releases, in the order of the file.
 func (p *Policy) Withdrawals() []Withdrawal { return slices.Clone(p.orEmpty().withdrawn) }

@@ -47,7 +47,7 @@ The cluster is only read. --no-cluster skips it; --offline skips the cluster and
 	flags.output.register(cmd)
 	flags.clients.register(cmd, "a client's version as `NAME@VERSION`, instead of asking the program or the cluster; repeats")
 	cmd.Flags().BoolVar(&flags.noCluster, "no-cluster", false, "do not read the cluster")
-	cmd.Flags().StringArrayVar(&flags.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
+	cmd.Flags().StringArrayVar(&flags.crds, "crds", nil, "a `PATH` with more CRDs to check custom resources against; repeats")
 	flags.policy.register(cmd)
 	flags.init.VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Usage == "" })
 	cmd.Flags().AddFlagSet(flags.init)

@@ -105,7 +105,7 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	f.set.register(cmd)
 	f.chart.register(cmd)
 	f.chart.registerExplore(cmd)
-	cmd.Flags().StringArrayVar(&f.crds, "crds", nil, "a `PATH` with more CRDs to check field types against; repeats")
+	cmd.Flags().StringArrayVar(&f.crds, "crds", nil, "a `PATH` with more CRDs to check custom resources against; repeats")
 	cmd.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave files out of a folder, by a `PATTERN` as in .gitignore; repeats")
 	cmd.Flags().String("release", "", "the `VERSION` of these files (default: the chart's version, the tag, or the folder's name)")
 }

@@ -55,6 +55,13 @@ func (j *Job) request(ctx context.Context, opener *releases.Opener) (engine.Requ
 		}
 		request.Clients = append(request.Clients, requirement)
 	}
+	for _, name := range j.CRDs {
+		source, err := opener.Open(ctx, name)
+		if err != nil {
+			return request, fmt.Errorf("the input crds: %w", err)
+		}
+		request.CRDs = append(request.CRDs, source)
+	}
 	if j.Release != "" {
 		if request.Version, err = matrix.ParseVersion(j.Release); err != nil {
 			return request, fmt.Errorf("the input release: %w", err)

@@ -18,7 +18,7 @@ import (
 // Job is one run of the Action.
 type Job struct {
 	Path, Release, Previous, FailOn, Policy string
-	Clients, Exclude                        []string
+	Clients, Exclude, CRDs                  []string
 	Comment                                 bool
 	Changed                                 *bool  // nil if the input is not given
 	Repository                              string // OWNER/REPO
@@ -39,6 +39,11 @@ func NewJob(hub *github.Client, getenv func(string) string) (*Job, error) {
 		Path: input("PATH"), Release: input("RELEASE"), Previous: input("PREVIOUS"), FailOn: cmp.Or(input("FAIL_ON"), "error"),
 		Clients: splitClients(input("CLIENTS")), Repository: getenv("GITHUB_REPOSITORY"), hub: hub, getenv: getenv,
 		Policy: input("POLICY"), Exclude: splitLines(input("EXCLUDE")), clone: git.Open(cmp.Or(sourcename.Root("."), "."), git.Options{Fetch: true}),
+	}
+	for line := range strings.Lines(input("CRDS")) {
+		if source := strings.TrimSpace(line); source != "" {
+			j.CRDs = append(j.CRDs, source)
+		}
 	}
 	var err error
 	if j.Comment, err = strconv.ParseBool(cmp.Or(input("COMMENT"), "false")); err != nil {

@@ -31,14 +31,8 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 	if err := run.inspect(ctx); err != nil {
 		return nil, err
 	}
-	definitions := request.CRDs
-	if live := run.inspection.Definitions; live != nil {
-		definitions = append(slices.Clip(definitions), live)
-	}
-	if len(definitions) > 0 {
-		if run.Set.CRDs, err = loadSet(ctx, loader, artifact.Input{Sources: definitions}); err != nil {
-			return nil, fmt.Errorf("--crds: %w", err)
-		}
+	if run.Set.CRDs, err = loadCRDs(ctx, loader, request, run.inspection.Definitions); err != nil {
+		return nil, err
 	}
 	if request.Command != nil {
 		run.Changes = diff.FromCluster(run.Set)

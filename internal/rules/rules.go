@@ -18,6 +18,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rules/installing"
 	"github.com/compatctl/compatctl/internal/rules/intent"
 	"github.com/compatctl/compatctl/internal/rules/kops"
+	"github.com/compatctl/compatctl/internal/rules/kubeadm"
 	"github.com/compatctl/compatctl/internal/rules/kubernetes"
 	"github.com/compatctl/compatctl/internal/rules/kustomize"
 	"github.com/compatctl/compatctl/internal/rules/manifest"
@@ -52,6 +53,7 @@ var Families = []Family{
 	{Title: "Against the previous release", Rules: upgrade.Rules, Applies: hasFiles},
 	{Title: "Kubernetes versions", Rules: kubernetes.Rules, Applies: hasFiles},
 	{Title: "CRDs, custom resources and CEL", Rules: custom.Rules, Applies: hasFiles},
+	{Title: "kubeadm configuration", Rules: kubeadm.Rules, Applies: hasFiles},
 	{Title: "Go templates and kops addons", Rules: kops.Rules, Applies: kops.Applies},
 	{Title: "Helm charts", Rules: helm.Rules, Applies: helm.Applies},
 	{Title: "Kustomizations", Rules: kustomize.Rules, Applies: kustomize.Applies},

@@ -15,8 +15,8 @@ releases:
   - 1.10.0..1.10.10
   - 1.11.0..1.11.11
   - 1.12.0..1.12.11
-  - 1.13.0..1.13.5
-  - 1.14.0
+  - 1.13.0..1.13.6
+  - 1.14.0..1.14.2
 evidence: https://github.com/kubernetes-sigs/cluster-api/tags
 
 capabilities:
@@ -253,7 +253,7 @@ facts:
       evidence: https://github.com/kubernetes-sigs/cluster-api/blob/v1.2.0/version/version.go
   # The management clusters that the book lists as supported. init does not enforce this.
   kubernetes.documented:
-    - {versions: ">=0.3.0-0 <0.4.0-0", value: ">=1.16.0 <1.22.0", evidence: &book https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0/docs/book/src/reference/versions.md}
+    - {versions: ">=0.3.0-0 <0.4.0-0", value: ">=1.16.0 <1.22.0", evidence: &book https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.2/docs/book/src/reference/versions.md}
     - {versions: ">=0.4.0-0 <1.1.0-0", value: ">=1.19.0 <1.24.0", evidence: *book}
     - {versions: ">=1.1.0-0 <1.2.0-0", value: ">=1.19.0 <1.25.0", evidence: *book}
     - {versions: ">=1.2.0-0 <1.4.0-0", value: ">=1.20.0 <1.27.0", evidence: *book}
@@ -277,8 +277,10 @@ facts:
     - {versions: ">=1.12.1 <1.12.8", value: ">=1.31.0 <1.36.0", evidence: *book}
     - {versions: ">=1.12.8 <1.13.0-0", value: ">=1.31.0 <1.37.0", evidence: *book}
     - {versions: ">=1.13.0-0 <1.13.1", value: ">=1.32.0 <1.36.0", evidence: *book}
-    - {versions: ">=1.13.1 <1.14.0-0", value: ">=1.32.0 <1.37.0", evidence: *book}
-    - {versions: ">=1.14.0-0", value: ">=1.33.0 <1.37.0", evidence: *book}
+    - {versions: ">=1.13.1 <1.13.6", value: ">=1.32.0 <1.37.0", evidence: *book}
+    - {versions: ">=1.13.6 <1.14.0-0", value: ">=1.32.0 <1.38.0", evidence: *book}
+    - {versions: ">=1.14.0-0 <1.14.1", value: ">=1.33.0 <1.37.0", evidence: *book}
+    - {versions: ">=1.14.1", value: ">=1.33.0 <1.38.0", evidence: *book}
   # How many releases it tries for "latest", passing over those whose metadata.yaml is a 404.
   latest.candidates:
     - versions: ">=1.7.0"

@@ -34,6 +34,7 @@ releases:
   - 1.34.0..1.34.3
   - 1.35.0
   - 1.36.0..1.36.2
+  - 1.37.0
 evidence: https://github.com/kubernetes/kops/tags
 
 capabilities:
@@ -70,8 +71,8 @@ capabilities:
     evidence: https://github.com/kubernetes/kops/blob/v1.24.0/go.mod
   # Go 1.23.
   grammar.else-with:
-    versions: ">=1.31.0-0"
-    evidence: https://github.com/kubernetes/kops/blob/v1.31.0/go.mod
+    versions: ">=1.30.4"
+    evidence: https://github.com/kubernetes/kops/blob/v1.30.4/go.mod
   # Go 1.24.
   grammar.range-integer:
     versions: ">=1.32.1"
@@ -176,7 +177,7 @@ capabilities:
   addon.func.GetNodeInstanceGroups: {versions: ">=1.19.0-0", evidence: *addon}
   addon.func.GetString: {versions: ">=1.33.2 !=1.34.0 !=1.34.1", evidence: *addon}
   addon.func.GossipDomains: {versions: ">=1.23.0-0 <1.26.0-0", evidence: *addon}
-  addon.func.GossipEnabled: {versions: ">=1.26.0-0", evidence: *addon}
+  addon.func.GossipEnabled: {versions: ">=1.26.0-0 <1.37.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.37.0/upup/pkg/fi/cloudup/template_functions.go"}
   addon.func.GossipName: {versions: ">=1.26.0-0 <1.29.0-0", evidence: *addon}
   addon.func.HCLOUD_CLUSTER_CONFIG: {versions: ">=1.36.0-0", evidence: *addon}
   addon.func.HCLOUD_CLUSTER_CONFIG_CHECKSUM: {versions: ">=1.36.0-0", evidence: *addon}
@@ -200,7 +201,7 @@ capabilities:
   addon.func.KarpenterInstanceGroups: {versions: ">=1.36.0-0", evidence: *addon}
   addon.func.KarpenterInstanceTypes: {versions: ">=1.24.0-0 <1.34.0-0", evidence: *addon}
   addon.func.KarpenterNodePool: {versions: ">=1.36.0-0", evidence: *addon}
-  addon.func.KopsController: {versions: ">=1.23.0-0", evidence: &controller "https://github.com/kubernetes/kops/commits/v1.36.2/pkg/model/components/kopscontroller/template_functions.go"}
+  addon.func.KopsController: {versions: ">=1.23.0-0 <1.37.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.37.0/upup/pkg/fi/cloudup/template_functions.go"}
   addon.func.KopsControllerArgv: {versions: ">=1.16.0-0", evidence: *addon}
   addon.func.KopsControllerConfig: {versions: ">=1.16.0-0", evidence: *addon}
   addon.func.KopsControllerEnv: {versions: ">=1.31.0-0", evidence: *addon}
@@ -260,6 +261,8 @@ capabilities:
   # Those of the old model loader, which addons could reach too.
   addon.func.Args: {versions: "<1.7.0-0", evidence: &loader "https://github.com/kubernetes/kops/blob/1.6.0/upup/pkg/fi/cloudup/loader.go"}
   addon.func.CA: {versions: "<1.7.0-0", evidence: *loader}
+  addon.func.ExternalDNSImage: {versions: ">=1.37.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.37.0/upup/pkg/fi/cloudup/template_functions.go"}
+  addon.func.InterruptionQueueName: {versions: ">=1.37.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.37.0/upup/pkg/fi/cloudup/template_functions.go"}
   addon.func.MachineTypeInfo: {versions: "<1.7.0-0", evidence: *loader}
   addon.func.Masters: {versions: "<1.7.0-0", evidence: *loader}
   addon.func.RenderResource: {versions: "<1.7.0-0", evidence: *loader}
@@ -502,3 +505,4 @@ facts:
     - {versions: "1.34.x", value: ">=1.29.0-0 <1.35.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.34.0/upup/pkg/fi/cloudup/apply_cluster.go"}
     - {versions: "1.35.x", value: ">=1.29.0-0 <1.36.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.35.0/upup/pkg/fi/cloudup/apply_cluster.go"}
     - {versions: "1.36.x", value: ">=1.31.0-0 <1.37.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.36.0/upup/pkg/fi/cloudup/apply_cluster.go"}
+    - {versions: "1.37.x", value: ">=1.32.0-0 <1.38.0-0", evidence: "https://github.com/kubernetes/kops/blob/v1.37.0/upup/pkg/fi/cloudup/apply_cluster.go"}

@@ -84,7 +84,8 @@ func TestTransitions(t *testing.T) {
 		{"grows", "{type: integer, x-kubernetes-validations: [{rule: self >= oldSelf}, {rule: self < 0}]}", "1", "2", ""},
 		{"once set", "{type: object, properties: {a-b: {type: string}}, x-kubernetes-validations: [{rule: '!has(oldSelf.a__dash__b) || has(self.a__dash__b)'}]}", "{a-b: x}", "{}", "spec"},
 		{"optional old value", "{type: string, x-kubernetes-validations: [{rule: oldSelf.hasValue(), optionalOldSelf: true}]}", "null", "a", "spec"},
-		{"function without code", "{type: string, x-kubernetes-validations: [{rule: quantity(self).isGreaterThan(quantity(oldSelf))}]}", "2Gi", "1Gi", ""},
+		{"quantity shrinks", "{type: string, x-kubernetes-validations: [{rule: quantity(self).isGreaterThan(quantity(oldSelf))}]}", "2Gi", "1Gi", "spec"},
+		{"function without code", "{type: string, x-kubernetes-validations: [{rule: semver(self).isGreaterThan(semver(oldSelf))}]}", "2.0.0", "1.0.0", ""},
 	} {
 		root := crds.ReadSchema(parse(t, "{type: object, properties: {spec: "+c.schema+"}}"))
 		var paths []string

@@ -248,9 +248,6 @@ func (w *schemaWalk) checkBudget(at *yamldoc.Node, subject string, cost costs, b
 	switch {
 	case cost[newestModel] > budget:
 		worst = cost[newestModel]
-		if cost[withFreeCalls] <= budget {
-			problem.CertainWith = currentCallCosts
-		}
 	case cost[withoutIntOrStringLength] > budget:
 		worst = cost[withoutIntOrStringLength]
 		problem.AcceptedBy = boundsIntOrString
@@ -261,6 +258,14 @@ func (w *schemaWalk) checkBudget(at *yamldoc.Node, subject string, cost costs, b
 		problem.Fix = "add maxLength to the enum strings that the rule reads"
 	default:
 		return
+	}
+	// Older servers count a little differently, so near the budget only the current ones are certain.
+	lowest := worst
+	if problem.AcceptedBy == "" {
+		lowest = cost[withFreeCalls]
+	}
+	if lowest <= 2*budget {
+		problem.CertainWith = currentCallCosts
 	}
 	factor := "more than 100"
 	if worst/budget < 100 {

@@ -35,7 +35,7 @@ func Transitions(root *crds.Schema, old, updated *yamldoc.Node, unknown Unknown)
 }
 
 // Validate returns the rules that refuse the creation of a custom resource. It also counts the rules that it could not
-// evaluate because they call one of Kubernetes' own functions, of which this package has only the declarations.
+// evaluate because they call one of the functions of which this package has only the declaration.
 func Validate(version *crds.SchemaVersion, resource *yamldoc.Node, unknown Unknown) (violations []Violation, skipped int) {
 	e := evaluation{unknown: unknown, appliesDefaults: true, ignoresStatus: version.HasStatus}
 	e.visit(value{version.Root, resource, false}, value{}, resource, nil)

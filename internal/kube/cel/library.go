@@ -78,23 +78,28 @@ func loadLibrary() (*library, error) {
 			declared[o.ID()] = true
 		}
 	}
+	code := implementations()
 	options := []celgo.EnvOption{celgo.EagerlyValidateDeclarations(true)}
 	for _, id := range slices.Sorted(maps.Keys(l.overloads)) {
 		if o := l.overloads[id]; !declared[id] {
-			options = append(options, o.declaration(id))
-			l.unimplemented[o.function] = true
+			options = append(options, o.declaration(id, code[o.function]))
+			l.unimplemented[o.function] = code[o.function] == nil
 		}
 	}
 	l.env, err = base.Extend(options...)
 	return l, err
 }
 
-func (o overload) declaration(id string) celgo.EnvOption {
+func (o overload) declaration(id string, code function) celgo.EnvOption {
 	declare := celgo.Overload
 	if o.isMember {
 		declare = celgo.MemberOverload
 	}
-	return celgo.Function(o.function, declare(id, o.arguments, o.result))
+	var binding []celgo.OverloadOpt
+	if code != nil {
+		binding = append(binding, celgo.FunctionBinding(code.bind(o.result)))
+	}
+	return celgo.Function(o.function, declare(id, o.arguments, o.result, binding...))
 }
 
 func (l *library) read(text string) error {

@@ -106,9 +106,21 @@ func (v *validator) object(s, structure *Schema, n *yamldoc.Node, path *Path) {
 	for _, property := range s.Properties {
 		if name := property.Key.Value; !isSet(n.Get(name)) && v.has(structure, n, name) && v.appliesDefaults {
 			count++
+			if s != structure && !v.acceptsDefault(property, structure.Property(name)) {
+				v.report(NoMatch, n, path, "has a default that another part of the schema refuses", "give the field "+v.schemaSource.Show(property.Key)+" a value")
+			}
 		}
 	}
 	v.size(s, n, path, count, "Properties", "field")
+}
+
+// acceptsDefault reports whether a schema under allOf, anyOf, oneOf or not accepts a field's default.
+func (v *validator) acceptsDefault(s, field *Schema) bool {
+	trial := validator{source: v.schemaSource, schemaSource: v.schemaSource, appliesDefaults: true}
+	if value := field.Default(); value != nil {
+		trial.value(s, field, value, nil)
+	}
+	return len(trial.problems) == 0
 }
 
 // has reports whether an object has a field when the server validates it.

@@ -47,7 +47,7 @@ var celCost = &rule.Rule{
 		"It refuses the CRD if one rule, or all rules of a version together, are over the budget.",
 	Fix: "Add `maxItems`, `maxProperties` and `maxLength` to what the rule reads, and to the lists and maps above it.",
 	Limitations: "It estimates as current servers do, and knows that older ones ignore an enum and the `maxLength` of an int-or-string. " +
-		"Their estimates differ in smaller ways too, so they may refuse a rule that passes here.",
+		"Their estimates differ in smaller ways too, so they may refuse a rule that passes here, and less than twice the budget is a warning for them.",
 	Evidence: crdGuide + "#resource-use-by-validation-functions",
 	Check:    withServer(checkCosts),
 }
@@ -108,16 +108,11 @@ func checkCompiles(p *rule.Pass, server *matrix.Client) {
 			}
 			finding := c.findingFor(problem)
 			finding.Message = "invalid CEL: " + finding.Message
-			mayBeNewer := problem.Cause == cel.UnknownFunction && beyondData(server, p.Asked[kube.Client])
+			mayBeNewer := problem.Cause == cel.UnknownFunction && kube.BeyondData(server, p.Asked[kube.Client])
 			finding.Possible = mayBeNewer || holdsTemplate(problem.At.Value)
 			p.Report(refusal(p, server, problem.ReadBy, finding))
 		}
 	}
-}
-
-// beyondData reports whether versions were asked for, and all are newer than the data.
-func beyondData(server *matrix.Client, asked []matrix.Version) bool {
-	return len(asked) > 0 && !slices.ContainsFunc(asked, func(v matrix.Version) bool { return server.JudgedAs(v) == v })
 }
 
 // holdsTemplate reports whether another tool may rewrite an expression before it is applied.
@@ -162,8 +157,9 @@ func checkCosts(p *rule.Pass, server *matrix.Client) {
 			finding := c.findingFor(problem)
 			finding.Possible = c.document.hasStandIns // one of them may be a bound
 			asked := p.Asked[kube.Client]
-			if problem.CertainWith != "" && len(asked) > 0 && !slices.ContainsFunc(asked, server.With(problem.CertainWith).Contains) {
-				finding.Possible = true
+			if problem.CertainWith != "" {
+				onlyOlderAsked := len(asked) > 0 && !slices.ContainsFunc(asked, server.With(problem.CertainWith).Contains)
+				finding.Possible = finding.Possible || onlyOlderAsked || problem.AcceptedBy != ""
 			}
 			if problem.AcceptedBy == "" {
 				p.Report(refusal(p, server, problem.ReadBy, finding))

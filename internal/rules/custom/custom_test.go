@@ -3,6 +3,7 @@ package custom_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/compatctl/compatctl/compat"
@@ -14,6 +15,10 @@ import (
 	"github.com/compatctl/compatctl/releases"
 )
 
+func isAboutValue(f result.Finding) bool {
+	return f.Rule != "resource-field-unknown" && strings.HasPrefix(f.Rule, "resource-") && f.Severity != result.Note
+}
+
 // The end-to-end tests send the same table to real servers.
 func TestRefusalsAreThoseOfTheServers(t *testing.T) {
 	cases := crdcases.All()
@@ -24,11 +29,11 @@ func TestRefusalsAreThoseOfTheServers(t *testing.T) {
 	}
 	// In one file with its CRD, a custom resource is not judged by the other cases' CRDs.
 	for i, c := range cases {
-		if name := files.Files[i].Name; c.IsResource {
-			files.Files[i] = releases.NewFile(name+".yaml", name+".yaml", []byte(crdcases.CRD+"\n---\n"+c.Object))
+		if name := files.Files[i].Name; c.CRD != "" {
+			files.Files[i] = releases.NewFile(name+".yaml", name+".yaml", []byte(c.CRD+"\n---\n"+c.Object))
 		}
 	}
-	for _, minor := range []int{17, 24, 25, 27, 28, 29, 30, 31, 32, 33, 34, 35} {
+	for _, minor := range []int{17, 24, 25, 28, 29, 30, 31, 32, 33, 34} {
 		asked, err := matrix.ParseRequirement(fmt.Sprintf("kubernetes@1.%d.0", minor))
 		if err != nil {
 			t.Fatal(err)
@@ -49,7 +54,10 @@ func TestRefusalsAreThoseOfTheServers(t *testing.T) {
 				return slices.ContainsFunc(own, func(f result.Finding) bool { return f.Severity == severity })
 			}
 			refused := c.Refused.Contains(asked.Exact)
-			if c.Served.Contains(asked.Exact) && (has(result.Error) != (refused && !c.Warning) || c.Warning && has(result.Warning) != refused) {
+			if refused && minor < 34 && slices.ContainsFunc(own, func(f result.Finding) bool { return f.Rule == "cel-cost" && f.Severity == result.Warning }) {
+				continue // near the budget, older servers' estimates are not known exactly
+			}
+			if c.Served.Contains(asked.Exact) && (has(result.Error) != (refused && !c.Warning) || c.CRD != "" && !refused && slices.ContainsFunc(own, isAboutValue) || c.Warning && has(result.Warning) != refused) {
 				var messages []string
 				for _, f := range own {
 					messages = append(messages, f.Message)

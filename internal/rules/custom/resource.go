@@ -55,7 +55,7 @@ var ruleFailed = &rule.Rule{
 	Breaks:  "The API server refuses the object, with the rule's message.",
 	Fix:     "Do what the rule's message says.",
 	Limitations: needsCRD + "It is a warning, since a mutating webhook may change the object first. " +
-		"Rules that call Kubernetes' own functions, such as `isIP` or `quantity`, are listed as not checked.",
+		"Rules that call the rarer of Kubernetes' own functions, such as `semver`, are listed as not checked.",
 	Evidence: crdGuide + "#validation-rules",
 	Check:    withServer(checkRules),
 }
@@ -136,7 +136,7 @@ func commonTo[T any](definitions []*crdindex.Definition, find func(*crdindex.Def
 func checkUnknownFields(p *rule.Pass, _ *matrix.Client) {
 	for _, r := range validateAll(p.Set) {
 		for _, problem := range r.problems {
-			if problem.Cause == crds.UnknownField && !isToolsOwn(r, problem.At) {
+			if problem.Cause == crds.UnknownField && !strings.HasPrefix(problem.At.Value, "$") { // $patch and the like are directives
 				p.Report(rule.Finding{
 					At: r.Document.At(problem.At), Possible: true, Message: problem.Message + " of " + r.Show("kind"), Fix: problem.Fix,
 					Detail: "The API server drops the field. With kubectl's validation or server-side apply it refuses the object.",
@@ -144,12 +144,6 @@ func checkUnknownFields(p *rule.Pass, _ *matrix.Client) {
 			}
 		}
 	}
-}
-
-// isToolsOwn reports whether a key is removed before the object is sent: SOPS' own, or a directive of a patch.
-func isToolsOwn(r resource, key *yamldoc.Node) bool {
-	sops, _ := r.Node.Entry("sops")
-	return key == sops || strings.HasPrefix(key.Value, "$")
 }
 
 func checkValues(p *rule.Pass, server *matrix.Client) {

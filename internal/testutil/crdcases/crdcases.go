@@ -18,18 +18,15 @@ var table string
 
 // Case is one object.
 type Case struct {
-	Name       string // its line of cases.txt
-	Object     string // as JSON
-	Path       string // where a server takes it
-	IsResource bool   // it is a custom resource of CRD
-	Served     matrix.Set
-	Refused    matrix.Set
+	Name    string // its line of cases.txt
+	Object  string // as JSON
+	Path    string // where a server takes it
+	CRD     string // of a custom resource, as JSON
+	Served  matrix.Set
+	Refused matrix.Set
 	// Warning says that compatctl cannot be certain of the refusal, and only warns.
 	Warning bool
 }
-
-// CRD defines the kind of the custom resources.
-var CRD = build("field", resourceSchema)
 
 // CRDPath is where a server takes a CRD.
 const CRDPath = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
@@ -66,7 +63,11 @@ func New(kind, part string) Case {
 		c.Path = admission + "validatingwebhookconfigurations"
 	case "resource":
 		c.Path = "/apis/birds.example.com/v1/finches"
-		c.IsResource = true
+		c.CRD = build("field", resourceSchema)
+	case "newer":
+		c.Path = "/apis/birds.example.com/v1/wrens"
+		c.CRD = strings.NewReplacer("finches", "wrens", "Finch", "Wren").Replace(build("field", newerSchema))
+		c.Served = must(matrix.ParseSet(">=1.31"))
 	}
 	return c
 }
@@ -99,9 +100,15 @@ labels: {type: object, maxProperties: 1, additionalProperties: {type: string, ma
 nest: {type: object, required: [a, b], properties: {a: {type: string}, b: {type: string, default: x}}},
 some: {type: object, minProperties: 1, properties: {a: {type: string, default: x}}},
 either: {type: object, oneOf: [{required: [a]}, {required: [b]}], properties: {a: {type: string}, b: {type: string}}},
+address: {type: object, properties: {type: {type: string, default: IP}, value: {type: string}},
+  oneOf: [{properties: {type: {enum: [IP]}, value: {format: ipv4}}}, {properties: {type: {not: {enum: [IP]}}}}]},
+site: {type: string, maxLength: 40, x-kubernetes-validations: [{rule: "isURL(self) && url(self).getScheme() == 'https' && self.find('[0-9]+') != '80'"}]},
 free: {type: object, x-kubernetes-preserve-unknown-fields: true},
 range: {type: object, properties: {low: {type: integer, default: 1}, high-end: {type: number}, l: {type: array, maxItems: 4, items: {type: integer}}},
   x-kubernetes-validations: [{rule: "!has(self.high__dash__end) || double(self.low) <= self.high__dash__end"}, {rule: "!has(self.l) || self.l.all(x, x > self.low)"}]}}}`
+	newerSchema = `{type: object, properties: {
+disk: {type: string, maxLength: 40, x-kubernetes-validations: [{rule: "isQuantity(self) && !quantity(self).isLessThan(quantity('1Gi')) && !(quantity(self) == quantity('2Gi'))"}]},
+subnet: {type: string, maxLength: 40, x-kubernetes-validations: [{rule: "isIP(self) ? ip(self).family() == 6 : isCIDR(self) && cidr(self) == cidr(self).masked() && cidr(self).ip().family() == 4"}]}}}`
 )
 
 func build(kind, part string) string {
@@ -132,6 +139,8 @@ func build(kind, part string) string {
 		object = parse(fmt.Sprintf(webhook, part))
 	case "resource":
 		object = parse("{apiVersion: birds.example.com/v1, kind: Finch, metadata: {name: one}, spec: " + part + "}")
+	case "newer":
+		return strings.Replace(build("resource", part), "Finch", "Wren", 1)
 	default:
 		panic("unknown kind of case: " + kind)
 	}
