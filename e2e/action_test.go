@@ -74,7 +74,7 @@ func TestActionBuildsItselfAndGates(t *testing.T) {
 
 // The Action is named as a local one, so that actionlint also checks the inputs and outputs that the workflows use.
 func TestWorkflowsInTheManualPassActionlint(t *testing.T) {
-	workflows := regexp.MustCompile("(?ms)^```yaml\n(name: .*?)^```$").FindAllStringSubmatch(readFile(t, "../docs/maintainers.md"), -1)
+	workflows := regexp.MustCompile("(?ms)^```yaml\n(name: .*?)^```$").FindAllStringSubmatch(readFile(t, "../docs/maintainers.md")+readFile(t, "../docs/repositories.md"), -1)
 	if len(workflows) < 2 {
 		t.Fatalf("found %d workflows", len(workflows))
 	}

@@ -103,6 +103,9 @@ func (r *Run) promiseFor(client *matrix.Client, before, current *outcome) promis
 
 func (r *Run) previousPromise(client *matrix.Client, worked matrix.Set) promise {
 	p := promise{set: worked, versions: client.Select(worked), source: "the previous release", soft: !r.isPatch() || client.IsServer()}
+	// What was not read of the previous release may have needed as much as this one does.
+	isIncomplete := (*artifact.Unit).IsIncomplete
+	p.soft = p.soft || slices.ContainsFunc(r.Previous.Units, isIncomplete) && !slices.ContainsFunc(r.Set.Units, isIncomplete)
 	name := p.source
 	if !r.Previous.Version.IsZero() {
 		name = r.Previous.Version.Text()

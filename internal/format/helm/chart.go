@@ -40,10 +40,11 @@ type Chart struct {
 	Renderings []*Rendering // the first is with User's values
 	Guards     []*Failure   // the calls of fail that depend on Helm's version, also for versions that cannot parse the chart
 
-	files    render.Files
-	reads    []string
-	versions versions
-	loader   *artifact.Loader
+	files      render.Files
+	unresolved map[string]error // see WhyMissing
+	reads      []string
+	versions   versions
+	loader     *artifact.Loader
 }
 
 // ChartTemplate is a file that Helm parses as a template.

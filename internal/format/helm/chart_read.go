@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -25,7 +26,8 @@ type chartReader struct {
 	load    *artifact.Load
 	unit    *artifact.Unit
 	parsing errgroup.Group
-	top     string // the path of the top chart
+	top     string // the path of the top chart, or of the dependency that is being read from elsewhere
+	mount   string // where that dependency would lie in the top chart
 }
 
 func newChartReader(load *artifact.Load, unit *artifact.Unit) *chartReader {
@@ -34,12 +36,16 @@ func newChartReader(load *artifact.Load, unit *artifact.Unit) *chartReader {
 	return r
 }
 
-func (r *chartReader) readTop(tree *chartfiles.Tree) (*Chart, error) {
+func (r *chartReader) readTop(ctx context.Context, tree *chartfiles.Tree) (*Chart, error) {
 	if err := tree.Load(); err != nil {
 		return nil, err
 	}
+	unresolved := resolveDependencies(ctx, r.load, tree)
 	r.top = tree.Path
 	chart, err := r.read(tree)
+	if err == nil {
+		chart.unresolved = unresolved
+	}
 	return chart, cmp.Or(r.parsing.Wait(), err)
 }
 
@@ -67,7 +73,13 @@ func (r *chartReader) read(tree *chartfiles.Tree) (chart *Chart, err error) {
 		chart.CI = append(chart.CI, f)
 	}
 	for _, subtree := range tree.Subcharts {
+		top, mount := r.top, r.mount
+		if subtree.Mount != "" {
+			r.mount = path.Join(r.name(releases.File{Path: tree.Path}), subtree.Mount)
+			r.top = subtree.Path
+		}
 		subchart, err := r.read(subtree)
+		r.top, r.mount = top, mount
 		if err != nil {
 			return nil, err
 		}
@@ -101,7 +113,7 @@ func (r *chartReader) readFile(chart *Chart, f releases.File) (err error) {
 // name returns a file's name in the top chart, which is the same in a folder and in its archive.
 func (r *chartReader) name(f releases.File) string {
 	if name, err := filepath.Rel(r.top, f.Path); err == nil {
-		return filepath.ToSlash(name)
+		return path.Join(r.mount, filepath.ToSlash(name))
 	}
 	return f.Name
 }

@@ -31,7 +31,7 @@ func Render(ctx context.Context, load *artifact.Load, source *releases.Release, 
 		return nil, fmt.Errorf("%s: not one chart", source.Source)
 	}
 	c := claim{load: load}
-	if err := c.add(source, found[0]); err != nil {
+	if err := c.add(ctx, source, found[0]); err != nil {
 		return nil, err
 	}
 	c.units[0].Format = Format{}

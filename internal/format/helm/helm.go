@@ -47,7 +47,7 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 		}
 		load.Rest[i] = rest
 		for _, tree := range found {
-			if err := c.add(load.Sources[i], tree); err != nil {
+			if err := c.add(ctx, load.Sources[i], tree); err != nil {
 				return nil, err
 			}
 		}
@@ -62,13 +62,13 @@ type claim struct {
 	units []*artifact.Unit
 }
 
-func (c *claim) add(source *releases.Release, tree *chartfiles.Tree) error {
+func (c *claim) add(ctx context.Context, source *releases.Release, tree *chartfiles.Tree) error {
 	if i := slices.IndexFunc(c.units, func(u *artifact.Unit) bool { return u.Path == tree.Path }); i >= 0 {
 		c.units[i].Sources = append(c.units[i].Sources, source)
 		return nil
 	}
 	unit := &artifact.Unit{Path: tree.Path, Sources: []*releases.Release{source}, Clients: []string{Client, kube.Client}}
-	chart, err := newChartReader(c.load, unit).readTop(tree)
+	chart, err := newChartReader(c.load, unit).readTop(ctx, tree)
 	if err != nil {
 		return err
 	}

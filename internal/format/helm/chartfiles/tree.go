@@ -23,6 +23,7 @@ type Tree struct {
 	Files     []releases.File // its own, named relative to it
 	CI        []releases.File // a top chart's ci/*values.yaml, also those that .helmignore names
 	Subcharts []*Tree
+	Mount     string   // for a dependency that lies elsewhere, the folder that it would have in its parent
 	Strays    []string // the paths of entries in charts/ that are not charts
 	Sizes     []FileSize
 	Skipped   []releases.Skipped
