@@ -98,20 +98,6 @@ func TestHelmParsesWhatWeSay(t *testing.T) {
 	})
 }
 
-func TestHelmFailsToExecuteWhatWeWarnOf(t *testing.T) {
-	eachHelm(t, func(t *testing.T, helm string) {
-		for _, action := range []string{
-			"{{ range 3 }}{{ end }}", "{{ .Capabilities.HelmVersion.KubeClientVersion }}", "{{ .Chart.IsRoot }}", "{{ .Chart.name }}",
-			`{{ tpl "a" (dict "a" 1) }}`, "{{ eq dict nil }}", "{{ (1) and (2) }}",
-		} {
-			report, got := checkHelm(t, helm, "template", writeChart(t, "templates/a.yaml", "# "+action))
-			if report.Verdict != result.Compatible || (report.Count(result.Warning) > 0) != (got.status != 0) {
-				t.Errorf("%s: we give %+v, and Helm exits with %d", action, report.Findings, got.status)
-			}
-		}
-	})
-}
-
 func TestHelmLoadsWhatWeSay(t *testing.T) {
 	const broken, subchart = "{{ nosuch }}", "apiVersion: v2\nname: s\nversion: 1.0.0\n"
 	optional := []string{

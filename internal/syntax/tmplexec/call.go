@@ -139,7 +139,7 @@ func (m *Machine) arguments(function reflect.Type, name string, given operands, 
 		if _, isDeferred := args[i].Data.(Deferred); isDeferred && (!keepDeferred || want.Kind() != reflect.Interface) {
 			args[i] = args[i].Element(args[i].concrete())
 		}
-		args[i] = m.fit(args[i], want, name)
+		args[i] = m.fit(m.withStored(args[i]), want, name)
 	}
 	m.node = called
 	return args

@@ -183,7 +183,7 @@ func (m *Machine) method(receiver Value, name string, given operands, dot Value)
 		m.failf(receiver, "the method %s cannot be called from a template", name)
 	}
 	m.Weigh(receiver.Data)
-	args := append(m.arguments(method.Type(), name, given, dot, false), receiver)
+	args := append(m.arguments(method.Type(), name, given, dot, false), m.withStored(receiver))
 	return m.apply(name, args, func(data []any) (any, error) {
 		last := len(data) - 1
 		return callGo(reflect.ValueOf(data[last]).MethodByName(name), data[:last])

@@ -2,6 +2,7 @@ package tmplexec
 
 import (
 	"fmt"
+	"reflect"
 	"text/template/parse"
 
 	"github.com/compatctl/compatctl/internal/limits"
@@ -77,6 +78,8 @@ const deepest = 5000
 type Machine struct {
 	Host   Host
 	Budget *Budget
+	// Stored holds the origins of values that were put into a map which already existed. Any map or list may now lead to them.
+	Stored srcmap.Origin
 
 	frame
 	text  Value // that the innermost IncludeText is running
@@ -101,7 +104,7 @@ type variable struct {
 // Execute runs a template. The error is a *Failure, a limits.Error, or what a function gave to Abort.
 // With discard the text is not wanted, so versions that print different text stay alike.
 func (m *Machine) Execute(tree *Tree, dot Value, discard bool) (text srcmap.Text, err error) {
-	*m = Machine{Host: m.Host, Budget: m.Budget}
+	*m = Machine{Host: m.Host, Budget: m.Budget, Stored: m.Stored}
 	out := &output{}
 	if err := Catch(func() { m.run(tree, dot, out) }); err != nil {
 		return srcmap.Text{}, err
@@ -207,6 +210,14 @@ func (m *Machine) Spend(steps, bytes int) {
 	case m.Budget.Bytes < 0 || bytes < 0:
 		m.Abort(ErrBytes)
 	}
+}
+
+// withStored returns a value that is about to be used as a whole.
+func (m *Machine) withStored(v Value) Value {
+	if kind := reflect.ValueOf(v.Data).Kind(); m.Stored != 0 && (kind == reflect.Map || kind == reflect.Slice || kind == reflect.Pointer) {
+		v.Origin |= m.Stored
+	}
+	return v
 }
 
 // derive returns what is known of a value that is computed from others. It is named after the last that has a name,

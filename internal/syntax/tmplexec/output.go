@@ -29,6 +29,7 @@ func (o *output) write(text string, s srcmap.Span) {
 }
 
 func (m *Machine) print(v Value) {
+	v = m.withStored(v)
 	data := v.Data
 	if v.varying == nil {
 		data = v.concrete()

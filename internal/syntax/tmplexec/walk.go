@@ -93,7 +93,7 @@ func (m *Machine) branch(b *parse.BranchNode, dot Value) flow {
 
 func (m *Machine) loop(n *parse.RangeNode, dot Value) flow {
 	outside := len(m.variables)
-	over := m.pipeline(n.Pipe, dot)
+	over := m.withStored(m.pipeline(n.Pipe, dot))
 	inside := len(m.variables)
 	m.node = n
 	ran, left := false, finished

@@ -232,8 +232,9 @@ func addCollections(t table) {
 func (r *run) noteChange(args []value) {
 	r.changes = true
 	for _, arg := range args[1:] {
-		r.state.moved = r.state.moved || arg.Origin&srcmap.Supplied != 0
+		r.machine.Stored |= arg.Origin & srcmap.Supplied
 	}
+	r.state.moved = r.machine.Stored != 0
 	r.machine.Spend(0, 64)
 }
 

@@ -20,6 +20,10 @@ func (r *run) execute(f *file) (*Output, error) {
 	r.helm.Alike, r.kube.Alike = r.Helm.All, r.Kube.All
 	r.changes, r.inline, r.included = false, nil, map[string]int{}
 	r.budget.Bytes = bytesPerTemplate
+	r.machine.Stored = 0
+	if r.state.moved {
+		r.machine.Stored = srcmap.Supplied
+	}
 	context := r.state.contexts[f.instance]
 	context["Template"] = Values{"Name": f.path, "BasePath": f.basePath}
 	text, err := r.executeSafely(f.tree, context, o.IsNotes())
