@@ -40,6 +40,9 @@ type Object struct {
 	Name       string
 }
 
+// IsApplied reports whether the document is sent to a cluster. One that templates render is, although no template is.
+func (d *Document) IsApplied() bool { return d.Files != nil || d.File.IsApplied() }
+
 // IsEmpty reports whether the document holds nothing but comments and white space.
 func (d *Document) IsEmpty() bool { return d.Root == nil && d.Fault == nil }
 

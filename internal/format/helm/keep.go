@@ -23,7 +23,9 @@ func (t *ChartTemplate) keep(parsed *gotmpl.Template) {
 	t.Trace = &gotmpl.Trace{
 		Infix: trace.Infix,
 		Chains: only(trace.Chains, func(e *gotmpl.Expr) bool {
-			return slices.ContainsFunc(e.Path, func(name string) bool { return name == "Capabilities" || name == "Chart" || name == "Subcharts" })
+			isBuiltIn := func(name string) bool { return name == "Capabilities" || name == "Chart" || name == "Subcharts" }
+			isInEveryHelm := slices.Contains([]string{"Name", "AppVersion", "Has", "GitVersion"}, e.Path[len(e.Path)-1]) && len(e.Path) <= 3
+			return slices.ContainsFunc(e.Path, isBuiltIn) && (!isInEveryHelm || slices.Contains(e.Path, "Subcharts"))
 		}),
 		Calls: only(trace.Calls, func(e *gotmpl.Expr) bool {
 			isComparisonWithNil := (e.Func == "eq" || e.Func == "ne") && slices.ContainsFunc(e.Args, (*gotmpl.Expr).IsNil)

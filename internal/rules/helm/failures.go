@@ -7,6 +7,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 )
@@ -62,9 +63,9 @@ func (p *pass) reportFailures(belongs failureFilter) {
 func (p *pass) reportFailure(r *helm.Rendering, f *helm.Failure, need helm.Need) bool {
 	finding := describe(f, need)
 	finding.Optional = r.Use == artifact.Optional
-	finding.Possible = need.Possible || f.Follows || r.Use == artifact.Conditional || f.OnCluster && (need.Client == nil || need.Client.IsServer())
+	finding.Possible = need.Possible || f.Follows || r.Use == artifact.Conditional || f.OnCluster && (need.Client == nil || need.Client.Name() == kube.Client)
 	// A value that is required only for some servers is still just a value that the user has to give.
-	asks := f.AsksForValue || f.Kind == helm.Required && need.Client != nil && need.Client.IsServer()
+	asks := f.AsksForValue || f.Kind == helm.Required && need.Client != nil && need.Client.Name() == kube.Client
 	switch {
 	case asks && p.top.User.Complete && r.Label == "":
 	case asks && (!f.IsNew || f.OnCluster || r.Use == artifact.Conditional), !asks && f.Follows && need.Client == nil:
@@ -121,7 +122,7 @@ func describe(f *helm.Failure, need helm.Need) rule.Finding {
 	lead := "the template cannot be executed: "
 	if need.Client != nil {
 		lead = "cannot execute the template: "
-		if need.Client.IsServer() {
+		if need.Client.Name() == kube.Client {
 			lead = "makes the template fail: "
 		}
 	}

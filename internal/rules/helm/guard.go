@@ -3,6 +3,7 @@ package helm
 import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rule"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -33,7 +34,7 @@ func checkGuards(p *pass) {
 }
 
 func isGuard(f *helm.Failure, need helm.Need) bool {
-	return f.Kind == helm.Fail && !f.AsksForValue && f.Lacks == "" && need.Client != nil && (f.ReadsHelmVersion || need.Client.IsServer())
+	return f.Kind == helm.Fail && !f.AsksForValue && f.Lacks == "" && need.Client != nil && (f.ReadsHelmVersion || need.Client.Name() == kube.Client)
 }
 
 // guard is a fail for old versions of Helm.

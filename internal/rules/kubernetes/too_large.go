@@ -32,7 +32,7 @@ var tooLarge = &rule.Rule{
 		appliers := newAppliers(p, server)
 		for o := range p.Set.Objects() {
 			// In JSON one byte becomes six at most.
-			if len(o.Document.Text) < validation.AnnotationsLimit/6 || !o.Document.File.IsApplied() {
+			if len(o.Document.Text) < validation.AnnotationsLimit/6 || !o.Document.IsApplied() {
 				continue
 			}
 			if size := dataSize(o); size > dataLimit {

@@ -55,7 +55,7 @@ type api struct {
 }
 
 func (j *objectJudge) judge(o *artifact.Object, standIns standIns) *verdict {
-	if !hasOwnType(o) || !o.Document.File.IsApplied() {
+	if !hasOwnType(o) || !o.Document.IsApplied() {
 		return nil
 	}
 	a := j.apiOf(o)

@@ -204,7 +204,20 @@ func (r *tracer) operand(node parse.Node) *Expr {
 	case *parse.ChainNode:
 		return r.chain(r.operand(n.Node), n.Field, chainSpan(at, "", n.Field))
 	}
-	return &Expr{Span: Span{at, at + len(node.String())}, Literal: node, Scope: r.scope}
+	return &Expr{Span: Span{at, at + len(node.String())}, Literal: detached(node), Scope: r.scope}
+}
+
+// detached returns a copy of a literal that does not keep its whole tree in memory.
+func detached(literal parse.Node) parse.Node {
+	switch n := literal.(type) {
+	case *parse.StringNode:
+		return &parse.StringNode{Text: n.Text}
+	case *parse.NumberNode:
+		return &parse.NumberNode{IsInt: n.IsInt, Text: n.Text}
+	case *parse.BoolNode:
+		return &parse.BoolNode{True: n.True}
+	}
+	return &parse.NilNode{}
 }
 
 // Unknown starts the Path of a chain whose base could not be followed.

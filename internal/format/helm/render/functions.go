@@ -210,6 +210,9 @@ func addCollections(t table) {
 	}
 	before(t, "dict", func(r *run, args []value) {
 		for i := 0; i < len(args); i += 2 {
+			if _, isContext := tableOf(args[i].Data)["Files"].(Files); isContext {
+				args[i] = value{Data: "map[]"} // a mistake that is common, and would print every byte of every file
+			}
 			r.machine.Weigh(args[i].Data) // a key is printed
 		}
 	})
