@@ -26,6 +26,8 @@ type Document struct {
 	Unsettled bool          // the search for stand-ins ran out of tries, so one may yet avoid the Fault
 	// Unreadable says that the Fault may come from a stand-in for whole lines. Rules are not given such a document.
 	Unreadable bool
+	// ReadsCluster says that its template looks at the cluster, and so may give something else on a real one.
+	ReadsCluster bool
 
 	assigned               map[string]bool // see ShellAssigns
 	hidden, hiddenInSource hiddenParts

@@ -1,5 +1,7 @@
 package artifact
 
+import "context"
+
 // Update says what an upgrade does to an object that the cluster already has.
 type Update uint8
 
@@ -22,6 +24,12 @@ func (v *Variant) UpdateOf(o *Object) Update {
 		return Patched
 	}
 	return v.Update(o)
+}
+
+// Upgrader is a format whose units give other objects in an upgrade than in a first install.
+type Upgrader interface {
+	// PrepareUpgrade gives the format's units in current their Steps from previous.
+	PrepareUpgrade(ctx context.Context, previous, current *Set) error
 }
 
 // Step is one upgrade of a unit: what was installed, and what is applied over it.

@@ -45,7 +45,8 @@ func (c *comparison) compareCRDSets() {
 		// One that was in the plain install, and now needs a setting, is deleted for those who lack the setting.
 		kept := c.after.byIdentity[m.identity]
 		isKept := slices.ContainsFunc(kept, func(k member) bool { return k.variant.Use == artifact.Required || m.variant.Use != artifact.Required })
-		if isKept || len(kept) == 0 && c.after.mayDefine(old.Name) {
+		wasRendered := m.variant.Use == artifact.Required && old.Document.File.Role == artifact.Other
+		if isKept || len(kept) == 0 && c.after.mayDefine(old.Name) && (!wasRendered || c.after.hasFaults()) {
 			continue
 		}
 		from := old.Document.File

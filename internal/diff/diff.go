@@ -62,6 +62,11 @@ const (
 	TransitionRefused // Field: where a CRD's rule on updates fails; To: the rule's message
 	ImageStale        // From: the tag
 
+	// Subject is the dotted path of a chart's value. It is empty if a failure names none.
+	ValueRemoved // To: its likely successor, if there is one
+	ValueRequired
+	ValueBreaksReuse // it is new, and the chart fails under --reuse-values
+
 	// Subject is a feature gate.
 	GateNewDefault // From, To: whether it is on
 
@@ -106,6 +111,7 @@ func Between(previous, current *artifact.Set) List {
 	c.compareObjects(pairs)
 	c.compareManagers(pairs)
 	c.compareGates(pairs)
+	c.compareValues()
 	c.compareAddons()
 	return c.list
 }

@@ -17,6 +17,7 @@ type pair struct {
 	update      artifact.Update
 	scope       *Scope
 	guessed     bool                 // it moved between units, or several old objects could be meant
+	byHelm      bool                 // it is in a chart that is released by itself, so that Helm is its usual installer
 	live        *artifact.LiveObject // set if old was read from a cluster
 }
 
@@ -125,14 +126,7 @@ type pairing struct {
 func (c *comparison) pairObjects() []*pair {
 	p := &pairing{comparison: c, byObjects: map[[2]*artifact.Object]*pair{}, overlaps: map[artifact.Step]*artifact.Variant{}}
 	for u := range c.after.AllUnits() {
-		for _, step := range u.Steps {
-			before := byIdentity(membersOf(step.From))
-			for _, m := range membersOf(step.To) {
-				if olds := before[m.identity]; len(olds) > 0 {
-					p.add(sameFileOrFirst(olds, m), m, false)
-				}
-			}
-		}
+		p.followSteps(u.Steps)
 	}
 	rest := slices.DeleteFunc(slices.Clone(c.after.all), func(m member) bool { return len(m.variant.Unit.Steps) > 0 })
 	taken := map[member]bool{}
@@ -140,6 +134,26 @@ func (c *comparison) pairObjects() []*pair {
 		rest = p.match(rest, taken, matches)
 	}
 	return p.pairs
+}
+
+func (p *pairing) followSteps(steps []artifact.Step) {
+	before, after := map[*artifact.Variant]map[identity][]member{}, map[*artifact.Variant][]member{}
+	for _, step := range steps {
+		if p.overlap(step.From, step.To) == nil {
+			continue
+		}
+		if before[step.From] == nil {
+			before[step.From] = byIdentity(membersOf(step.From))
+		}
+		if after[step.To] == nil {
+			after[step.To] = membersOf(step.To)
+		}
+		for _, m := range after[step.To] {
+			if olds := before[step.From][m.identity]; len(olds) > 0 {
+				p.add(sameFileOrFirst(olds, m), m, false)
+			}
+		}
+	}
 }
 
 func sameFileOrFirst(olds []member, m member) member {
@@ -196,6 +210,7 @@ func (p *pairing) add(old, m member, guessed bool) {
 	key := [2]*artifact.Object{old.object, m.object}
 	if p.byObjects[key] == nil {
 		p.byObjects[key] = &pair{old: old.object, object: m.object, update: m.variant.UpdateOf(m.object), scope: &Scope{}, guessed: guessed}
+		p.byObjects[key].byHelm = len(m.variant.Unit.Steps) > 0 && slices.Contains(p.after.Units, m.variant.Unit)
 		p.pairs = append(p.pairs, p.byObjects[key])
 	}
 	scope := p.byObjects[key].scope

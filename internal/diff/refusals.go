@@ -27,7 +27,7 @@ func (c *comparison) compareImmutable(p *pair) {
 	for _, v := range immutable.Check(update) {
 		change := Change{
 			Kind: ImmutableChanged, Subject: title(p.object), Field: v.Path, Immutable: v.Field,
-			To: p.describe(v), At: p.object.Document.At(v.Differences[0].At), Unless: p.unless(),
+			To: p.describe(v), At: atOwnFile(p.object, v.Differences[0].At), Unless: p.unless(),
 		}
 		if v.Path == "spec.selector" && p.object.Kind != "Job" {
 			change.Kind = SelectorChanged
@@ -44,21 +44,57 @@ func (c *comparison) compareImmutable(p *pair) {
 	}
 }
 
+// atOwnFile points at a node. If a named template from another file printed it, it points at the nearest key above it
+// that the object's own file has, since many objects share such a template.
+func atOwnFile(o *artifact.Object, target *yamldoc.Node) artifact.Location {
+	d := o.Document
+	for _, n := range append([]*yamldoc.Node{target}, keysAbove(o.Node, target)...) {
+		if at := d.At(n); at.File == d.File {
+			return at
+		}
+	}
+	return d.At(target)
+}
+
+// keysAbove returns the keys that lead from a node to a target below it, the nearest first.
+// It is nil if the target is not there.
+func keysAbove(n, target *yamldoc.Node) []*yamldoc.Node {
+	if n == target {
+		return []*yamldoc.Node{}
+	}
+	for key, value := range n.Entries() {
+		if keys := keysAbove(value, target); keys != nil || key == target {
+			return append(keys, key)
+		}
+	}
+	for _, item := range n.Items() {
+		if keys := keysAbove(item, target); keys != nil {
+			return keys
+		}
+	}
+	return nil
+}
+
 // isUpdated reports whether the server will compare the two objects.
 func (p *pair) isUpdated() bool {
 	if p.update == artifact.Recreated || p.update == artifact.Untouched {
 		return false
 	}
 	// A command line says who applies the object. Otherwise an annotation shows who is meant to.
+	if p.byHelm {
+		return annotation(p.object, helmHook) == "" && annotation(p.old, helmHook) == ""
+	}
 	return p.live != nil || !asksForRecreation(p.object) && !isHook(p.old)
 }
+
+const helmHook = "helm.sh/hook"
 
 func annotation(o *artifact.Object, name string) string {
 	return o.Node.Text("metadata", "annotations", name)
 }
 
 func isHook(o *artifact.Object) bool {
-	return annotation(o, "helm.sh/hook") != "" || annotation(o, "argocd.argoproj.io/hook") != ""
+	return annotation(o, helmHook) != "" || annotation(o, "argocd.argoproj.io/hook") != ""
 }
 
 func asksForRecreation(o *artifact.Object) bool {
@@ -71,10 +107,14 @@ func asksForRecreation(o *artifact.Object) bool {
 func (p *pair) unless() string {
 	from, to := p.old.Document, p.object.Document
 	switch {
+	case to.ReadsCluster:
+		return "the template's lookup finds what keeps that value as it is"
 	case p.live != nil && len(to.Emptied) == 0:
 		return ""
 	case p.old.Kind == "Job" && p.old.Node.Get("spec", "ttlSecondsAfterFinished").Type() != yamldoc.Null:
 		return "the Job has deleted itself by then, through ttlSecondsAfterFinished"
+	case asksForRecreation(p.object):
+		return "a GitOps tool applies it, which an annotation tells to create it again"
 	case to.File.Role == capi.Components && p.object.Kind != crdKind:
 		return "clusterctl upgrade applies it, which deletes the object first"
 	case from.File.HasBranches() || to.File.HasBranches():

@@ -58,6 +58,15 @@ func (r *release) isIncomplete() bool {
 	return false
 }
 
+func (r *release) hasFaults() bool {
+	for d := range r.Documents() {
+		if d.Fault != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // mayDefine reports whether a CRD's name occurs in a definition that gave no object: a document with a fault,
 // or a template. The CRD may then be there, although it was not found.
 func (r *release) mayDefine(name string) bool {

@@ -81,7 +81,7 @@ func (c *comparison) compareTransitions(p *pair) {
 			change.To = crd.document.Show(v.Message)
 		}
 		if nodes[v.Node].isNew {
-			change.At = p.object.Document.At(v.Node)
+			change.At = atOwnFile(p.object, v.Node)
 		}
 		if p.live != nil && v.Node.Kind != yamldoc.Scalar && !breaksSameRule(served.Root, p, v, nodes) {
 			change.Unless = "the cluster fills in or rewrites that value"

@@ -42,9 +42,23 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 		if run.Previous, err = loadSet(ctx, loader, input); err != nil {
 			return nil, fmt.Errorf("the previous release: %w", err)
 		}
+		if err := prepareUpgrade(ctx, run.Previous, run.Set); err != nil {
+			return nil, fmt.Errorf("the upgrade from the previous release: %w", err)
+		}
 		run.Changes = diff.Between(run.Previous, run.Set)
 	}
 	return run, nil
+}
+
+func prepareUpgrade(ctx context.Context, previous, current *artifact.Set) error {
+	for _, f := range format.All {
+		if upgrader, is := f.(artifact.Upgrader); is {
+			if err := upgrader.PrepareUpgrade(ctx, previous, current); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // loadSources loads the files under the promises for their version, since a promised client may read them differently.

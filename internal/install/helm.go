@@ -13,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/install/process"
 	"github.com/compatctl/compatctl/internal/kube"
+	"github.com/compatctl/compatctl/internal/kube/cluster"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -33,11 +34,13 @@ func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := command.findKubernetes(ctx, s); err != nil {
+	live, err := command.findCluster(ctx, s)
+	if err != nil {
 		return nil, err
 	}
+	site := newHelmSite(ctx, s, command, live, values)
 	apply := applyFlags(command.flags)
-	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}, Settings: []any{values, &apply}, Command: &engine.Command{}})
+	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}, Settings: []any{site.user, &apply}, Command: &engine.Command{Inspect: site.inspectChart}})
 	if err != nil {
 		return nil, err
 	}
@@ -47,18 +50,23 @@ func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 	return run.Judge()
 }
 
-// findKubernetes finds the version that Helm will check kubeVersion against.
-func (c *helmCommand) findKubernetes(ctx context.Context, s *session) error {
+// findCluster connects to the cluster if Helm would. It returns nil if there is none to read.
+func (c *helmCommand) findCluster(ctx context.Context, s *session) (*cluster.Cluster, error) {
 	dryRun := c.value("dry-run")
-	if c.action != "template" || c.isOn("validate") || dryRun == "server" {
-		_, err := s.connect(ctx, c.cluster())
-		if err != nil && (dryRun == "true" || dryRun == "client") {
-			cause, _, _ := strings.Cut(err.Error(), "\n")
-			s.notChecked("the cluster", cause)
-			return nil
-		}
-		return err
+	if c.action == "template" && !c.isOn("validate") && dryRun != "server" {
+		return nil, c.readKubeVersion(s)
 	}
+	live, err := s.connect(ctx, c.cluster())
+	if err != nil && (dryRun == "true" || dryRun == "client") {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		s.notChecked("the cluster", cause)
+		return nil, nil
+	}
+	return live, err
+}
+
+// readKubeVersion finds the version that helm template will check kubeVersion against.
+func (c *helmCommand) readKubeVersion(s *session) error {
 	written := c.value("kube-version")
 	switch {
 	case s.isAsked(kube.Client):

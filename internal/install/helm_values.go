@@ -55,11 +55,6 @@ func (c *helmCommand) userValues(ctx context.Context, s *session) (helm.UserValu
 	if user.Incomplete {
 		s.notChecked("the values in a URL, a pipe or a missing file", "only Helm reads them, so what depends on values is a warning at most")
 	}
-	// An upgrade that gives no values keeps those of the installed release.
-	if isUpgrade && !c.isOn("reset-values") && (len(user.Values) == 0 || c.isOn("reuse-values") || c.isOn("reset-then-reuse-values")) {
-		user.Incomplete = true
-	}
-	user.Complete = !user.Incomplete
 	return user, nil
 }
 

@@ -37,6 +37,7 @@ type Chart struct {
 	// Only a top chart has these.
 	CI         []*artifact.File // ci/*values.yaml
 	User       UserValues
+	Upgrade    *Upgrade     // nil without a previous release
 	Renderings []*Rendering // the first is with User's values
 	Guards     []*Failure   // the calls of fail that depend on Helm's version, also for versions that cannot parse the chart
 

@@ -92,7 +92,7 @@ func (s *session) request() render.Request {
 			Revision: cmp.Or(user.Revision, 1), IsUpgrade: user.Upgrade,
 		},
 		Helm: s.helm.All, Kube: s.kube.All, APIVersions: user.APIVersions, OnlyAPIVersions: user.OnlyAPIVersions,
-		InstallsCRDs: !user.SkipsCRDs && !user.OnlyAPIVersions, SkipsTemplates: s.model.unloadable, SkipsSchema: user.SkipsSchema,
+		InstallsCRDs: !user.SkipsCRDs, SkipsTemplates: s.model.unloadable, SkipsSchema: user.SkipsSchema,
 	}
 	if user.Upgrade {
 		request.Release.Revision = cmp.Or(user.Revision, 2)

@@ -113,6 +113,7 @@ func (b *variantBuilder) addOutput(o *render.Output, c *render.Case) {
 	}
 	callsFail := slices.ContainsFunc(o.Demands, func(d render.Demand) bool { return !d.IsRequired })
 	for _, d := range b.documentsOf(o) {
+		d.ReadsCluster = d.ReadsCluster || o.AsksCluster
 		key := placedKey{d, o.Path, callsFail}
 		if b.byText[key] == nil {
 			b.byText[key] = &placed{placedKey: key, number: len(b.byText)}

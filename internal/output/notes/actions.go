@@ -12,7 +12,7 @@ import (
 
 // actions returns what users must do or know before they upgrade, the most pressing first.
 func (w *writer) actions() []string {
-	return slices.Concat(w.clientActions(), w.promiseActions(), w.brokenParts(), w.upgradeActions(), w.variableActions(), w.apiActions(), w.fileActions())
+	return slices.Concat(w.clientActions(), w.promiseActions(), w.brokenParts(), w.upgradeActions(), w.variableActions(), w.valueActions(), w.apiActions(), w.fileActions())
 }
 
 func bySubject(c diff.Change) string { return c.Subject }

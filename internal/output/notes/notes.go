@@ -55,6 +55,7 @@ func Markdown(run *engine.Run, report *result.Report) string {
 	}
 	w.section("Versions", w.clientTable(), w.caption(), bullets(w.limits()), w.componentTable(), w.upgradeLimit())
 	w.section("Variables", w.variableTable())
+	w.section("Values", w.valueTable())
 	w.section("Feature gates", bullets(w.gateDefaults()))
 	w.section("Templates", bullets(w.newTemplates()))
 	w.section("Addons", w.addonTable())

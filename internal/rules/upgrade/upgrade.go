@@ -12,6 +12,7 @@ var Rules = []*rule.Rule{
 	newlyRequired, variableRenamed, variableRemoved, templateRemoved, seriesDropped, contractChanged,
 	storageDropped, versionRemoved, crdRemoved, schemaNarrowed, behaviourChanged, changeUnclassified,
 	selectorChanged, immutableChanged, transitionRefused, imageStale,
+	valueRemoved, valueRequired, valueBreaksReuse,
 }
 
 const (
