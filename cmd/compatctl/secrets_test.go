@@ -56,7 +56,12 @@ var hidingPlaces = []hidingPlace{
 	{"a chart's template", map[string]string{
 		"c/Chart.yaml": plainChart, "c/templates/s.yaml": secretHead + "data:\n  {{- if true }}\n  pw: {{ \"%\" | b64enk }}\n  {{- end }}\n",
 	}, "scan c", "b64enk"},
+	{"a rendered Secret", map[string]string{
+		"c/Chart.yaml": plainChart, "c/values.yaml": "pw: %!\n", "c/templates/s.yaml": secretHead + "data: {{ toJson .Values }}\n",
+	}, "scan c", "base64"},
+	{"a secret generator", map[string]string{"k/kustomization.yaml": "secretGenerator: [{name: A_, literals: [PW=%]}]\n"}, "scan k", "name"},
 	{"a link out of the folder", map[string]string{"out/cluster-template-x.yaml": "->../key", "key": "%: %: ${%-}\n"}, "scan out", "link"},
+	{"a linked object", map[string]string{"out/a.yaml": "->../key", "key": "apiVersion: x.example/v1\nkind: %\nkind: %\n"}, "scan out", "link"},
 	{"a link into .git", map[string]string{"out/cluster-template-x.yaml": "->../.git/config", ".git/config": "%: %: x\n"}, "scan out", "link"},
 	{"linked values", map[string]string{"c/Chart.yaml": plainChart, "c/templates/a.yaml": plainObject, "c/values.yaml": "->../key", "key": "%: %: x\n"}, "scan c", "link"},
 	{"a linked policy", map[string]string{"a.yaml": plainObject, "compatctl.yaml": "->.git/config", ".git/config": "version: 1\n%: x\n"}, "scan a.yaml", "link"},

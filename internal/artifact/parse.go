@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,7 +20,11 @@ func (l *Load) ParseFiles(ctx context.Context, files []*File, expands func(*File
 	for _, f := range files {
 		text := srcmap.Verbatim(f.Source)
 		if expands(f) {
-			var err error
+			// A placeholder takes about as much memory as a small document.
+			err := l.Nodes.AddDocuments(strings.Count(f.Source, "${") + strings.Count(f.Source, "$$"))
+			if err != nil {
+				return fmt.Errorf("%s: %w", f.Path, err)
+			}
 			if f.Template, err = subst.Parse(f.Source, subst.Current); err != nil {
 				return fmt.Errorf("%s: ${…} is %w", f.Path, err)
 			}

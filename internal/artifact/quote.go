@@ -171,3 +171,8 @@ func (l *Load) markConfidential() {
 		}
 	}
 }
+
+// HasConfidential reports whether a set, which may be nil, has a file from which nothing may be quoted.
+func (s *Set) HasConfidential() bool {
+	return s != nil && slices.ContainsFunc(s.Files, func(f *File) bool { return f.Confidential })
+}

@@ -105,6 +105,12 @@ func (v *variable) fallback() string {
 	return text
 }
 
+// shownFallback is fallback without what must not be printed, such as a default for a Secret's value.
+func (v *variable) shownFallback() string {
+	end := v.uses[0].End - len("}")
+	return v.at().Quote(end-len(v.fallback()), end)
+}
+
 // slot identifies the position of a placeholder: its field and the word before it, or for a list item or an
 // env value the line above. A new variable in the slot of a removed one is treated as a rename.
 func slot(f *artifact.File, p *subst.Placeholder) string {

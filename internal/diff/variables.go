@@ -41,7 +41,7 @@ func (c *comparison) compareVariables() {
 		case f.Template == nil:
 		case old == nil && f.Role == capi.Components && !c.after.bundles[f.Path]:
 			for _, v := range c.after.usageOf(f).ordered {
-				change := Change{Kind: VariableAdded, Subject: v.name(), To: v.fallback(), At: v.at()}
+				change := Change{Kind: VariableAdded, Subject: v.name(), To: v.shownFallback(), At: v.at()}
 				if v.required {
 					change.Kind = VariableOfNewFile
 				}
@@ -93,7 +93,7 @@ func isUnusable(f *artifact.File) bool {
 // describeVariable compares v with what it was in the same file, or with the variable that it replaced.
 // Both may be nil.
 func describeVariable(old, replaced, v *variable) (change Change, changed bool) {
-	change = Change{Subject: v.name(), To: v.fallback(), At: v.at()}
+	change = Change{Subject: v.name(), To: v.shownFallback(), At: v.at()}
 	switch {
 	case replaced != nil && v.required:
 		change.Kind, change.From = VariableRequired, replaced.name()
@@ -111,7 +111,7 @@ func describeVariable(old, replaced, v *variable) (change Change, changed bool) 
 	case old.required && v.hasDefault():
 		change.Kind = VariableOptional
 	case old.hasDefault() && v.hasDefault() && unquoted(old.fallback()) != unquoted(v.fallback()):
-		change.Kind, change.From = VariableNewDefault, old.fallback()
+		change.Kind, change.From = VariableNewDefault, old.shownFallback()
 	default:
 		return change, false
 	}

@@ -87,6 +87,7 @@ func (r *Run) Judge() (*result.Report, error) {
 		report.Clients = append(report.Clients, j.summary(before))
 	}
 	var findings []located
+	comparesConfidential := r.Previous.HasConfidential() || r.Set.HasConfidential()
 	for i, f := range current.findings {
 		judged, relevant := judgeDefect(f), true
 		if f.Need != nil {
@@ -96,7 +97,7 @@ func (r *Run) Judge() (*result.Report, error) {
 			judged.Inherited, judged.Reason = true, ""
 		}
 		if relevant {
-			findings = append(findings, located{judged, f.At})
+			findings = append(findings, located{judged, f.At, f.rule.Compares && comparesConfidential})
 		}
 	}
 	report.Findings = position(findings)

@@ -16,6 +16,8 @@ type located struct {
 	result.Finding
 
 	at artifact.Location
+	// confidential says that the wording may name what a confidential file holds, although at lies in none.
+	confidential bool
 }
 
 // excerptReach is how many bytes of a long line are kept on either side of the offending text.
@@ -43,7 +45,7 @@ func position(findings []located) []result.Finding {
 			f.Excerpt = excerpt(f.at)
 			f.maskSecrets()
 		}
-		if f.at.IsConfidential() {
+		if f.confidential || f.at.IsConfidential() {
 			f.withhold()
 		}
 		positioned = append(positioned, f.Finding)
@@ -117,17 +119,18 @@ func (f *located) withhold() {
 	f.Fix = `see "compatctl explain ` + f.Rule + `", or scan that file by its real path for the details`
 }
 
-// withholdUnchecked is withhold for the checks that could not be made.
+// withholdUnchecked is withhold for the checks that could not be made. An entry about no one file may be about any.
 func withholdUnchecked(set *artifact.Set, entries []result.Unchecked) []result.Unchecked {
-	confidential := map[string]bool{}
+	if !set.HasConfidential() {
+		return entries
+	}
+	quotable := map[string]bool{}
 	for _, f := range set.Files {
-		if f.At(0, 0).IsConfidential() {
-			confidential[f.Path] = true
-		}
+		quotable[f.Path] = !f.At(0, 0).IsConfidential()
 	}
 	for i, u := range entries {
-		if confidential[u.File] {
-			entries[i] = result.Unchecked{File: u.File, What: "a part of the file", Reason: linkedFromOutside}
+		if !quotable[u.File] {
+			entries[i] = result.Unchecked{File: u.File, What: "a part", Reason: linkedFromOutside}
 		}
 	}
 	return slices.Compact(entries)

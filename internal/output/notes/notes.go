@@ -48,6 +48,11 @@ func Markdown(run *engine.Run, report *result.Report) string {
 		}
 	}
 	w.WriteString("## Compatibility\n")
+	if run.Set.HasConfidential() || run.Previous.HasConfidential() {
+		w.WriteString("\nThe changes are not listed, since a symbolic link leads to a file outside the repository.\n")
+		w.section("Versions", w.clientTable())
+		return w.String()
+	}
 	actions := w.actions()
 	w.section("Action required", bullets(actions))
 	if len(actions) == 0 && w.fullyCompared() {
