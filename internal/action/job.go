@@ -40,11 +40,7 @@ func NewJob(hub *github.Client, getenv func(string) string) (*Job, error) {
 		Clients: splitClients(input("CLIENTS")), Repository: getenv("GITHUB_REPOSITORY"), hub: hub, getenv: getenv,
 		Policy: input("POLICY"), Exclude: splitLines(input("EXCLUDE")), clone: git.Open(cmp.Or(sourcename.Root("."), "."), git.Options{Fetch: true}),
 	}
-	for line := range strings.Lines(input("CRDS")) {
-		if source := strings.TrimSpace(line); source != "" {
-			j.CRDs = append(j.CRDs, source)
-		}
-	}
+	j.CRDs = splitLines(input("CRDS"))
 	var err error
 	if j.Comment, err = strconv.ParseBool(cmp.Or(input("COMMENT"), "false")); err != nil {
 		return j, fmt.Errorf("the input comment is %q, and must be true or false", input("COMMENT"))

@@ -102,6 +102,7 @@ type Problem struct {
 	At           *yamldoc.Node
 	Cause        Cause
 	Message, Fix string
+	IsNull       bool // the value of an UnknownField is null, which some clients leave out
 	// RefusedBy names the capability of the servers that check this. It is empty if all of them do.
 	RefusedBy string
 }

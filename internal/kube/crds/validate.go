@@ -93,6 +93,7 @@ func (v *validator) object(s, structure *Schema, n *yamldoc.Node, path *Path) {
 			v.value(field, structure.Field(key.Value), value, path.Field(key))
 		case s == structure && v.prunes && !s.KeepsUnknown && !isTrue(s.Node.Get("additionalProperties")):
 			v.report(UnknownField, key, path.Field(key), "is not in the schema", "remove the field, or correct its name or place"+v.hint(s, key))
+			v.problems[len(v.problems)-1].IsNull = !isSet(value)
 		}
 	}
 	if hasDummyKey {

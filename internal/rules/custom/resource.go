@@ -11,6 +11,7 @@ import (
 	"github.com/compatctl/compatctl/internal/kube/cel"
 	"github.com/compatctl/compatctl/internal/kube/crds"
 	"github.com/compatctl/compatctl/internal/rule"
+	"github.com/compatctl/compatctl/internal/rules/kubernetes"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -33,7 +34,7 @@ var fieldUnknown = &rule.Rule{
 	Breaks: "The API server drops the field, so the setting has no effect. A client that asks for strict validation, as kubectl does, " +
 		"or that uses server-side apply, has the whole object refused.",
 	Fix:         "Correct the field's name or its indentation, or remove it.",
-	Limitations: needsCRD + "It is a warning, since the cluster may have a newer CRD and not every client is strict.",
+	Limitations: needsCRD + "It is an error only if the client that applies the files is known to be strict: name it with `--client`.",
 	Evidence:    crdGuide + "#field-pruning",
 	Check:       withServer(checkUnknownFields),
 }
@@ -133,17 +134,31 @@ func commonTo[T any](definitions []*crdindex.Definition, find func(*crdindex.Def
 	return found
 }
 
-func checkUnknownFields(p *rule.Pass, _ *matrix.Client) {
+func checkUnknownFields(p *rule.Pass, server *matrix.Client) {
+	strictClient := kubernetes.StrictClient(p, server)
 	for _, r := range validateAll(p.Set) {
 		for _, problem := range r.problems {
-			if problem.Cause == crds.UnknownField && !strings.HasPrefix(problem.At.Value, "$") { // $patch and the like are directives
-				p.Report(rule.Finding{
-					At: r.Document.At(problem.At), Possible: true, Message: problem.Message + " of " + r.Show("kind"), Fix: problem.Fix,
-					Detail: "The API server drops the field. With kubectl's validation or server-side apply it refuses the object.",
-				})
+			if problem.Cause != crds.UnknownField || strings.HasPrefix(problem.At.Value, "$") { // $patch and the like are directives
+				continue
 			}
+			finding := rule.Finding{
+				At: r.Document.At(problem.At), Possible: true, Message: problem.Message + " of " + r.Show("kind"), Fix: problem.Fix,
+				Detail: "The API server drops the field. With kubectl's validation or server-side apply it refuses the object.",
+			}
+			if client := strictClient(r.Object); client != "" && r.hasCertainCRD(p.Set) && !problem.IsNull && !sourceOf(r.Object).hasStandIns {
+				finding.Possible = false
+				finding.Detail = client + " refuses the object."
+			}
+			p.Report(finding)
 		}
 	}
+}
+
+// hasCertainCRD reports whether the CRD is the one that the cluster will have: it comes with the resource, or was
+// given for that purpose. One that merely lies elsewhere in a repository may be an older copy.
+func (r resource) hasCertainCRD(set *artifact.Set) bool {
+	d := r.definitions[0]
+	return d.Object.Document.File.Unit == r.Document.File.Unit || !slices.Contains(crdindex.Of(set).Own, d)
 }
 
 func checkValues(p *rule.Pass, server *matrix.Client) {

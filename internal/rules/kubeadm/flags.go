@@ -30,6 +30,9 @@ var unknownFlag = &rule.Rule{
 	Check: func(p *rule.Pass) {
 		c := newCheck(p, "flag")
 		for _, f := range flagsIn(p.Set) {
+			if f.program == components.Kubelet && strings.HasPrefix(f.name.Value, "windows-") {
+				continue // the data is that of the Linux programs
+			}
 			c.judge(setting{
 				flag: f, table: f.program, key: strings.ReplaceAll(f.name.Value, "_", "-"), // the programs take either
 				shown: "--" + f.object.Document.Show(f.name), at: f.object.Document.At(f.name),
