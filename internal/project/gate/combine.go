@@ -165,7 +165,8 @@ func combineClients(units []gated) []result.Client {
 }
 
 // keepUnusedWaivers calls a waiver unused only if it is so for every unit that shares its policy file.
-func keepUnusedWaivers(all []gated) {
+// isPartial says that the command has left some out.
+func keepUnusedWaivers(all []gated, isPartial bool) {
 	type waiver struct {
 		file         string
 		line, column int
@@ -186,7 +187,7 @@ func keepUnusedWaivers(all []gated) {
 	for _, one := range all {
 		if one.Report != nil {
 			one.Report.Findings = slices.DeleteFunc(one.Report.Findings, func(f result.Finding) bool {
-				return policy.IsUnused(f) && unusedIn[waiver{f.File, f.Line, f.Column}] < sharing[f.File]
+				return policy.IsUnused(f) && (isPartial || unusedIn[waiver{f.File, f.Line, f.Column}] < sharing[f.File])
 			})
 		}
 	}

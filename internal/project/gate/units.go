@@ -54,6 +54,7 @@ func (g Gate) runAll(ctx context.Context, found *layout.Layout) (Outcome, error)
 	if err := group.Wait(); err != nil {
 		return Outcome{}, err
 	}
+	keepUnusedWaivers(all, len(g.Exclude) > 0)
 	return conclude(all, found)
 }
 
@@ -122,7 +123,6 @@ func conclude(all []gated, found *layout.Layout) (Outcome, error) {
 	case len(failures) > 0 && len(failures) == len(checked):
 		return Outcome{}, errors.Join(distinct(failures, error.Error)...)
 	}
-	keepUnusedWaivers(all)
 	outcome := Outcome{combine(checked, unchanged, skipped), strings.Join(notes, "\n")}
 	if len(checked) == 1 {
 		outcome.Notes = checked[0].Notes

@@ -118,8 +118,11 @@ func (l *Layout) isWithin(set map[string]bool, path string) bool {
 }
 
 // HoldsSeveral reports whether the folder is several releases, and not one. Manifests alone are one release,
-// and so is a provider that ships a chart.
+// and so is a provider that ships a chart. A repository's root is a release only if a unit lies right there.
 func (l *Layout) HoldsSeveral() bool {
+	if sourcename.Root(l.Root) == l.Root && len(l.Units) > 0 && !slices.ContainsFunc(l.Units, func(u *Unit) bool { return u.Path == l.Root }) {
+		return true
+	}
 	if len(l.Units) < 2 {
 		return false
 	}
