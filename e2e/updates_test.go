@@ -111,3 +111,30 @@ func TestCustomResourceUpdates(t *testing.T) {
 	expect(wren("south"), 0, 0, "compatible", "--force")
 	expect(strings.Replace(crd, "Namespaced", "Cluster", 1), 1, 1, "spec.scope is Cluster")
 }
+
+func TestHelmUpgradeAgainstLiveCluster(t *testing.T) {
+	server := startAPIServer(t, "1.34.3")
+	env := []string{"KUBECONFIG=" + server.kubeconfig}
+	helm := tool(t, "helm-3.16.4", "helm")
+	chart := t.TempDir()
+	saveFile(t, filepath.Join(chart, "Chart.yaml"), "apiVersion: v2\nname: wren\nversion: 1.0.0\n")
+	saveFile(t, filepath.Join(chart, "templates", "job.yaml"), "apiVersion: batch/v1\nkind: Job\nmetadata: {name: setup}\n"+
+		"spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: {{ .Values.image | default \"a\" }}}]}}}\n")
+	for _, step := range []struct {
+		flags  string
+		status int
+	}{
+		{"--install --set image=b", 0},
+		{"", 0}, // it keeps the values
+		{"--set other=1", 1},
+		{"--set other=1 --reuse-values", 0},
+		{"--force", 1}, // the Job loses the selector that the server gave it
+	} {
+		upgrade := append([]string{"upgrade", "wren", chart}, strings.Fields(step.flags)...)
+		checked := run(t, env, binary, slices.Concat([]string{"check", "--", helm}, upgrade, []string{"--dry-run"})...)
+		upgraded := run(t, env, helm, upgrade...)
+		if checked.status != step.status || upgraded.status != step.status || strings.Contains(checked.stderr, "[immutable-field-changed]") != (step.status == 1) {
+			t.Errorf("%s\ncheck: %+v\nhelm: %+v", step.flags, checked, upgraded)
+		}
+	}
+}

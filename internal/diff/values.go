@@ -54,7 +54,10 @@ func newParent(old, chart *helm.Chart, path string) string {
 
 // compareReads reports the values that are no longer read. Several that went with their parent are reported as that.
 func (c *comparison) compareReads(chart *helm.Chart, before, after *helm.Interface) {
-	fresh := slices.DeleteFunc(after.Paths(true), before.Names)
+	// A successor may lie in a mapping that is printed as a whole, and so show only among the defaults.
+	fresh := slices.Concat(after.Paths(true), pathsIn(chart.DefaultValue(), ""))
+	slices.Sort(fresh)
+	fresh = slices.DeleteFunc(slices.Compact(fresh), func(path string) bool { return before.Names(path) || before.Default(path) != nil })
 	var gone List
 	for _, path := range before.Paths(false) {
 		if !before.Documents(path) || after.MayRead(path) {
@@ -77,6 +80,15 @@ func (c *comparison) compareReads(chart *helm.Chart, before, after *helm.Interfa
 		}
 		c.add(change)
 	}
+}
+
+// pathsIn returns the dotted paths of all keys in some values.
+func pathsIn(values *yamldoc.Node, prefix string) []string {
+	var paths []string
+	for key, value := range values.Entries() {
+		paths = append(append(paths, prefix+key.Value), pathsIn(value, prefix+key.Value+".")...)
+	}
+	return paths
 }
 
 // nearestKey points at the last key of a path that a values file has, or at the file.

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -112,10 +113,8 @@ func (in *Interface) Paths(parents bool) []string {
 			paths = append(paths, path)
 		}
 	}
-	for path := range in.parents {
-		if parents {
-			paths = append(paths, path)
-		}
+	if parents {
+		paths = slices.AppendSeq(paths, maps.Keys(in.parents))
 	}
 	slices.Sort(paths)
 	return paths
