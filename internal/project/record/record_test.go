@@ -33,7 +33,7 @@ func frozen() []byte { return must(os.ReadFile("testdata/compatibility-v1.yaml")
 var versionsByText = cmp.Comparer(func(a, b matrix.Version) bool { return a == b })
 
 func TestVersionOneRecordOpensWhole(t *testing.T) {
-	want := &Record{[]Release{
+	want := &Record{Releases: []Release{
 		{
 			Version: version("v0.4.1"), Contract: "v1alpha3", Waived: []string{"subst-default"},
 			Clients: []Client{
