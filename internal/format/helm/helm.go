@@ -3,7 +3,9 @@ package helm
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
@@ -72,9 +74,26 @@ func (c *claim) add(ctx context.Context, source *releases.Release, tree *chartfi
 	if err != nil {
 		return err
 	}
+	c.addLinkedFiles(unit, chart, source)
 	unit.Model, unit.Name, unit.Version = chart, chart.Name(), chart.Version()
 	c.units = append(c.units, unit)
 	return nil
+}
+
+// addLinkedFiles lists the files that a link brings into .Files from outside the repository, without their text.
+// The loader then lets no finding of the unit quote what a template may have taken from them.
+func (c *claim) addLinkedFiles(unit *artifact.Unit, chart *Chart, source *releases.Release) {
+	readsFiles := false
+	for t := range chart.AllTemplates() {
+		readsFiles = readsFiles || len(source.Outside) > 0 && strings.Contains(t.File.Source, "Files")
+	}
+	for _, path := range source.Outside {
+		name, err := filepath.Rel(chart.Path, path)
+		isListed := slices.ContainsFunc(unit.Files, func(f *artifact.File) bool { return f.Path == path })
+		if readsFiles && err == nil && filepath.IsLocal(name) && !isListed {
+			c.load.Add(unit, &artifact.File{Path: path, Name: filepath.ToSlash(name), Role: artifact.Other, Installer: Client})
+		}
+	}
 }
 
 // nameRelease sets the version of the set to that of its only chart. It clears the version again when a second chart is found.

@@ -23,7 +23,7 @@ var embeddedInvalid = &rule.Rule{
 	Fix: "Correct the marked line. Put a variable in quotes, or ask for the whole file in base64.",
 	Limitations: "It goes by the key's extension and else by how the text starts, and reports the first fault in each value. " +
 		"Placeholders such as `__CNI_MTU__` and variables without a value may stand for anything. " +
-		"It does not know which parser will read the text, so comments in JSON, and text that only resembles the language, give warnings. " +
+		"It does not know which parser will read the text, so comments in JSON, text that only resembles the language, and what a chart renders for its own program give warnings. " +
 		"It does not see a supplied value that changes the document and leaves it valid.",
 	Evidence: "https://github.com/projectcalico/cni-plugin/issues/903",
 	Check:    checkEmbedded,
@@ -158,7 +158,7 @@ const readLater = "The object is applied without complaint, and the program that
 
 func (e entry) finding(format embedded.Format, fault *embedded.Fault, at artifact.Location, where string) *rule.Finding {
 	return &rule.Finding{
-		At: at, Possible: fault.Doubtful, Detail: readLater, Fix: fmt.Sprintf("correct the %s", format.Language),
+		At: at, Possible: fault.Doubtful || e.Files != nil, Detail: readLater, Fix: fmt.Sprintf("correct the %s", format.Language),
 		Message: fmt.Sprintf("invalid %s in %s%s: %s", format.Language, e.Show(e.key), where, fault.Message),
 	}
 }

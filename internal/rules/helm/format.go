@@ -14,7 +14,7 @@ var format = &rule.Rule{
 	Breaks: "Helm has grown stricter: about a `version` that is not semantic, a dependency that is listed twice, a file above 5 MiB, " +
 		"an unknown `apiVersion`, and the later documents of `values.yaml`. Each sets an upper bound on the Helm that can install the chart.",
 	Fix:         "Correct the marked place; older versions accept the correct form too.",
-	Limitations: "It does not check the limit on the size of a whole chart, or the stricter reading of `values.schema.json` in newer versions.",
+	Limitations: "It does not check the limit on the size of a whole chart.",
 	Evidence:    source + "pkg/chart/metadata.go",
 	Check:       eachChart(checkFormat),
 }

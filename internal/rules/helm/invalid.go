@@ -20,7 +20,7 @@ var invalid = &rule.Rule{
 	Breaks: "Helm stops before it reads a template: at a `Chart.yaml` or `values.yaml` that is broken or incomplete, at an entry of " +
 		"`charts/` that is no chart, and at `**` in `.helmignore`. That holds for a subchart too, even if it is switched off.",
 	Fix:         "Correct the marked place.",
-	Limitations: "Values are not checked against `values.schema.json`, and `Chart.lock` is not read.",
+	Limitations: "`Chart.lock` is not read. What `values.schema.json` says is left to `helm-schema`.",
 	Evidence:    source + "pkg/chart/loader/load.go",
 	Check:       eachChart(checkLoadable),
 }

@@ -11,7 +11,7 @@ var largeNumber = &rule.Rule{
 	Breaks:      "Helm reads every number in a values file as a float, and prints one of a million or more as `4.194304e+06`. Few programs take that for an integer.",
 	Fix:         "Pipe the value through `int64`, or quote it in the values.",
 	Limitations: "A number that stands alone as a YAML value is left out, since Kubernetes reads it as the same number. So is one that passes through `printf`.",
-	Evidence:    "https://github.com/helm/helm/issues/1707",
+	Evidence:    "https://github.com/roxy-wi/IncidentRelay/issues/79",
 	Check:       eachChart(checkLargeNumbers),
 }
 

@@ -13,7 +13,7 @@ var postRenderer = &rule.Rule{
 	Breaks:      "Helm 4 takes only the name of an installed plugin of the type `postrenderer/v1`, and stops at a path.",
 	Fix:         "Wrap the script in a plugin, and give that plugin's name.",
 	Limitations: "A bare name may be a plugin or a program, and passes. The post-renderer is not run, so all findings on objects are warnings.",
-	Evidence:    "https://github.com/helm/helm/issues/31340",
+	Evidence:    "https://github.com/helm/helm/blob/v4.0.0/pkg/cmd/flags.go",
 	Check: eachChart(func(p *pass) {
 		name := p.top.User.PostRenderer
 		if name == "" {

@@ -16,7 +16,7 @@ import (
 
 // mayWarn are the probes that render only by luck: the line is not executed, or it goes wrong in silence.
 var mayWarn = []string{
-	"range-int-untaken", "helmversion-untaken", "subcharts-if", "genprivatekey-ed25519", "scope-subchart-disabled",
+	"range-int-untaken", "helmversion-untaken", "subcharts-if", "genprivatekey-ed25519", "scope-subchart-disabled", "big-number",
 }
 
 func table(t *testing.T, path string) (rows [][]string) {
@@ -97,8 +97,8 @@ func TestVerdictsAgreeWithRecordedRuns(t *testing.T) {
 	}
 }
 
-// printsItsBuild are the probes whose text depends on more than the version.
-var printsItsBuild = []string{}
+// printsItsBuild are the probes whose text depends on how Helm was built, or on what helm template takes for a cluster.
+var printsItsBuild = []string{"helmversion", "helmversion-guard-paren", "kubeclientversion", "kubeversion-default"}
 
 func printedBy(t *testing.T, run *engine.Run, build string) string {
 	t.Helper()

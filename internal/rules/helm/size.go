@@ -13,7 +13,7 @@ var releaseSize = &rule.Rule{
 		"A larger release renders well, and fails to install with `data: Too long`.",
 	Fix:         "Name what the templates do not need in `.helmignore`, or move large CRDs into a subchart, whose files are not stored.",
 	Limitations: "The size is worked out to a few percent, so near the limit the finding is a warning. Helm's SQL storage has no such limit.",
-	Evidence:    "https://github.com/helm/helm/issues/11493",
+	Evidence:    "https://github.com/vmware-archive/vcenter-event-broker-appliance/issues/355",
 	Check:       eachChart(checkReleaseSize),
 }
 

@@ -91,6 +91,9 @@ func (m *Machine) branch(b *parse.BranchNode, dot Value) flow {
 	return left
 }
 
+// passSteps is what one pass of a loop costs. It lets a rendering make about a million.
+const passSteps = 16
+
 func (m *Machine) loop(n *parse.RangeNode, dot Value) flow {
 	outside := len(m.variables)
 	over := m.withStored(m.pipeline(n.Pipe, dot))
@@ -98,7 +101,7 @@ func (m *Machine) loop(n *parse.RangeNode, dot Value) flow {
 	m.node = n
 	ran, left := false, finished
 	for index, item := range m.items(over, len(n.Pipe.Decl)) {
-		m.Spend(callSteps, 0)
+		m.Spend(passSteps, 0)
 		ran = true
 		bound := []Value{index, item}
 		for i, declared := range n.Pipe.Decl {
@@ -154,10 +157,16 @@ func (m *Machine) items(over Value, variables int) iter.Seq2[Value, Value] {
 			switch r.Kind() {
 			case reflect.Map:
 				index, item = over.Element(keys[i].Interface()), over.Element(entries[i])
+				if over.Name != "" && over.Origin&srcmap.Supplied == 0 {
+					item.Name += "." + keys[i].String()
+				}
 			case reflect.Slice, reflect.Array:
 				item = over.Element(r.Index(i).Interface())
 			default:
 				item = over.Element(reflect.ValueOf(i).Convert(r.Type()).Interface())
+			}
+			if item.Name != "" && item.Name == over.Name {
+				item.Name += "[]"
 			}
 			if !yield(index, item) {
 				return

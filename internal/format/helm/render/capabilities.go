@@ -50,7 +50,15 @@ type capabilities struct{ run *run }
 const capabilitiesText = subst.StandIn + "-capabilities"
 
 func (*capabilities) MarshalJSON() ([]byte, error) { return json.Marshal(capabilitiesText) }
-func (*capabilities) String() string               { return capabilitiesText }
+
+// String has the shape of the real text, whose last braces charts match to learn whether there is a HelmVersion.
+func (c *capabilities) String() string {
+	parts := "{X} [X]"
+	if c.run.has("object.Capabilities.HelmVersion") {
+		parts += " {X}"
+	}
+	return "&{" + strings.ReplaceAll(parts, "X", subst.StandIn) + "}"
+}
 
 // decoded is .Capabilities after a round trip through JSON, as charts make it to test for HelmVersion.
 func (c *capabilities) decoded() map[string]any {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
@@ -116,6 +117,8 @@ func (r *run) Field(receiver tmplexec.Value, name string) (tmplexec.Value, bool)
 		return r.buildInfoField(name)
 	case *apiVersions:
 		return tmplexec.Value{Data: &tmplexec.Function{Go: data.has, Call: settled("Has", data.has)}}, name == "Has"
+	case time.Time:
+		return receiver, name == "Local" // it would read the machine's time zone
 	case Files:
 		lines := func(name string) []string { return r.lines(data, name) }
 		return tmplexec.Value{Data: &tmplexec.Function{Go: lines, Call: settled("Lines", lines)}}, name == "Lines"

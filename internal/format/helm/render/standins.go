@@ -50,7 +50,6 @@ func addStandIns(t table) {
 		"htpasswd":       func(user, _ string) string { return user + ":$2a$10$" + word(53) },
 		"derivePassword": func(_ uint32, _, _, _, _ string) string { return word(14) },
 		"encryptAES":     func(_, _ string) string { return word(44) },
-		"genPrivateKey":  func(string) string { return made.Key },
 
 		"genCA":                    func(string, int) certificate { return made },
 		"genCAWithKey":             func(string, int, string) certificate { return made },
@@ -67,6 +66,14 @@ func addStandIns(t table) {
 	}
 	before(t, "randAlpha randAlphaNum randAscii randNumeric randBytes", func(r *run, args []value) {
 		r.machine.Spend(0, clamped(4*float64(count(args[0]))))
+	})
+	t["genPrivateKey"].Call = hosted(func(r *run, args []value) value {
+		kind := args[0].Settle().Data.(string)
+		label, known := map[string]string{"": "RSA ", "rsa": "RSA ", "dsa": "DSA ", "ecdsa": "EC ", "ed25519": ""}[kind]
+		if !known || kind == "ed25519" && !r.has("key.ed25519") {
+			return args[0].Element("Unknown type " + kind)
+		}
+		return standIn(pem(label + "PRIVATE KEY"))
 	})
 	t["getHostByName"].Go = func(string) string { return "" } // as in Helm without --enable-dns
 	t["buildCustomCert"].Go = func(cert, key string) (certificate, error) {
