@@ -27,26 +27,34 @@ import (
 type apiServer struct {
 	config     *rest.Config
 	kubeconfig string // a path
+	etcd       string // its address
 }
 
 // startAPIServer starts a version such as "1.34.3", which runs until the test ends.
 func startAPIServer(t testing.TB, version string, flags ...string) *apiServer {
 	t.Helper()
-	folder, ports := t.TempDir(), freePorts(t, 3)
-	etcd, peer, token := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1], rand.Text()
+	folder, ports := t.TempDir(), freePorts(t, 2)
+	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
 	startDaemon(t, tool(t, "etcd", "etcd"), "--data-dir", filepath.Join(folder, "etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
+	return startAPIServerOn(t, etcd, version, flags...)
+}
+
+// startAPIServerOn starts a server on an etcd that runs already, as an upgrade of a control plane does.
+func startAPIServerOn(t testing.TB, etcd, version string, flags ...string) *apiServer {
+	t.Helper()
+	folder, port, token := t.TempDir(), freePorts(t, 1)[0], rand.Text()
 	key := saveFile(t, filepath.Join(folder, "accounts.key"), newSigningKey(t))
 	log := startDaemon(t, tool(t, "kubernetes-"+version, "kube-apiserver"), append([]string{
-		"--etcd-servers", etcd, "--cert-dir", folder, "--bind-address", "127.0.0.1", "--secure-port", ports[2],
+		"--etcd-servers", etcd, "--cert-dir", folder, "--bind-address", "127.0.0.1", "--secure-port", port,
 		"--advertise-address", "127.0.0.1", "--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24",
 		"--token-auth-file", saveFile(t, filepath.Join(folder, "tokens.csv"), token+",admin,1,system:masters\n"),
 		"--service-account-key-file", key, "--service-account-signing-key-file", key, "--service-account-issuer", "https://127.0.0.1",
 		"--disable-admission-plugins", "ServiceAccount",
 	}, flags...)...)
-	server := &apiServer{kubeconfig: filepath.Join(folder, "kubeconfig"), config: &rest.Config{
-		Host: "https://127.0.0.1:" + ports[2], BearerToken: token, Timeout: time.Minute,
+	server := &apiServer{etcd: etcd, kubeconfig: filepath.Join(folder, "kubeconfig"), config: &rest.Config{
+		Host: "https://127.0.0.1:" + port, BearerToken: token, Timeout: time.Minute,
 		TLSClientConfig: rest.TLSClientConfig{CAFile: filepath.Join(folder, "apiserver.crt")},
 	}}
 	for deadline := time.Now().Add(3 * time.Minute); !server.isReady(); time.Sleep(200 * time.Millisecond) {

@@ -113,6 +113,8 @@ func (o *Opener) Open(ctx context.Context, source string) (*Release, error) {
 	switch {
 	case err != nil && (strings.HasPrefix(source, "https://") || strings.HasPrefix(source, "http://")):
 		return nil, errors.New("a URL is not a source: name a release as github:OWNER/REPO@TAG or a chart as helm:URL/CHART, or pipe a file to -")
+	case err != nil && strings.HasPrefix(source, "cluster:"):
+		return nil, errors.New("only scan and plan read a cluster; name files here")
 	case err != nil:
 		return nil, named(source, err)
 	}

@@ -39,6 +39,8 @@ type File struct {
 	// Rules take such a file like any other, and the engine moves their findings; see Location.InSource.
 	Origin func(start, end int) Location
 
+	// HidesValues says that of its objects only kinds, names and keys may be quoted, as for those of a cluster.
+	HidesValues bool
 	// Confidential says that nothing may be quoted from the file. The loader sets it for one that a link
 	// leads to from outside the repository.
 	Confidential bool

@@ -90,6 +90,10 @@ func (d *Document) secretValues() redact.Ranges {
 	}
 	var values []*yamldoc.Node
 	for _, o := range d.Objects {
+		if d.File.HidesValues {
+			values = appendValues(values, o.Node, o)
+			continue
+		}
 		if !o.isSecret() {
 			continue
 		}
@@ -119,6 +123,23 @@ func (d *Document) secretValues() redact.Ranges {
 	}
 	d.hidden = hiddenParts{ranges: redact.Merge(ranges), known: true}
 	return d.hidden.ranges
+}
+
+// appendValues appends the scalars below a node, except for keys and for what says which object it is.
+func appendValues(values []*yamldoc.Node, n *yamldoc.Node, o *Object) []*yamldoc.Node {
+	if n.Kind == yamldoc.Scalar {
+		return append(values, n)
+	}
+	for _, item := range n.Items() {
+		values = appendValues(values, item, o)
+	}
+	for key, value := range n.Entries() {
+		isType := n == o.Node && (key.Value == "apiVersion" || key.Value == "kind")
+		if isName := (key.Value == "name" || key.Value == "namespace") && n == o.Node.Get("metadata"); !isType && !isName {
+			values = appendValues(values, value, o)
+		}
+	}
+	return values
 }
 
 // isSecret also counts a Secret that has run together with the next object, whose kind then wins.

@@ -70,7 +70,7 @@ func checkClusterctl(ctx context.Context, s *session) (*result.Report, error) {
 		return nil, err
 	}
 	if len(plan.Releases) == 0 {
-		s.notice("the command would install no provider")
+		s.notice("the command would install no provider; to judge what is installed, use \"compatctl scan cluster:\" or \"compatctl plan\"")
 	}
 	s.unchecked = append(s.unchecked, plan.Unchecked...)
 	s.notChecked("cert-manager", "clusterctl installs it from a manifest of its own choosing")

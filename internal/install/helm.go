@@ -39,8 +39,12 @@ func checkHelm(ctx context.Context, s *session) (*result.Report, error) {
 		return nil, err
 	}
 	site := newHelmSite(ctx, s, command, live, values)
+	charts, err := site.chartsAfter(ctx, source)
+	if err != nil {
+		return nil, err
+	}
 	apply := applyFlags(command.flags)
-	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}, Settings: []any{site.user, &apply}, Command: &engine.Command{Inspect: site.inspectChart}})
+	run, err := s.load(ctx, engine.Request{Sources: []*releases.Release{source}, Settings: []any{site.user, &apply, charts}, Command: &engine.Command{Inspect: site.inspectChart}})
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/compatctl/compatctl/internal/rules/kubeadm"
 	"github.com/compatctl/compatctl/internal/rules/kubernetes"
 	"github.com/compatctl/compatctl/internal/rules/kustomize"
+	"github.com/compatctl/compatctl/internal/rules/live"
 	"github.com/compatctl/compatctl/internal/rules/manifest"
 	"github.com/compatctl/compatctl/internal/rules/policy"
 	"github.com/compatctl/compatctl/internal/rules/provider"
@@ -59,6 +60,7 @@ var Families = []Family{
 	{Title: "Kustomizations", Rules: kustomize.Rules, Applies: kustomize.Applies},
 	{Title: "Flux and Argo CD", Rules: gitops.Rules, Applies: gitops.Applies},
 	{Title: "Installs and upgrades", Rules: installing.Rules, Applies: isInstall, Circumstantial: true},
+	{Title: "What is installed in a cluster", Rules: live.Rules, Applies: live.Applies},
 	{Title: "Cluster networks", Rules: subnets.Rules, Applies: isNetwork},
 	{Title: "The policy file and the record", Rules: policy.Rules, Applies: hasFiles},
 }

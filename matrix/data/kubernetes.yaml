@@ -367,3 +367,9 @@ capabilities:
   installer-label.topology.kubernetes.io/zone: {versions: ">=1.17.x", evidence: &changelog17 "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.17.md"}
   installer-label.topology.kubernetes.io/region: {versions: ">=1.17.x", evidence: *changelog17}
   installer-label.node.kubernetes.io/instance-type: {versions: ">=1.17.x", evidence: *changelog17}
+
+facts:
+  # How many minor versions a kubelet of this version may be behind the API server.
+  skew.kubelet-minors:
+    - {versions: "<1.25.x", value: "2", evidence: &skew "https://kubernetes.io/releases/version-skew-policy/#kubelet"}
+    - {versions: ">=1.25.x", value: "3", evidence: *skew}

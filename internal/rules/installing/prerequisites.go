@@ -72,7 +72,7 @@ func checkComponent(p *rule.Pass, c record.Installed, need matrix.Requirement, a
 	}
 	switch {
 	case found, !c.Changes:
-	case p.Set.Install == nil || p.Set.Install.CRDs == nil:
+	case capi.InstallOf(p.Set) != nil && capi.InstallOf(p.Set).CRDs == nil:
 		p.NotChecked(c.RecordPath, "that "+needs, "the cluster was not read")
 	default:
 		finding.Message = needs + ", which is not installed"

@@ -1,0 +1,93 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/kube/cluster"
+)
+
+// crdVersions is what a release's CRD says of its versions.
+type crdVersions struct {
+	all     []string
+	storage string
+}
+
+// storageVersions reads the CRDs among objects, by name.
+func storageVersions(objects []*artifact.Object) map[string]crdVersions {
+	found := map[string]crdVersions{}
+	for _, o := range objects {
+		if o.Kind != cluster.CRDs.Kind {
+			continue
+		}
+		var crd crdVersions
+		for _, entry := range o.Node.Get("spec", "versions").Items() {
+			crd.all = append(crd.all, entry.Text("name"))
+			if stores, _ := entry.Get("storage").Bool(); stores {
+				crd.storage = entry.Text("name")
+			}
+		}
+		if crd.storage != "" {
+			found[o.Name] = crd
+		}
+	}
+	return found
+}
+
+// storageChanges returns the CRDs whose objects must be rewritten before an upgrade installs some objects.
+// dropped is why the upgrade cannot be made at all, or "".
+func (p *planner) storageChanges(objects []*artifact.Object) (migrations []string, dropped string) {
+	crds := storageVersions(objects)
+	for _, name := range slices.Sorted(maps.Keys(crds)) {
+		present, isInstalled := p.crds[name]
+		isGone := func(version string) bool { return !slices.Contains(crds[name].all, version) }
+		switch {
+		case !isInstalled:
+		case isGone(present.Storage):
+			return nil, fmt.Sprintf("its CRD %s lacks %s, in which the cluster stores the objects", name, present.Storage)
+		case slices.ContainsFunc(present.Stored, isGone):
+			migrations = append(migrations, name)
+		}
+	}
+	return migrations, ""
+}
+
+// afterUpdate returns what the cluster says of CRDs once they have been updated.
+func (p *planner) afterUpdate(crds map[string]crdVersions) map[string]artifact.LiveCRD {
+	updated := map[string]artifact.LiveCRD{}
+	for name, crd := range crds {
+		stored := slices.DeleteFunc(slices.Clone(p.crds[name].Stored), func(version string) bool { return !slices.Contains(crd.all, version) })
+		updated[name] = artifact.LiveCRD{Storage: crd.storage, Stored: distinct(append(stored, crd.storage))}
+	}
+	return updated
+}
+
+// migrate adds the step that rewrites the objects of some CRDs in their storage version.
+func (p *planner) migrate(names []string) {
+	if len(names) == 0 {
+		return
+	}
+	step := Step{Kind: Change, Title: "Migrate stored objects to their current API version"}
+	for _, name := range names {
+		status := fmt.Sprintf(`{"status":{"storedVersions":[%q]}}`, p.crds[name].Storage)
+		step.Reasons = append(step.Reasons, p.markMigrated(name))
+		// If there is no object, kubectl replace would fail on the empty list, so each is touched by itself.
+		list := p.command("--context", "kubectl", "get", name, "--all-namespaces", "--output", `jsonpath={range .items[*]}{.metadata.name} {.metadata.namespace}{"\n"}{end}`)
+		touch := p.command("--context", "kubectl", "patch", name, "--type", "merge", "--patch", "{}") + ` "$name" --namespace "$namespace"`
+		step.Commands = append(step.Commands,
+			fmt.Sprintf(`objects=$(%s) && echo "$objects" | (while read -r name namespace; do [ -z "$name" ] || %s || exit; done) && %s`, list, touch,
+				p.command("--context", "kubectl", "patch", "customresourcedefinition", name, "--subresource", "status", "--type", "merge", "--patch", status)))
+	}
+	p.plan.add(step)
+}
+
+// markMigrated notes in the model that a CRD's objects are all in its storage version, and says why they must be.
+func (p *planner) markMigrated(name string) string {
+	crd := p.crds[name]
+	old := slices.DeleteFunc(slices.Clone(crd.Stored), func(version string) bool { return version == crd.Storage })
+	p.crds[name] = artifact.LiveCRD{Storage: crd.Storage, Stored: []string{crd.Storage}}
+	return fmt.Sprintf("%s may hold objects in %s, and the API server refuses a CRD that drops a stored version", name, strings.Join(old, " and "))
+}
