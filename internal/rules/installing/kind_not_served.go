@@ -38,6 +38,9 @@ func checkKindsServed(p *rule.Pass) {
 			Variants: []*artifact.Variant{{Unit: o.Document.Variants[0].Unit}}, // the cluster is the reason, and no client's version
 		}
 		switch {
+		case !unserved.Pending && o.Document.Variants[0].Unit.IsIncomplete():
+			finding.Possible = true
+			finding.Detail = `The command fails with "no matches for kind", unless a part that was not read brings the CRD.`
 		case unserved.Late:
 			finding.Possible = true
 			finding.Detail = `The command fails with "no matches for kind", unless one of its earlier steps adds the kind.`
