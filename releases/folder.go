@@ -60,17 +60,17 @@ func (w *walker) walk(ctx context.Context, folder, name string, ancestors []stri
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return int(a.Type()&fs.ModeSymlink) - int(b.Type()&fs.ModeSymlink) })
 	for _, entry := range entries {
 		entryPath, entryName := filepath.Join(folder, entry.Name()), path.Join(name, entry.Name())
-		info, err := os.Stat(entryPath)
+		kind := kindOf(entryPath, entry)
 		reason := ""
 		if w.filter != nil && entry.Name() != ".git" {
-			reason = w.filter.Skip(entryPath, err == nil && info.IsDir())
+			reason = w.filter.Skip(entryPath, kind.IsDir())
 		}
 		switch {
 		case reason != "":
 			w.skip(entryPath, reason)
-		case err != nil || info.Mode().IsRegular(): // a broken link fails when, and if, it is read
+		case kind.IsRegular():
 			w.release.Files = append(w.release.Files, diskFile(entryPath, entryName))
-		case !info.IsDir():
+		case !kind.IsDir():
 			w.skip(entryPath, "not a regular file")
 		case strings.HasPrefix(entry.Name(), "."):
 			w.skip(entryPath, "a hidden folder")
@@ -84,6 +84,18 @@ func (w *walker) walk(ctx context.Context, folder, name string, ancestors []stri
 		}
 	}
 	return nil
+}
+
+// kindOf follows a link. A broken one counts as a file, which fails when, and if, it is read.
+func kindOf(path string, entry fs.DirEntry) fs.FileMode {
+	if entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
+		return entry.Type()
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Mode().Type()
 }
 
 func (w *walker) skip(path, reason string) {

@@ -48,7 +48,7 @@ func Markdown(r *result.Report, options Options) string {
 	b.WriteString(markdownList("Waived", waivedLines(r.Waived), func(line string) string { return line }))
 	b.WriteString(markdownList("Providers", r.Providers, providerLine))
 	b.WriteString(markdownList("Notices", r.Notices, func(line string) string { return line }))
-	b.WriteString(markdownList("Not checked", r.NotChecked, uncheckedLine))
+	b.WriteString(markdownList("Not checked", foldUnchecked(r), uncheckedLine))
 	b.WriteString(markdownList("Skipped files", skippedLines(r), func(line string) string { return line }))
 	return strings.TrimRight(b.String(), "\n") + "\n"
 }

@@ -180,7 +180,7 @@ func (t *terminal) omissions(r *result.Report) {
 	for _, notice := range r.Notices {
 		t.line("", "notice: %s", notice)
 	}
-	for _, u := range r.NotChecked {
+	for _, u := range foldUnchecked(r) {
 		t.line("", "not checked: %s", shortenLists(uncheckedLine(u)))
 	}
 	skipped := skippedLines(r)

@@ -118,3 +118,25 @@ func skippedLines(r *result.Report) []string {
 	}
 	return lines
 }
+
+// foldUnchecked makes one entry of the many checks that a repository's units leave out for the same reason.
+func foldUnchecked(r *result.Report) []result.Unchecked {
+	const mostApart = 3
+	count := map[string]int{}
+	for _, u := range r.NotChecked {
+		count[u.Reason]++
+	}
+	var folded []result.Unchecked
+	isSaid := map[string]bool{}
+	for _, u := range r.NotChecked {
+		switch n := count[u.Reason]; {
+		case len(r.Units) < 2 || n <= mostApart:
+			folded = append(folded, u)
+		case !isSaid[u.Reason]:
+			isSaid[u.Reason] = true
+			first := strings.TrimSuffix(uncheckedLine(u), ": "+u.Reason)
+			folded = append(folded, result.Unchecked{What: fmt.Sprintf("%s, and %d more like it", first, n-1), Reason: u.Reason})
+		}
+	}
+	return folded
+}

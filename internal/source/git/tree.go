@@ -3,14 +3,20 @@ package git
 import (
 	"bytes"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/compatctl/compatctl/internal/limits"
 )
 
 // Kind is what an entry of a tree is.
@@ -149,6 +155,26 @@ func parseTree(folder string, data []byte, idBytes int) ([]Entry, error) {
 
 // Read returns the content of a file.
 func (t *Tree) Read(file Entry) ([]byte, error) {
+	if data, isSame := t.checkedOut(file); isSame {
+		return data, nil
+	}
 	blob, err := t.repo.objects.read(file.id)
 	return blob.data, err
+}
+
+// checkedOut returns the file in the working tree if its hash shows that it is the same. Most are, and that is
+// several times faster than asking git.
+func (t *Tree) checkedOut(file Entry) ([]byte, bool) {
+	name := filepath.Join(t.repo.root, filepath.FromSlash(file.Path))
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limits.FileBytes {
+		return nil, false
+	}
+	data, err := os.ReadFile(name)
+	sum := sha1.New()
+	if len(file.id) == 2*sha256.Size {
+		sum = sha256.New()
+	}
+	fmt.Fprintf(sum, "blob %d\x00", len(data))
+	sum.Write(data)
+	return data, err == nil && hex.EncodeToString(sum.Sum(nil)) == file.id
 }
