@@ -5,6 +5,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/install"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -50,5 +51,6 @@ func Gate(ctx context.Context, release *releases.Release, options GateOptions) (
 func (o Options) request(sources ...*releases.Release) engine.Request {
 	return engine.Request{
 		Sources: sources, Version: o.Release, Clients: o.Clients, Values: subst.Values(o.Values), CRDs: o.CRDs, Policy: o.Policy,
+		Follow: install.OperatorProviders,
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/install"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -114,6 +115,7 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 func (f *judgeFlags) request(cmd *cobra.Command, policy *matrix.Policy) (request engine.Request, err error) {
 	request.Opener = f.opener(cmd)
 	request.Policy = policy
+	request.Follow = install.OperatorProviders
 	if request.Clients, err = f.clients.resolved(cmd.Context(), request.Policy.Matrix()); err != nil {
 		return request, err
 	}

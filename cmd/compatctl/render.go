@@ -24,14 +24,16 @@ func newRenderCommand() *cobra.Command {
 	var chart chartFlags
 	var policyFile policyFlags
 	cmd := &cobra.Command{
-		Use:   "render FILE",
+		Use:   "render FILE|CHART|FOLDER",
 		Short: "Print exactly what one client version makes of a file",
 		Long: `Print exactly what one client version makes of a file's ${...}, or exit 1 where it would fail.
 For a chart, print what helm template prints; --client kubernetes@VERSION names the server.
+For a folder with a kustomization, print what kustomize build prints.
 
 The output holds the values given with --set. FILE may be - for standard input.`,
 		Example: `  compatctl render core-components.yaml --client clusterctl@v0.3.6
   compatctl render cluster-template.yaml --set CLUSTER_NAME=demo
+  compatctl render config/default --client kubectl@1.25
   compatctl render ./chart -f prod.yaml --client helm@v3.9.0 --client kubernetes@1.29`,
 		Args: takes(1, 1, "one file"),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -1,6 +1,12 @@
 package artifact
 
-import "github.com/compatctl/compatctl/matrix"
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/compatctl/compatctl/matrix"
+)
 
 // embedsFact, with the name of a client after it, is the version of that client which another one links or bundles.
 const embedsFact = "embeds."
@@ -31,4 +37,20 @@ func EmbeddedVersion(host *matrix.Client, tool string, v matrix.Version) matrix.
 	text, _ := host.Fact(v, embedsFact+tool)
 	embedded, _ := matrix.ParseVersion(text) // without the fact there is no text, and so no version
 	return embedded
+}
+
+// WithEmbedded returns the versions that were asked for, and for each tool that nobody has named, those inside the hosts' versions.
+func (a Asked) WithEmbedded(hosts []*matrix.Client) Asked {
+	all := maps.Clone(a)
+	for _, host := range hosts {
+		for _, fact := range host.FactNames(embedsFact) {
+			tool := strings.TrimPrefix(fact, embedsFact)
+			for _, v := range a[host.Name()] {
+				if embedded := EmbeddedVersion(host, tool, v); len(a[tool]) == 0 && !embedded.IsZero() && !slices.Contains(all[tool], embedded) {
+					all[tool] = append(all[tool], embedded)
+				}
+			}
+		}
+	}
+	return all
 }

@@ -105,7 +105,7 @@ func (d *Document) Show(n *yamldoc.Node) string {
 	case d.holdsSecret(n):
 		return d.showSecret(n)
 	case d.Origins(n)&(srcmap.Supplied|srcmap.StandIn) != 0:
-		return strings.Trim(d.At(n).Text(), `"'`)
+		return strings.Trim(d.At(n).InSource().Text(), `"'`) // a generated file has the value itself
 	}
 	return Shorten(n.Value)
 }

@@ -29,6 +29,9 @@ func (l *Load) ParseFiles(ctx context.Context, files []*File, expands func(*File
 				return fmt.Errorf("%s: ${…} is %w", f.Path, err)
 			}
 			text, _ = f.Template.Expand(l.Set.Values) // the rule subst-panic looks for panics, in every dialect
+			if l.Set.ExpandsBareNames() {             // f.Template stays, since rules look in it for what such a client leaves as text
+				text = expandBareNames(f.Source, l.Set.Values)
+			}
 		}
 		f.Documents = f.Split(text)
 		if err := l.Nodes.AddDocuments(len(f.Documents)); err != nil {

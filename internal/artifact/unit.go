@@ -71,6 +71,8 @@ type Variant struct {
 	// AppliedTo, if set, returns the server versions to which the documents are sent. Those of other versions cannot
 	// refuse them. Unlike Versions it leaves a defect a defect.
 	AppliedTo func(Asked) matrix.Set
+	// Sending, if set, says how each object reaches the API server.
+	Sending func(*Object) Sending
 	// Documents are in the order in which a client meets them. Variants share a document that is the same in each.
 	Documents []*Document
 	// Namespace is where the objects go that name none. It is empty if that is not known.

@@ -34,3 +34,13 @@ type Upgrader interface {
 
 // Step is one upgrade of a unit: what was installed, and what is applied over it.
 type Step struct{ From, To *Variant }
+
+// Sending says how an object reaches the API server, where a unit overrides what its client usually does.
+type Sending uint8
+
+// The ways to send.
+const (
+	AsUsual         Sending = iota
+	ServerSideApply         // whatever the client's default
+	CreateOrReplace         // as a whole, and without a copy in an annotation
+)

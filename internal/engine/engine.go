@@ -25,6 +25,7 @@ type Run struct {
 
 	request    Request
 	inspection Inspection
+	followed   *result.Report // see Follower
 	promises   map[string]promise
 	named      []*matrix.Client // the clients of promises, in the order in which they were asked for
 	notices    []string
@@ -84,7 +85,9 @@ func (r *Run) Judge() (*result.Report, error) {
 		j := newJudge(client, current, r.promiseFor(client, before, current))
 		j.windows = r.windowsFor(client, current)
 		judges[client.Name()] = j
-		report.Clients = append(report.Clients, j.summary(before))
+		if !r.isOnlyEmbedded(client) {
+			report.Clients = append(report.Clients, j.summary(before))
+		}
 	}
 	var findings []located
 	comparesConfidential := r.Previous.HasConfidential() || r.Set.HasConfidential()
@@ -104,6 +107,7 @@ func (r *Run) Judge() (*result.Report, error) {
 	r.waive(report, current, pass)
 	demoteInherited(report)
 	demoteRepeats(report, judges)
+	r.addFollowed(report)
 	report.Notices = append(report.Notices, r.request.Notices...)
 	report.NotChecked = slices.Concat(report.NotChecked, r.request.Unchecked, r.inspection.Unchecked)
 	if report.NotChecked == nil {

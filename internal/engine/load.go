@@ -47,7 +47,7 @@ func Load(ctx context.Context, request Request) (*Run, error) {
 		}
 		run.Changes = diff.Between(run.Previous, run.Set)
 	}
-	return run, nil
+	return run, run.follow(ctx)
 }
 
 func prepareUpgrade(ctx context.Context, previous, current *artifact.Set) error {

@@ -38,7 +38,7 @@ func (r *Run) check(given rule.Pass) (*outcome, error) {
 		if len(o.findings)+len(o.unchecked)+len(pass.Findings)+len(pass.Unchecked) > limits.Findings {
 			return nil, fmt.Errorf("%s: %w; the rule %s went past it", given.Set.Source, limits.ErrFindings, each.ID)
 		}
-		for _, f := range variants.join(inSource(joinBranches(pass.Findings))) {
+		for _, f := range r.forHosts(given.Set, variants.join(inSource(joinBranches(pass.Findings)))) {
 			o.findings = append(o.findings, r.weigh(f, each))
 		}
 		o.unchecked = append(o.unchecked, pass.Unchecked...)

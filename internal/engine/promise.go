@@ -77,7 +77,7 @@ func (r *Run) asked() artifact.Asked {
 	for name, p := range r.promises {
 		asked[name] = p.versions
 	}
-	return asked
+	return asked.WithEmbedded(r.named)
 }
 
 // promiseFor takes the first of: what was asked for, what could take the previous release, and what

@@ -47,6 +47,9 @@ type Request struct {
 	// Command is set if a command line would install the sources.
 	Command *Command
 
+	// Follow, if set, judges what the objects ask an operator to install.
+	Follow Follower
+
 	// What the caller has to say in the report.
 	Notices   []string
 	Unchecked []result.Unchecked

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/argocd"
 	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/flux"
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/kops"
-	"github.com/compatctl/compatctl/internal/format/flux"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 )
@@ -17,6 +18,7 @@ import (
 // and plain manifests take what is left.
 var All = []artifact.Format{
 	flux.Format{},
+	argocd.Format{},
 	kustomize.Format{},
 	helm.Format{},
 	kops.Format{},

@@ -108,6 +108,7 @@ func exactly(client string, v matrix.Version) matrix.Requirement {
 // The report will have the session's notices so far.
 func (s *session) load(ctx context.Context, request engine.Request) (*engine.Run, error) {
 	request.Policy, request.CRDs, request.Opener = s.Policy, s.CRDs, s.Opener
+	request.Follow = OperatorProviders
 	request.Notices = slices.Concat(s.notices, request.Notices)
 	request.Unchecked = slices.Concat(s.unchecked, request.Unchecked)
 	if request.Clients == nil {

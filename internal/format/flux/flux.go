@@ -35,6 +35,9 @@ func (Format) About() artifact.About {
 // IsObject reports whether an object belongs to one of Flux's API groups.
 func IsObject(o *artifact.Object) bool { return strings.Contains(o.APIVersion, groupSuffix) }
 
+// IsDeclaration reports whether an object is a Kustomization or a HelmRelease.
+func IsDeclaration(o *artifact.Object) bool { return is(o, "Kustomization") || is(o, "HelmRelease") }
+
 func is(o *artifact.Object, kind string) bool { return o.Kind == kind && IsObject(o) }
 
 // repository is one load of a Flux repository.
@@ -107,6 +110,7 @@ func (r *repository) declarations() []gitops.Declaration {
 			spec := o.Node.Get("spec", "chart", "spec")
 			if place := c.place(o, spec.Get("sourceRef"), spec.Get("chart")); spec.Text("sourceRef", "kind") == "GitRepository" && place.folder != "" {
 				d.Folders = []string{place.folder}
+				d.Charts = d.Folders
 			}
 		default:
 			continue
@@ -159,6 +163,9 @@ func (r *repository) clusters() []*cluster {
 func (r *repository) withhold() {
 	var unused []string
 	r.Withhold(func(path string) string {
+		if r.IsInstalledChart(path) {
+			return "no HelmRelease reads it"
+		}
 		isApplied := slices.ContainsFunc(r.applied, func(folder string) bool { return kustomize.Contains(folder, path) })
 		if !isApplied || r.InChart(path) || !artifact.HasManifestExtension(path) && !kustomize.IsFileName(path) {
 			return ""

@@ -9,6 +9,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/gitops"
+	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -143,7 +144,7 @@ func (c *cluster) substitute(o *artifact.Object, output *artifact.File) *Substit
 		copied = chunk.End
 	}
 	text.Copy(whole, copied, len(output.Source))
-	c.Parse(output, gitops.MarkStandIns(text.Text()))
+	c.Parse(output, kustomize.MarkStandIns(text.Text()))
 	return s
 }
 

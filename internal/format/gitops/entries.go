@@ -8,7 +8,6 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
-	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -17,6 +16,7 @@ type Declaration struct {
 	*artifact.Object
 
 	Folders []string // those of this repository that it applies
+	Charts  []string // the folders of the charts among those, and of those that its kustomizations render
 	Reads   []string // the files that applying them reads
 }
 
@@ -92,7 +92,7 @@ func (r *Repository) BuildEntry(b *kustomize.Build, name string) []*artifact.Obj
 	b.Hosts = []string{r.Host}
 	output := b.Output()
 	b.AddTo(u, output)
-	r.Parse(output, srcmap.Verbatim(output.Source))
+	r.Parse(output, b.Text(output))
 	u.AddVariant(&artifact.Variant{Use: b.Use()}, output)
 	return Objects(output.Documents)
 }
@@ -104,7 +104,7 @@ func (r *Repository) Site(listing *artifact.Listing, name string, declarations [
 	for _, d := range declarations {
 		used[d.Path()] = true
 		folders = append(folders, d.Folders...)
-		for _, path := range d.Reads {
+		for _, path := range slices.Concat(d.Reads, d.Charts) {
 			used[path] = true
 		}
 	}

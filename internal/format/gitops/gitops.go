@@ -4,19 +4,15 @@ package gitops
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
-	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -28,6 +24,7 @@ type Repository struct {
 	Host  string // the tool's name in the matrix
 	Units []*artifact.Unit
 
+	charts    []string        // the folders of those that were rendered
 	ctx       context.Context //nolint:containedctx // a Repository lives for one call of a format
 	remotes   map[string][]string
 	downloads map[string]download
@@ -157,28 +154,4 @@ func Edits(o *artifact.Object, field string, n *yamldoc.Node) []kustomize.Edit {
 func IsTrue(n *yamldoc.Node) bool {
 	value, _ := n.Bool()
 	return value
-}
-
-var standInWord = regexp.MustCompile(`\b` + subst.StandIn + `\b`)
-
-// MarkStandIns marks the stand-ins that a patch or a chart's values have carried into a text as plain words.
-func MarkStandIns(text srcmap.Text) srcmap.Text {
-	if !strings.Contains(text.String, subst.StandIn) {
-		return text
-	}
-	var b srcmap.Builder
-	copied := 0
-	for _, match := range standInWord.FindAllStringIndex(text.String, -1) {
-		if text.Origins(match[0], match[1])&srcmap.StandIn != 0 {
-			continue
-		}
-		b.Copy(text, copied, match[0])
-		copied = match[1]
-		span := text.Slice(match[0], match[1]).Spans[0]
-		span.Origin = srcmap.StandIn
-		span.Name = cmp.Or(span.Name, "a value that is not known")
-		b.Write(subst.StandIn, span)
-	}
-	b.Copy(text, copied, len(text.String))
-	return b.Text()
 }

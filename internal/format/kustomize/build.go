@@ -6,6 +6,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -37,6 +38,7 @@ type Build struct {
 	content    map[string][]byte // all that the library may read, by path
 	unread     []artifact.Unread
 	charts     []*artifact.Unit
+	guarded    map[string]srcmap.Origin // see noteGuarded
 	objects    []Object
 	// isApproximate says that a step was left out which might have changed the objects.
 	isApproximate bool
@@ -87,16 +89,20 @@ type Options struct {
 
 // Plan reads the kustomization in a folder, and all that it refers to. It downloads nothing.
 func (t *Tree) Plan(folder string, options Options) *Build {
-	b := &Build{Folder: folder, At: options.At, tree: t, options: options, folders: map[string]*kustomization{}, content: map[string][]byte{}}
-	b.top = &kustomization{folder: folder}
-	client, err := t.load.Matrix.Client(Client)
-	if err != nil {
+	return t.plan(folder, t.KustomizationsIn(folder), options)
+}
+
+func (t *Tree) plan(folder string, files []string, options Options) *Build {
+	b := &Build{
+		Folder: folder, At: options.At, tree: t, options: options, top: &kustomization{folder: folder}, repository: sourcename.Root(folder),
+		folders: map[string]*kustomization{}, content: map[string][]byte{}, guarded: map[string]srcmap.Origin{},
+	}
+	var err error
+	if b.client, err = t.load.Matrix.Client(Client); err != nil {
 		t.Fail(err)
 		return b
 	}
-	b.client = client
-	b.repository = sourcename.Root(folder)
-	if files := t.KustomizationsIn(folder); len(files) > 0 {
+	if len(files) > 0 {
 		b.At = t.File(files[0]).At(0, 0)
 		b.readFile(b.top, files, options.Rewritten)
 	}

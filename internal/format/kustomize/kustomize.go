@@ -72,7 +72,9 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 	tree := NewTree(ctx, load)
 	found := find(tree, scope)
 	var units []*artifact.Unit
+	var charts []string
 	for _, r := range roots(found) {
+		charts = append(charts, r.ChartFolders()...)
 		name, _ := filepath.Rel(FolderOf(r.source), r.Folder) // it lies in the source
 		r.Hosts = namedHosts(load)
 		u := &artifact.Unit{
@@ -90,6 +92,9 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 	tree.Withhold(func(path string) string {
 		if scope == TopOnly {
 			return "the kustomization does not refer to it"
+		}
+		if slices.ContainsFunc(charts, func(folder string) bool { return Contains(folder, path) }) {
+			return "the chart is rendered without it"
 		}
 		return whyUnused(tree, found, path)
 	})
@@ -192,7 +197,14 @@ func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact
 		b := u.Model.(*Build)
 		output := OutputOf(u)
 		expands := func(*artifact.File) bool { return output.Installer == capi.Clusterctl || load.NamesExpander() }
-		if err := load.ParseFiles(ctx, []*artifact.File{output}, expands); err != nil {
+		var err error
+		if len(b.guarded) > 0 && !expands(output) {
+			output.Documents = output.Split(b.Text(output))
+			err = load.ParseDocuments(ctx, output.Documents, artifact.StandInSearch{})
+		} else {
+			err = load.ParseFiles(ctx, []*artifact.File{output}, expands)
+		}
+		if err != nil {
 			return err
 		}
 		u.AddVariant(&artifact.Variant{Use: b.Use()}, output)

@@ -29,7 +29,7 @@ func (Format) Locate(ctx context.Context, listing *artifact.Listing) ([]artifact
 		for _, f := range r.Inputs {
 			site.Uses = append(site.Uses, f.Path)
 		}
-		site.Uses = append(site.Uses, r.chartFolders()...)
+		site.Uses = append(site.Uses, r.ChartFolders()...)
 		for _, f := range listing.Files {
 			if path := filepath.Clean(f.Path); len(sites) == 0 && tree.read[path] == nil && whyUnused(tree, found, path) != "" {
 				site.Uses = append(site.Uses, f.Path) // a patch that is switched off is no loose manifest

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -45,7 +46,11 @@ func (b *Build) AddTo(u *artifact.Unit, f *artifact.File) {
 	b.tree.load.Add(u, f)
 	u.Unread = append(u.Unread, b.unread...)
 	u.Failed = len(b.Faults) > 0 || b.isApproximate
-	u.Parts = append(u.Parts, b.charts...)
+	for i, chart := range b.charts {
+		chart.Name = fmt.Sprintf("%s/%s-%d", u.Name, chart.Name, i)
+		chart.Host = u.Host
+		u.Parts = append(u.Parts, chart)
+	}
 }
 
 // OutputOf returns the generated file of a unit that AddTo was called for.

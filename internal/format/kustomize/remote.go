@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/source/fetch"
@@ -79,4 +80,26 @@ func (b *Build) provide(k *kustomization, s *step, number int, content string) {
 	s.field = "resources"
 	s.value = name
 	b.content[filepath.Join(k.folder, name)] = []byte(content)
+}
+
+// ChartSource returns the source of a chart in a Helm repository or a registry, or "" if the URL is neither's.
+// The version may be a range, or empty for the highest.
+func ChartSource(url, chart, version string) string {
+	url = strings.TrimSuffix(url, "/")
+	if chart != "" {
+		url += "/" + chart
+	}
+	separator := "@"
+	switch {
+	case strings.HasPrefix(url, "https://"), strings.HasPrefix(url, "http://"):
+		url = sourcename.Helm + url
+	case !strings.HasPrefix(url, sourcename.OCI):
+		return ""
+	case !strings.HasPrefix(version, "sha256:"):
+		separator = ":"
+	}
+	if version == "" {
+		return url
+	}
+	return url + separator + version
 }

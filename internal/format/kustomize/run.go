@@ -22,7 +22,7 @@ func (b *Build) run() []Object {
 		k := b.folders[folder]
 		for i, s := range k.steps {
 			switch {
-			case s.off:
+			case s.off, s.chart != nil && s.field == "resources":
 			case s.chart != nil:
 				b.renderChart(k, s, i)
 			case slices.Contains([]string{"resources", "bases", "components"}, s.field) && IsRemote(text(s.value)):

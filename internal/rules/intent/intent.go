@@ -41,7 +41,7 @@ func (u use) warn(p *rule.Pass, message, detail, fix string) {
 // variables yields the variables of each file that a client of this run expands.
 func variables(p *rule.Pass) iter.Seq2[*artifact.File, *subst.Variable] {
 	return func(yield func(*artifact.File, *subst.Variable) bool) {
-		if len(p.Set.Expanders()) == 0 {
+		if len(p.Set.Expanders()) == 0 || p.Set.ExpandsBareNames() { // envsubst has neither defaults nor required variables
 			return
 		}
 		for _, f := range p.Set.Files {

@@ -41,6 +41,14 @@ func (a appliers) of(o *artifact.Object) applier {
 		found = a.find(unit)
 		a.byUnit[unit] = found
 	}
+	if variants := o.Document.Variants; len(variants) > 0 && variants[0].Sending != nil {
+		sending := variants[0].Sending(o)
+		found.clientSide = found.clientSide && sending == artifact.AsUsual
+		if sending == artifact.ServerSideApply {
+			found.serverSide = true
+			found.refuses = table.All
+		}
+	}
 	return found
 }
 

@@ -35,6 +35,9 @@ func checkEscapes(p *rule.Pass) {
 			if v := f.Template.Variable(name); inert && (!demands || v != nil && v.Required) {
 				continue
 			}
+			if artifact.TakesBareNames(client) && (inert || name == "") {
+				continue
+			}
 			at := f.At(offset, offset+len(match[0]))
 			finding := rule.Finding{
 				At: at, Need: rule.Needs(client, artifact.SubstDefaults), Possible: inert || name+match[2] == "",
@@ -42,7 +45,11 @@ func checkEscapes(p *rule.Pass) {
 				Detail:  "Both dollar signs stay in the text, and a shell reads them as its process id.",
 				Fix:     "write a single $ and no braces",
 			}
-			if demands {
+			if artifact.TakesBareNames(client) {
+				finding.Possible = true
+				finding.Detail = "It replaces the variable, and leaves the first dollar sign before the value."
+				finding.Fix = "name the variables to replace, as in envsubst '$IMAGE $TAG'"
+			} else if demands {
 				finding.Detail = `It stops with "value for variables [...] is not set", or, given a value, writes a $ before it.`
 			}
 			p.Report(finding)

@@ -42,7 +42,7 @@ func checkNeverExpanded(p *rule.Pass) {
 			}
 		}
 		raw := partialExpanders
-		if kubectl != nil {
+		if kubectl != nil && (f.Template == nil || !slices.ContainsFunc(p.Set.Clients, artifact.TakesBareNames)) { // else it gets envsubst's output
 			raw = append(slices.Clip(raw), kubectl)
 		}
 		for _, client := range raw {

@@ -13,7 +13,7 @@ import (
 )
 
 // Rules is the family.
-var Rules = []*rule.Rule{defaults, operators, names, escapes, syntax, panics, backslashes, dollarInValue, neverExpanded}
+var Rules = []*rule.Rule{defaults, operators, names, escapes, syntax, panics, backslashes, dollarInValue, bareName, neverExpanded}
 
 const processor = "https://github.com/kubernetes-sigs/cluster-api/blob/v0.3.7/cmd/clusterctl/client/yamlprocessor/simple_processor.go"
 
@@ -42,11 +42,16 @@ func reportUnexpanded(p *rule.Pass, fix string, matches func(*subst.Placeholder)
 			if place.IsInert() || place.ShellOwns(placeholder.Name) {
 				continue
 			}
+			// envsubst expands names in any case, and what it leaves in a script is there for the shell.
+			isBare := artifact.TakesBareNames(client)
+			if isBare && (placeholder.Operator == "" || place.InScript()) {
+				continue
+			}
 			at := f.At(placeholder.Start, placeholder.End)
 			p.Report(rule.Finding{
 				At: at, Need: rule.Needs(client, artifact.SubstDefaults), Fix: fix,
 				Message: "leaves " + at.Text() + " unexpanded" + where(place), Detail: consequence(place),
-				Possible: !subst.IsPlainName(placeholder.Name) && place.InScript(),
+				Possible: !subst.IsPlainName(placeholder.Name) && (isBare || place.InScript()) || isBare && !placeholder.GivesDefault(),
 			})
 		}
 	}

@@ -22,6 +22,9 @@ var syntax = &rule.Rule{
 	Evidence:    "https://github.com/drone/envsubst/blob/179042472c46/parse/parse.go",
 	Check: func(p *rule.Pass) {
 		for f, client := range templates(p) {
+			if artifact.TakesBareNames(client) {
+				continue // it copies what it cannot parse, so that is left for another program
+			}
 			for _, fault := range f.Template.Errors {
 				need := &rule.Need{Client: client, WarnIfUnrequested: true}
 				if place := f.PlaceOf(fault.Start); place.IsInert() || place.InScript() {
