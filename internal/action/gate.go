@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/install"
 	"github.com/compatctl/compatctl/internal/project/gate"
 	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
@@ -47,7 +48,7 @@ func (j *Job) request(ctx context.Context, opener *releases.Opener) (engine.Requ
 	if err != nil {
 		return engine.Request{}, err
 	}
-	request := engine.Request{ClientsFrom: "the input clients", Settings: []any{values}}
+	request := engine.Request{ClientsFrom: "the input clients", Settings: []any{values}, Follow: install.OperatorProviders}
 	for _, text := range j.Clients {
 		requirement, err := matrix.ParseRequirement(text)
 		if err != nil {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/rule"
@@ -22,8 +23,31 @@ func inSource(findings []rule.Finding) []rule.Finding {
 	return findings
 }
 
+// mostUnreadApart is how many references with one reason get an entry each. More share one entry.
+const mostUnreadApart = 5
+
 // unread lists what the units refer to and could not read, each once.
 func unread(set *artifact.Set) []rule.Unchecked {
+	all := eachUnread(set)
+	byReason := map[string][]string{}
+	for _, entry := range all {
+		byReason[entry.Why] = append(byReason[entry.Why], entry.What)
+	}
+	var unchecked []rule.Unchecked
+	for _, entry := range all {
+		switch names := byReason[entry.Why]; {
+		case len(names) > mostUnreadApart:
+			slices.Sort(names)
+			unchecked = append(unchecked, rule.Unchecked{Path: set.Source, What: strings.Join(slices.Compact(names), ", "), Why: entry.Why})
+			delete(byReason, entry.Why)
+		case len(names) > 0:
+			unchecked = append(unchecked, entry)
+		}
+	}
+	return unchecked
+}
+
+func eachUnread(set *artifact.Set) []rule.Unchecked {
 	var unchecked []rule.Unchecked
 	for u := range set.AllUnits() {
 		for _, reference := range u.Unread {

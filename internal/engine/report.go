@@ -22,8 +22,10 @@ func (r *Run) newReport(o *outcome) *result.Report {
 	if r.Previous != nil {
 		r.describeStep(report)
 	}
+	listed := map[string]bool{} // a chart that is installed twice is read twice
 	for _, f := range r.Set.Files {
-		if !f.IsGenerated() {
+		if !f.IsGenerated() && !listed[f.Path] {
+			listed[f.Path] = true
 			report.Files.Checked = append(report.Files.Checked, f.Path)
 		}
 	}

@@ -51,6 +51,10 @@ func reportFault(p *rule.Pass, d *artifact.Document, dialects map[*matrix.Client
 		At: d.AtText(d.Fault.Offset, d.Fault.Offset), Possible: d.Unsettled, Message: "invalid YAML: " + d.Fault.Message,
 		Detail: "The client refuses the file.", Fix: "correct the YAML",
 	}
+	if d.File.Role == artifact.Manifest && d.File.Installer == "" && strings.HasPrefix(strings.TrimPrefix(d.Text[max(d.Fault.Offset-1, 0):], "{"), "% ") {
+		finding.Possible = true
+		finding.Detail = "It looks like a Jinja template. If it is applied as it is, the client refuses it."
+	}
 	if glued, found := gluedToKey(d); found {
 		finding.At = d.AtSpan(glued)
 		finding.Message = "invalid YAML: the trim marker removes the space after the colon"
