@@ -179,6 +179,9 @@ func libraryCalls(t *testing.T) []crdcases.Case {
 		if slices.Contains(arguments, "") {
 			continue
 		}
+		if fields[2] == "format" {
+			arguments[0] = "'%s'"
+		}
 		call := fields[2] + "(" + strings.Join(arguments, ", ") + ")"
 		if fields[1] == "member" {
 			call = "(" + arguments[0] + ")." + fields[2] + "(" + strings.Join(arguments[1:], ", ") + ")"

@@ -352,10 +352,13 @@ capabilities:
 
   # How CEL is compiled. Its functions and macros are in internal/kube/cel/library.txt.
   cel.checks-webhook-conditions: {versions: ">=1.28.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.28.3/pkg/features/kube_features.go"}
+  cel.checks-format-strings: {versions: ">=1.31.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.31.14/go.mod"}
   cel.keyword-fields: {versions: ">=1.32.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.36.6/pkg/cel/environment/environment.go"}
   # The cost estimate takes a string's size from its enum, and an int-or-string's from maxLength.
   cel.cost-uses-enum: {versions: ">=1.29.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.29.6/pkg/cel/common/schemas.go"}
   cel.cost-uses-int-or-string-length: {versions: ">=1.34.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.34.13/pkg/cel/common/schemas.go"}
+  # Knows that comparing two quantities, addresses or URLs is cheap.
+  cel.cost-of-equality: {versions: ">=1.32.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.32.13/pkg/cel/library/cost.go"}
   # Charges for Kubernetes' own functions as the newest version does.
   cel.cost-of-calls: {versions: ">=1.34.x", evidence: "https://github.com/kubernetes/apiserver/blob/v0.34.13/pkg/cel/library/cost.go"}
 

@@ -51,6 +51,14 @@ type Problem struct {
 // keywordFields is the capability of the servers that take a reserved word as a field's name without escaping.
 const keywordFields = "cel.keyword-fields"
 
+// checksFormatStrings is the capability of the servers that compare a constant format string with its arguments.
+const checksFormatStrings = "cel.checks-format-strings"
+
+// isAboutFormatString recognises the errors of that comparison.
+func isAboutFormatString(message string) bool {
+	return strings.Contains(message, "string.format") || strings.Contains(message, "formatting") || strings.HasPrefix(message, "index ")
+}
+
 // compiled is the result of compiling one expression.
 type compiled struct {
 	ast      *celgo.Ast // nil if it does not compile
@@ -143,6 +151,9 @@ func describe(text string, parsed *celgo.Ast, table *typeTable, issues *celgo.Is
 	}
 	if strings.HasPrefix(message, "expected type") {
 		problem.Fix = "give all items of a list or a map one type, or wrap each in dyn(…)"
+	}
+	if isAboutFormatString(message) {
+		problem.CertainWith = checksFormatStrings
 	}
 	match := quotedName().FindStringSubmatch(message)
 	if match == nil || parsed == nil {

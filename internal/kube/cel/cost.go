@@ -22,13 +22,17 @@ const (
 // currentCallCosts is the capability of the servers that charge for Kubernetes' own functions as estimator does.
 const currentCallCosts = "cel.cost-of-calls"
 
+// cheapEquality is the capability of the servers that know the cost of comparing two addresses, URLs or quantities.
+const cheapEquality = "cel.cost-of-equality"
+
 // costModel is one way in which servers estimate costs.
 type costModel int
 
-// Each of the first three is more pessimistic than the one before, and belongs to older servers.
+// Each of the first four is more pessimistic than the one before, and belongs to older servers.
 const (
 	newestModel costModel = iota
 	withoutIntOrStringLength
+	withoutCheapEquality
 	withoutEnumLength
 	// withFreeCalls is a lower bound for the servers that charge for functions in another way.
 	withFreeCalls
@@ -86,7 +90,7 @@ func (e estimator) sizeAt(path []string) *checker.SizeEstimate {
 		}
 	}
 	ignoresBound := t.boundedBy == boundsByEnum && e.model == withoutEnumLength ||
-		t.boundedBy == boundsIntOrString && (e.model == withoutEnumLength || e.model == withoutIntOrStringLength)
+		t.boundedBy == boundsIntOrString && e.model != newestModel && e.model != withFreeCalls
 	if ignoresBound {
 		return &checker.SizeEstimate{Max: requestSize - 2}
 	}
@@ -185,7 +189,9 @@ func (e estimator) call(function, overload string, operands []checker.AstNode) *
 		return result(scan(joined, 1), &joined)
 	case operators.Equals:
 		// Two values of one of Kubernetes' own types have no size, and are compared in about one step.
-		if name := operands[0].Type().TypeName(); theLibrary().types[name] != nil && name == operands[1].Type().TypeName() {
+		name := operands[0].Type().TypeName()
+		isKnown := e.model != withoutCheapEquality && e.model != withoutEnumLength
+		if isKnown && theLibrary().types[name] != nil && name == operands[1].Type().TypeName() {
 			return result(checker.FixedCostEstimate(1), nil)
 		}
 	}

@@ -252,6 +252,10 @@ func (w *schemaWalk) checkBudget(at *yamldoc.Node, subject string, cost costs, b
 		worst = cost[withoutIntOrStringLength]
 		problem.AcceptedBy = boundsIntOrString
 		problem.Fix = "simplify the rule: these versions ignore the maxLength of an int-or-string when they estimate its cost"
+	case cost[withoutCheapEquality] > budget:
+		worst = cost[withoutCheapEquality]
+		problem.AcceptedBy = cheapEquality
+		problem.Fix = "compare with compareTo or containsIP: these versions take == on a quantity, an address or a URL to have no bound"
 	case cost[withoutEnumLength] > budget:
 		worst = cost[withoutEnumLength]
 		problem.AcceptedBy = boundsByEnum

@@ -109,10 +109,16 @@ func checkCompiles(p *rule.Pass, server *matrix.Client) {
 			finding := c.findingFor(problem)
 			finding.Message = "invalid CEL: " + finding.Message
 			mayBeNewer := problem.Cause == cel.UnknownFunction && kube.BeyondData(server, p.Asked[kube.Client])
-			finding.Possible = mayBeNewer || holdsTemplate(problem.At.Value)
+			finding.Possible = mayBeNewer || holdsTemplate(problem.At.Value) || onlyOlderAsked(p, server, problem.CertainWith)
 			p.Report(refusal(p, server, problem.ReadBy, finding))
 		}
 	}
+}
+
+// onlyOlderAsked reports whether versions were asked for, and none has a capability. It is false for "".
+func onlyOlderAsked(p *rule.Pass, server *matrix.Client, capability string) bool {
+	asked := p.Asked[kube.Client]
+	return capability != "" && len(asked) > 0 && !slices.ContainsFunc(asked, server.With(capability).Contains)
 }
 
 // holdsTemplate reports whether another tool may rewrite an expression before it is applied.
@@ -156,10 +162,8 @@ func checkCosts(p *rule.Pass, server *matrix.Client) {
 			}
 			finding := c.findingFor(problem)
 			finding.Possible = c.document.hasStandIns // one of them may be a bound
-			asked := p.Asked[kube.Client]
-			if problem.CertainWith != "" {
-				onlyOlderAsked := len(asked) > 0 && !slices.ContainsFunc(asked, server.With(problem.CertainWith).Contains)
-				finding.Possible = finding.Possible || onlyOlderAsked || problem.AcceptedBy != ""
+			if problem.CertainWith != "" && problem.AcceptedBy != "" || onlyOlderAsked(p, server, problem.CertainWith) {
+				finding.Possible = true
 			}
 			if problem.AcceptedBy == "" {
 				p.Report(refusal(p, server, problem.ReadBy, finding))

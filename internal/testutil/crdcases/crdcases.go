@@ -67,7 +67,7 @@ func New(kind, part string) Case {
 	case "newer":
 		c.Path = "/apis/birds.example.com/v1/wrens"
 		c.CRD = strings.NewReplacer("finches", "wrens", "Finch", "Wren").Replace(build("field", newerSchema))
-		c.Served = must(matrix.ParseSet(">=1.31"))
+		c.Served = must(matrix.ParseSet(">=1.32"))
 	}
 	return c
 }
