@@ -93,6 +93,8 @@ func TestPlanLeadsPastRemovedAPIs(t *testing.T) {
 
 	repository := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(home, "repository"))))
 	defer repository.Close()
+	// The plan's first upgrade moves the storage version, so that its second needs a migration.
+	stored := map[string][]string{"1.0.0": {"v1alpha1"}, "1.1.0": {"v1alpha1"}, "1.2.0": {"v1alpha1", "v1"}, "1.3.0": {"v1"}, "1.4.0": {"v1"}}
 	for version, templates := range map[string][2]string{
 		"1.0.0": {oldIngress, "v1beta1"}, "1.1.0": {lateIngress, "v1beta1"}, "1.2.0": {newIngress, "v1beta1"}, "1.3.0": {newIngress, "v1"}, "1.4.0": {newIngress, "v1"},
 	} {
@@ -101,6 +103,7 @@ func TestPlanLeadsPastRemovedAPIs(t *testing.T) {
 		saveFile(t, filepath.Join(chart, "values.yaml"), "password: none\n")
 		saveFile(t, filepath.Join(chart, "templates", "ingress.yaml"), templates[0])
 		saveFile(t, filepath.Join(chart, "templates", "budget.yaml"), fmt.Sprintf(planBudget, templates[1]))
+		saveFile(t, filepath.Join(chart, "templates", "crd.yaml"), `{{ if eq .Release.Name "web" }}`+"\n"+crdWith("Nest", "example.com", stored[version]...)+"{{ end }}\n")
 		o.run(0, "helm package "+chart+" --destination ~/repository")
 	}
 	o.run(0, "helm repo index ~/repository && helm repo add birds "+repository.URL)
@@ -108,10 +111,14 @@ func TestPlanLeadsPastRemovedAPIs(t *testing.T) {
 	o.run(0, "helm install gone birds/heron --version 1.0.0 && helm uninstall gone --keep-history")
 	o.run(0, "kubectl apply --validate=false -f "+saveFile(t, filepath.Join(home, "cronjob.yaml"), planCronJob))
 
+	o.run(0, "kubectl wait --for condition=established crd/nests.example.com && "+
+		`echo '{"apiVersion": "example.com/v1alpha1", "kind": "Nest", "metadata": {"name": "a"}}' | kubectl create --validate=false -f -`)
+
 	o.expect(0, "compatctl scan cluster:", "1 Helm release")
 	o.expect(1, "compatctl scan cluster: --client kubernetes@1.25",
 		"cluster:/default/helm/web/stored/Ingress/web", "cluster:/default/helm/web/chart/templates/budget.yaml", "cluster:/default/CronJob/backup")
-	o.expect(1, "compatctl plan --to kubernetes@1.25", "from heron 1.0.0 to 1.2.0", "from heron 1.2.0 to 1.3.0", "CronJob objects from batch/v1beta1 to batch/v1")
+	o.expect(1, "compatctl plan --to kubernetes@1.25", "from heron 1.0.0 to 1.2.0", "nests.example.com may hold objects in v1alpha1",
+		"from heron 1.2.0 to 1.3.0", "CronJob objects from batch/v1beta1 to batch/v1")
 
 	// The manual's role is enough, and without it nothing passes in silence.
 	asPlanner := "sed 's/^    token:/    as: planner\\n    token:/' $KUBECONFIG > ~/planner && KUBECONFIG=~/planner compatctl plan --to kubernetes@1.25"
@@ -135,6 +142,7 @@ func TestPlanLeadsPastRemovedAPIs(t *testing.T) {
 	o.run(0, "helm install late birds/heron --version 1.1.0")
 	o = o.on(startAPIServerOn(t, old.etcd, "1.25.3"))
 	o.run(0, "helm upgrade web birds/heron --version 1.4.0")
+	o.run(0, "kubectl get nests.v1.example.com a")
 	o.expect(1, "helm upgrade late birds/heron --version 1.4.0", "no matches for kind")
 	o.expect(1, "compatctl plan --to kubernetes@1.25", "helm mapkubeapis late --namespace default")
 }

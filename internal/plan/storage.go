@@ -74,12 +74,11 @@ func (p *planner) migrate(names []string) {
 	for _, name := range names {
 		status := fmt.Sprintf(`{"status":{"storedVersions":[%q]}}`, p.crds[name].Storage)
 		step.Reasons = append(step.Reasons, p.markMigrated(name))
-		// If there is no object, kubectl replace would fail on the empty list, so each is touched by itself.
-		list := p.command("--context", "kubectl", "get", name, "--all-namespaces", "--output", `jsonpath={range .items[*]}{.metadata.name} {.metadata.namespace}{"\n"}{end}`)
-		touch := p.command("--context", "kubectl", "patch", name, "--type", "merge", "--patch", "{}") + ` "$name" --namespace "$namespace"`
-		step.Commands = append(step.Commands,
-			fmt.Sprintf(`objects=$(%s) && echo "$objects" | (while read -r name namespace; do [ -z "$name" ] || %s || exit; done) && %s`, list, touch,
-				p.command("--context", "kubectl", "patch", "customresourcedefinition", name, "--subresource", "status", "--type", "merge", "--patch", status)))
+		// Any write stores an object anew. Unlike replace, annotate takes a kind that has no objects.
+		step.Commands = append(step.Commands, strings.Join([]string{
+			p.command("--context", "kubectl", "annotate", name, "--all", "--all-namespaces", "--overwrite", "storage-migrated-to="+p.crds[name].Storage),
+			p.command("--context", "kubectl", "patch", "crd", name, "--subresource", "status", "--type", "merge", "--patch", status),
+		}, " && "))
 	}
 	p.plan.add(step)
 }
