@@ -13,11 +13,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// printedDocuments returns what helm template or render printed, without the white space at the end of each document.
+// printedDocuments returns what helm template or render printed, without the white space at the end of each
+// document, and without the second of two separators in a row, which Helm keeps.
 func printedDocuments(text string) []string {
 	documents := regexp.MustCompile(`(?m)^---\n# Source: `).Split(text, -1)
 	for i, document := range documents {
-		documents[i] = strings.TrimSpace(document)
+		documents[i] = strings.Replace(strings.TrimSpace(document), ".yaml\n---\n", ".yaml\n", 1)
 	}
 	slices.Sort(documents)
 	return documents

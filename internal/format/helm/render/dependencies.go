@@ -198,17 +198,21 @@ func (r *run) importValues(c *instance) error {
 		return err
 	}
 	imported := map[string]any{}
+	mergedIntoOwn := false
 	for _, d := range c.metadata.Dependencies {
 		for _, entry := range d.ImportValues {
 			table, isMapping := importedBy(entry, d.Name, own)
 			r.machine.Weigh(table)
 			if table != nil && isMapping && !keep { // old versions merge such an import straight into the chart's own values
 				r.fillIn(own, table, false)
-				imported = map[string]any{}
+				imported, mergedIntoOwn = map[string]any{}, true
 			} else {
 				r.fillIn(imported, table, keep)
 			}
 		}
+	}
+	if mergedIntoOwn && r.has(nestedNullDeletes) {
+		dropNulls(own) // those versions then merge the values with themselves, so each null removes itself
 	}
 	if len(imported) > 0 && r.has("values.imports-win") {
 		own, imported = imported, own
