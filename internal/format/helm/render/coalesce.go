@@ -28,7 +28,11 @@ func (n notATable) Error() string {
 // coalesce fills values in with the defaults of a chart and of its subcharts. A null removes a default, unless keep is set.
 func (r *run) coalesce(c *instance, values map[string]any, keep bool) error {
 	r.machine.Weigh(c.defaults)
-	for key, fallback := range chartvalues.Clone(c.defaults) {
+	defaults := c.defaults
+	if !r.inPlace {
+		defaults = chartvalues.Clone(defaults)
+	}
+	for key, fallback := range defaults {
 		value, given := values[key]
 		table, fallbackTable := tableOf(value), tableOf(fallback)
 		switch {
@@ -68,11 +72,11 @@ func (r *run) coalesce(c *instance, values map[string]any, keep bool) error {
 
 // fillIn adds to a map what only its fallback has, at any depth.
 func (r *run) fillIn(table, fallback map[string]any, keep bool) {
+	var removed []string
 	for key, value := range table {
 		under, hasFallback := fallback[key]
 		if value == nil && !keep && r.nullDeletes(under, hasFallback) {
-			delete(table, key)
-			delete(fallback, key)
+			removed = append(removed, key)
 		}
 	}
 	for key, under := range fallback {
@@ -82,6 +86,9 @@ func (r *run) fillIn(table, fallback map[string]any, keep bool) {
 		} else if inner, innerFallback := tableOf(value), tableOf(under); inner != nil && innerFallback != nil {
 			r.fillIn(inner, innerFallback, keep)
 		}
+	}
+	for _, key := range removed {
+		delete(table, key)
 	}
 }
 

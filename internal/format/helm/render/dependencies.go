@@ -23,6 +23,12 @@ type instance struct {
 func (r *run) instantiate(chart *Chart) *instance {
 	r.machine.Spend(1000, 0) // aliases of aliases multiply
 	c := &instance{chart: chart, metadata: chart.Metadata, defaults: r.read(chart.Values)}
+	if r.inPlace {
+		if r.shared[chart] == nil {
+			r.shared[chart] = chartvalues.Clone(c.defaults)
+		}
+		c.defaults = r.shared[chart]
+	}
 	if hasNumber(c.defaults) && r.has("values.json-numbers") {
 		c.defaults = withJSONNumbers(chartvalues.Clone(c.defaults)).(map[string]any)
 	}
@@ -123,7 +129,7 @@ func (r *run) switchSubcharts(c *instance, values map[string]any, prefix string)
 		return nil
 	}
 	r.applyAliases(c)
-	if !c.hasSwitches() {
+	if !c.hasSwitches() && !r.inPlace {
 		values = nil // nobody will look, so spare the merge
 	} else {
 		r.machine.Weigh(values)

@@ -170,7 +170,10 @@ type run struct {
 	setups       []*setup
 	outputs      map[outputKey][]*Output
 	unique       uint64
-	offBy        map[*Chart]string
+	// inPlace says that the current version merges into the charts' own defaults, so one merge shows in the next.
+	inPlace bool
+	shared  map[*Chart]map[string]any // those defaults, which the aliases of a chart share
+	offBy   map[*Chart]string
 
 	// Of the template that is being executed.
 	setup    *setup

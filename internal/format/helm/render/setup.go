@@ -48,9 +48,11 @@ type file struct {
 // prepare does what Helm does with the chart and the values before it renders.
 func (r *run) prepare() *setup {
 	s := &setup{}
+	r.inPlace = len(r.chart.Subcharts) > 0 && !r.has(keepsNulls)
+	r.shared = map[*Chart]map[string]any{}
 	top := r.instantiate(r.chart)
 	if r.request.Defaults != nil {
-		top.defaults = r.request.Defaults
+		top.defaults = chartvalues.Clone(r.request.Defaults)
 	}
 	given := r.read(r.request.Values)
 	s.values = chartvalues.Clone(given)
