@@ -20,21 +20,21 @@ func TestDiscoveryAgreesWithTheData(t *testing.T) {
 	for _, text := range []string{"1.21.2", "1.25.3", "1.34.3"} {
 		t.Run(text, func(t *testing.T) {
 			version, _ := matrix.ParseVersion(text)
-			served := discover(t, startAPIServer(t, text))
+			served := collectionPaths(t, startAPIServer(t, text))
 			for api := range served {
 				if !data.Has(version, "api."+api) || data.Has(version, "optional."+api) {
 					t.Errorf("the server has %s by default, and the data says otherwise", api)
 				}
 			}
 			for _, name := range data.Capabilities("api.") {
-				if api := strings.TrimPrefix(name, "api."); data.Has(version, name) && !data.Has(version, "optional."+api) && !served[api] {
+				if api := strings.TrimPrefix(name, "api."); data.Has(version, name) && !data.Has(version, "optional."+api) && served[api] == "" {
 					t.Errorf("the data has %s by default, and the server lacks it", api)
 				}
 			}
 		})
 		t.Run(text+" with every API on", func(t *testing.T) {
 			version, _ := matrix.ParseVersion(text)
-			for api := range discover(t, startAPIServer(t, text, "--runtime-config=api/all=true")) {
+			for api := range collectionPaths(t, startAPIServer(t, text, "--runtime-config=api/all=true")) {
 				if !data.Has(version, "api."+api) {
 					t.Errorf("the server can serve %s, and the data says otherwise", api)
 				}
@@ -43,8 +43,8 @@ func TestDiscoveryAgreesWithTheData(t *testing.T) {
 	}
 }
 
-// discover returns each GROUP/VERSION.KIND that a server lists, without subresources.
-func discover(t *testing.T, server *apiServer) map[string]bool {
+// collectionPaths returns where a server takes new objects of each GROUP/VERSION.KIND that it lists, in the default namespace.
+func collectionPaths(t *testing.T, server *apiServer) map[string]string {
 	t.Helper()
 	get := func(path string, into any) {
 		status, body := server.send(t, http.MethodGet, path, "")
@@ -64,13 +64,22 @@ func discover(t *testing.T, server *apiServer) map[string]bool {
 			paths[version.GroupVersion] = "/apis/" + version.GroupVersion
 		}
 	}
-	served := map[string]bool{}
+	served := map[string]string{}
 	for apiVersion, path := range paths {
-		var list struct{ Resources []struct{ Name, Kind string } }
+		var list struct {
+			Resources []struct {
+				Name, Kind string
+				Namespaced bool
+			}
+		}
 		get(path, &list)
 		for _, resource := range list.Resources {
-			if !strings.Contains(resource.Name, "/") {
-				served[apiVersion+"."+resource.Kind] = true
+			switch api := apiVersion + "." + resource.Kind; {
+			case strings.Contains(resource.Name, "/"): // a subresource
+			case resource.Namespaced:
+				served[api] = path + "/namespaces/default/" + resource.Name
+			default:
+				served[api] = path + "/" + resource.Name
 			}
 		}
 	}

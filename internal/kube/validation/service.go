@@ -14,7 +14,7 @@ func serviceChecks() map[string]func(*value) {
 		},
 		"discovery.EndpointSlice": func(v *value) {
 			if strings.Contains(string(v.t), ".v1.") {
-				v.get("addressType").require().enum()
+				v.get("addressType").require().oneOf("IPv4", "IPv6", "FQDN")
 			}
 		},
 		"discovery.Endpoint": requires("addresses"),
@@ -110,7 +110,9 @@ func checkServicePort(port *value) {
 	}
 	port.get("port").require().port()
 	port.get("targetPort").port()
-	port.get("nodePort").port()
+	if number, _ := port.get("nodePort").number(); number > 0 {
+		port.get("nodePort").port()
+	}
 	port.get("protocol").enum()
 	port.get("appProtocol").format(labelKey)
 }
