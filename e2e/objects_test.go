@@ -29,45 +29,39 @@ const (
 
 // Each written probe must meet the fate that compatctl foretells. Of the mutated ones, none may get a false error.
 func TestObjectsMeetTheFateForetold(t *testing.T) {
-	servers, written := []string{"1.21.2", "1.25.3", "1.34.3"}, probes.Written()
-	everywhere := *recordOutcomes || os.Getenv("COMPATCTL_E2E_ALL") != ""
-	if everywhere {
+	servers := probes.UsualServers
+	if *recordOutcomes || os.Getenv("COMPATCTL_E2E_ALL") != "" {
 		servers = probes.Servers
 	}
-	outcomes := map[string]probes.Outcome{}
+	outcomes := probes.Recorded()
 	for _, version := range servers {
 		t.Run(version, func(t *testing.T) {
-			all := written
-			if everywhere || version == servers[len(servers)-1] {
-				all = slices.Concat(written, probes.Mutated())
+			all := probes.Written()
+			if slices.Contains(probes.UsualServers, version) {
+				all = append(all, probes.Mutated()...)
 			}
 			server := startAPIServer(t, version, "--allow-privileged")
 			paths, foretold := collectionPaths(t, server), foretell(t, version, all)
 			var refusals, found int
 			for i, probe := range all {
 				met, answer := server.dryRun(t, paths[probe.APIVersion+"."+probe.Kind], probe)
-				outcome := outcomes[probe.ID]
-				if met == refused {
-					outcome.Refused |= 1 << probes.Minor(version)
-					refusals++
-				} else if met == dropped && i < len(written) {
-					outcome.Dropped |= 1 << probes.Minor(version)
-				}
-				outcomes[probe.ID] = outcome
+				outcomes[probe.ID] = outcomes[probe.ID].With(probes.Minor(version), met == refused, met == dropped && probe.Exact)
 				said := foretold[i]
+				if met == refused {
+					refusals++
+				}
 				if met == refused && said.fate == refused {
 					found++
 				}
-				isFalse := said.isError && (met == kept || said.fate == refused && met != refused)
-				if isFalse || probe.Exact && met != said.fate {
+				if said.isFalse(met) || probe.Exact && met != said.fate {
 					t.Errorf("%s\nthe server %s it: %.300s\ncompatctl says that it %s it: %s", probe.ID, met, answer, said.fate, said.message)
 				}
 			}
 			t.Logf("%d objects, %d refused, %d of those foretold", len(all), refusals, found)
+			if *recordOutcomes {
+				saveFile(t, filepath.Join("..", "internal", "testutil", "probes", "outcomes.txt"), probes.Format(outcomes))
+			}
 		})
-	}
-	if *recordOutcomes {
-		saveFile(t, filepath.Join("..", "internal", "testutil", "probes", "outcomes.txt"), probes.Format(outcomes))
 	}
 }
 
@@ -75,6 +69,11 @@ type prediction struct {
 	fate    fate
 	isError bool
 	message string
+}
+
+// isFalse reports whether the prediction is an error that the server's answer does not bear out.
+func (p prediction) isFalse(met fate) bool {
+	return p.isError && (met == kept || p.fate == refused && met != refused)
 }
 
 // foretell scans all probes in one file, in which each has two lines.

@@ -46,14 +46,20 @@ func checkContainer(container *value) {
 	container.enums("imagePullPolicy", "terminationMessagePolicy")
 	unique(container.get("ports").column("name"))
 	unique(container.get("volumeMounts").column("mountPath"))
-	policy := container.get("restartPolicy").enum()
-	switch isInit := container.parent.name == "initContainers"; {
-	case isInit && policy.isUnset():
+	isInit, policy := container.parent.name == "initContainers", container.get("restartPolicy")
+	if isInit && policy.isUnset() {
 		for _, name := range []string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 			container.get(name).forbid("in an init container without restartPolicy: Always")
 		}
-	case !isInit && policy.is("Always") && !container.on("ContainerRestartRules"):
-		policy.forbid("except in an init container")
+	}
+	switch {
+	case !policy.isSet() || isInit && policy.is("Always"):
+	case container.on("ContainerRestartRules"):
+		policy.enum()
+	case container.on("container-restart-policy-dropped"):
+		policy.reject("(feature gate ContainerRestartRules)", "leave the field out for these versions").Ignored = true
+	default:
+		policy.reject("is not supported: only an init container may have the field, with Always", "leave the field out for these versions")
 	}
 }
 

@@ -15,6 +15,7 @@ type Fault struct {
 	Problem string
 	Fix     string
 
+	Ignored bool // the server drops the field because of its value, and takes the object
 	Repeats bool // it is the second use of something that must be unique
 	Missing bool // something is absent or empty
 	Novel   bool // a later Kubernetes could well allow it, as with a new value of an enum

@@ -30,7 +30,13 @@ func checkService(spec *value) {
 		family.oneOf("IPv4", "IPv6")
 	}
 	checkTrafficDistribution(spec.get("trafficDistribution"))
-	unique(ports.column("name"))
+	names := ports.column("name")
+	unique(names)
+	for _, name := range names {
+		if len(names) > 1 && name.isUnset() {
+			name.report("is required if a Service has several ports", "give each port a name").Missing = true
+		}
+	}
 	uniqueBy(ports.items(), "port and protocol", func(port *value) string { return portIdentity(port, port.get("port")) })
 	uniqueBy(ports.items(), "nodePort and protocol", func(port *value) string { return portIdentity(port, port.get("nodePort")) })
 	if kind.is("ExternalName") {
@@ -43,8 +49,10 @@ func checkService(spec *value) {
 			nodePort.forbid("in a Service of the type ClusterIP")
 		}
 	}
-	if kind.is("", "ClusterIP", "ExternalName") && spec.get("externalIPs").isUnset() {
-		spec.get("externalTrafficPolicy").forbid("in a Service that cannot be reached from outside")
+	if policy := spec.get("externalTrafficPolicy"); policy.isSet() && kind.is("", "ClusterIP", "ExternalName") {
+		if spec.get("externalIPs").isUnset() || !spec.on("external-ips-take-traffic-policy") {
+			policy.forbid("unless the type is NodePort or LoadBalancer")
+		}
 	}
 	if kind.is("LoadBalancer") {
 		checkLoadBalancer(spec)
@@ -104,15 +112,9 @@ func checkLoadBalancer(spec *value) {
 }
 
 func checkServicePort(port *value) {
-	name := port.get("name").format(dnsLabel)
-	if len(port.parent.node.Items()) > 1 && name.isUnset() && len(port.parent.items()) > 1 {
-		name.report("is required if a Service has several ports", "give each port a name").Missing = true
-	}
+	port.get("name").format(dnsLabel)
 	port.get("port").require().port()
 	port.get("targetPort").port()
-	if number, _ := port.get("nodePort").number(); number > 0 {
-		port.get("nodePort").port()
-	}
 	port.get("protocol").enum()
 	port.get("appProtocol").format(labelKey)
 }

@@ -106,14 +106,23 @@ func (v *value) entries() []entry {
 
 // lookup returns the value under a key of a map, or nil, and whether that answer is sure.
 func (v *value) lookup(key string) (found *value, sure bool) {
-	sure = !v.opaque && !v.pass.object.Incomplete && (v.node.Get(key) == nil || v.node.Get(key).Type() != yamldoc.Null)
-	for _, e := range v.entries() {
-		if e.key.is(key) {
-			return e.value, true
-		}
-		sure = sure && !e.key.opaque
+	if v.opaque || !v.t.IsMap() {
+		return nil, false
 	}
-	return nil, sure
+	if keyNode, n := v.node.Entry(key); n != nil {
+		found = v.element(n, keyNode, v.t.Elem())
+		// Some clients take a null out, and others send it as an empty value.
+		if found.node == nil && !found.opaque {
+			return nil, false
+		}
+		return found, true
+	}
+	for other := range v.node.Entries() {
+		if v.pass.object.IsDummy(other) {
+			return nil, false
+		}
+	}
+	return nil, !v.pass.object.Incomplete
 }
 
 // column returns one field of every item of a list.

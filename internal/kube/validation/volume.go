@@ -64,13 +64,12 @@ func checkVolume(volume *value) {
 			sources = append(sources, key.Value)
 		}
 	}
-	if volume.atMostOne(sources...) {
-		return
-	}
-	// A gate drops a source only after the server has passed up the chance to make the volume an emptyDir.
-	for _, name := range sources {
-		if field := volume.t.Definition().Member(name); volume.node.Get(name).Len() > 0 && volume.pass.within(field.In) {
-			volume.fail("has no source", "use another type of volume for these versions")
+	// A gate drops these two only after the server has passed up the chance to make the volume an emptyDir.
+	if !volume.atMostOne(sources...) {
+		for _, name := range []string{"csi", "ephemeral"} {
+			if volume.node.Get(name).Len() > 0 && volume.pass.within(volume.t.Definition().Member(name).In) {
+				volume.fail("has no source", "use another type of volume for these versions")
+			}
 		}
 	}
 }

@@ -24,9 +24,9 @@ var fieldType = &rule.Rule{
 	Fix: "Quote a value that must be a string, and take the quotes off one that must not be. " +
 		"Where kustomize strips the quotes round a placeholder, put them in its default: `${PORT:=\"6443\"}`.",
 	Limitations: "It knows built-in kinds, every object's `metadata`, and the CRDs among the files or under `--crds`; it lists other kinds as not checked. " +
-		"A variable without a value never fails: give values with `--set`. It does not look for unknown or missing fields, " +
-		"at enums and patterns, or into manifests that are kept in a string. " +
-		"An API version that `k8s.io/api` has dropped is judged by another version of the kind, with warnings.",
+		"A variable without a value never fails: give values with `--set`. Other rules look for unknown and missing fields, " +
+		"enums and patterns. It does not look into manifests that are kept in a string. " +
+		"An API version that the data lacks is judged by another version of the kind, with warnings.",
 	Evidence: "https://github.com/kubernetes-sigs/cluster-api-provider-azure/commit/e67160cdb190",
 	Check:    checkFieldTypes,
 }

@@ -1,9 +1,11 @@
 package kubernetes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/kube/schema/table"
@@ -28,21 +30,40 @@ type appliers struct {
 }
 
 func newAppliers(p *rule.Pass, server *matrix.Client) appliers {
-	return appliers{p, server, map[*artifact.Unit]applier{}}
+	a := appliers{p, server, map[*artifact.Unit]applier{}}
+	for _, unit := range p.Set.Units {
+		a.add(unit, "")
+	}
+	return a
+}
+
+func (a appliers) add(unit *artifact.Unit, host string) {
+	host = cmp.Or(unit.Host, host)
+	names := []string{host}
+	if host == "" {
+		// kustomize only builds.
+		names = slices.DeleteFunc(slices.Clone(unit.Clients), func(name string) bool { return name == kube.Client || name == kustomize.Client })
+	}
+	a.byUnit[unit] = applier{loose: len(names) == 0}
+	for _, name := range append(names, manifest.Kubectl) {
+		if client := a.p.Set.Client(name); client != nil && len(client.Capabilities("apply.")) > 0 {
+			a.byUnit[unit] = a.describe(client)
+			break
+		}
+	}
+	for _, part := range unit.Parts {
+		a.add(part, host)
+	}
 }
 
 func (a appliers) of(o *artifact.Object) applier {
-	unit := o.Document.File.Unit
-	if len(o.Document.Variants) > 0 {
-		unit = o.Document.Variants[0].Unit
+	if len(o.Document.Variants) == 0 {
+		return a.byUnit[o.Document.File.Unit]
 	}
-	found, known := a.byUnit[unit]
-	if !known {
-		found = a.find(unit)
-		a.byUnit[unit] = found
-	}
-	if variants := o.Document.Variants; len(variants) > 0 && variants[0].Sending != nil {
-		sending := variants[0].Sending(o)
+	variant := o.Document.Variants[0]
+	found := a.byUnit[variant.Unit]
+	if variant.Sending != nil {
+		sending := variant.Sending(o)
 		found.clientSide = found.clientSide && sending == artifact.AsUsual
 		if sending == artifact.ServerSideApply {
 			found.serverSide = true
@@ -50,19 +71,6 @@ func (a appliers) of(o *artifact.Object) applier {
 		}
 	}
 	return found
-}
-
-func (a appliers) find(unit *artifact.Unit) applier {
-	var names []string
-	if unit != nil {
-		names = slices.DeleteFunc(slices.Clone(unit.Clients), func(name string) bool { return name == kube.Client })
-	}
-	for _, name := range append(names, manifest.Kubectl) {
-		if client := a.p.Set.Client(name); client != nil && len(client.Capabilities("apply.")) > 0 {
-			return a.describe(client)
-		}
-	}
-	return applier{loose: len(names) == 0}
 }
 
 func (a appliers) describe(client *matrix.Client) applier {

@@ -28,12 +28,23 @@ var droppedField = &rule.Rule{
 			for _, lost := range v.Lost {
 				reportLost(p, server, v, lost, appliers.of(v.Object))
 			}
+			for _, f := range v.faults {
+				if f.Ignored {
+					p.Report(rule.Finding{
+						At: v.Document.At(f.Node), Need: needWithout(server, f.Versions),
+						Message: "silently drops " + describe(v, f), Detail: storedWithout, Fix: f.Fix,
+					})
+				}
+			}
 		}
 		checkRetired(p, server)
 	}),
 }
 
-const leaveOut = "apply this only when every API server has the field, or leave the field out for these versions"
+const (
+	storedWithout = "The object is stored without the field, and stays so when the server is upgraded."
+	leaveOut      = "apply this only when every API server has the field, or leave the field out for these versions"
+)
 
 func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation.LostField, by applier) {
 	finding := rule.Finding{At: v.Document.At(lost.Key), Fix: leaveOut}
@@ -59,7 +70,7 @@ func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation
 		finding.Fix += "; if the servers turn the gate on, add it to featureGates in compatctl.yaml"
 	}
 	finding.Message = "silently drops " + name
-	finding.Detail = "The object is stored without the field, and stays so when the server is upgraded."
+	finding.Detail = storedWithout
 	finding.Possible = lost.Loss != validation.Behaviour
 	switch refusal := slices.IndexFunc(v.faults, func(f validation.Fault) bool { return causes(lost, f) }); {
 	case refusal >= 0:

@@ -34,7 +34,7 @@ var invalidObject = &rule.Rule{
 				continue // it may be a program's own configuration
 			}
 			for _, f := range v.faults {
-				if !slices.ContainsFunc(v.Lost, func(lost validation.LostField) bool { return causes(lost, f) }) {
+				if !f.Ignored && !slices.ContainsFunc(v.Lost, func(lost validation.LostField) bool { return causes(lost, f) }) {
 					reportFault(p, server, v, f, by)
 				}
 			}
@@ -51,25 +51,26 @@ func reportFault(p *rule.Pass, server *matrix.Client, v *verdict, f validation.F
 		finding.Possible, finding.Detail = true, doubt
 	}
 	finding.Possible = finding.Possible || f.Novel && f.Versions&latest != 0 && beyondData(p, server)
-	switch {
+	switch asked := askedMinors(p, server); {
 	case f.Deferred:
 		// One finding is enough, and for versions that refuse the object itself there is another.
 		refusing := slices.IndexFunc(v.faults, func(other validation.Fault) bool {
 			return !other.Deferred && other.Node == f.Node && other.Problem == f.Problem
 		})
-		if asked := askedMinors(p, server); refusing >= 0 && (asked&f.Versions == 0 || asked&v.faults[refusing].Versions != 0) {
+		if refusing >= 0 && (asked&f.Versions == 0 || asked&v.faults[refusing].Versions != 0) {
 			return
 		}
 		finding.Possible, finding.Detail = true, "The StatefulSet is accepted, and the server refuses the pods or claims that are made from it."
 		finding.Need, finding.Message = needWithout(server, f.Versions), "cannot run the object: "+finding.Message
-	case f.Versions != f.Reaches:
+	// A fault for every version that keeps the field is a defect, unless only versions that drop the field were asked for.
+	case f.Versions != f.Reaches || asked != 0 && asked&f.Versions == 0:
 		broken := f.Versions
-		if oldest := f.Reaches.Lowest(); broken.Has(oldest) && len(v.Lost) == 0 {
+		if oldest := v.served.Lowest(); broken.Has(oldest) {
 			broken |= 1<<oldest - 1 // so that the range reads <1.30, and not >=1.9 <1.30
 		}
 		finding.Need, finding.Message = needWithout(server, broken), "refuses the object: "+finding.Message
 		if !finding.Possible {
-			finding.Detail = "Other versions take it."
+			finding.Detail = ""
 		}
 	}
 	p.Report(finding)

@@ -20,6 +20,7 @@ type verdict struct {
 	validation.FieldReport
 
 	faults     []validation.Fault
+	served     table.Versions
 	custom     bool // it is no built-in kind, so only its metadata was judged
 	incomplete bool // a stand-in takes the place of whole lines
 }
@@ -69,7 +70,10 @@ func (j *objectJudge) judge(o *artifact.Object, standIns standIns) *verdict {
 			return standIns.any && o.Document.HasDummyValue(n) || strings.Contains(n.Value, "${") || strings.HasPrefix(n.Value, "ENC[")
 		},
 	}
-	return &verdict{o, validation.Fields(object), validation.Faults(object), a.kind.Type == "", standIns.lines}
+	return &verdict{
+		Object: o, FieldReport: validation.Fields(object), faults: validation.Faults(object),
+		served: a.served, custom: a.kind.Type == "", incomplete: standIns.lines,
+	}
 }
 
 func (j *objectJudge) apiOf(o *artifact.Object) *api {

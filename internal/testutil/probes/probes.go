@@ -29,6 +29,9 @@ var Servers = []string{
 	"1.17.5", "1.18.8", "1.20.3", "1.21.2", "1.22.4", "1.23.6", "1.24.3", "1.25.3", "1.29.4", "1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3",
 }
 
+// UsualServers are those that every run of the end-to-end tests starts. Only they get the mutated probes.
+var UsualServers = []string{"1.21.2", "1.25.3", "1.34.3"}
+
 // Probe is one object.
 type Probe struct {
 	ID               string // says how it was made
@@ -36,6 +39,8 @@ type Probe struct {
 	JSON             string
 	// Exact says that compatctl must foretell just what each server does. Otherwise only a false error counts.
 	Exact bool
+	// Servers are those that it was sent to.
+	Servers []string
 }
 
 func newProbe(id string, object any) Probe {
@@ -44,7 +49,7 @@ func newProbe(id string, object any) Probe {
 		panic(err)
 	}
 	fields, _ := object.(map[string]any)
-	return Probe{ID: id, APIVersion: fmt.Sprint(fields["apiVersion"]), Kind: fmt.Sprint(fields["kind"]), JSON: string(text)}
+	return Probe{Servers: UsualServers, ID: id, APIVersion: fmt.Sprint(fields["apiVersion"]), Kind: fmt.Sprint(fields["kind"]), JSON: string(text)}
 }
 
 func parse(text string) any {
@@ -82,6 +87,7 @@ func Written() []Probe {
 			}
 			probe := newProbe(strings.Join(strings.Fields(base+" "+place), ".")+" "+line, merge(object, patch))
 			probe.Exact = !isLoose
+			probe.Servers = Servers
 			all = append(all, probe)
 		}
 	}
@@ -173,6 +179,19 @@ func spoilt(value any) []any {
 // Outcome is what the servers did with a probe. Those in neither set took it whole.
 type Outcome struct {
 	Refused, Dropped table.Versions
+}
+
+// With returns the outcome with what one version did.
+func (o Outcome) With(minor int, refused, dropped bool) Outcome {
+	o.Refused &^= 1 << minor
+	o.Dropped &^= 1 << minor
+	if refused {
+		o.Refused |= 1 << minor
+	}
+	if dropped {
+		o.Dropped |= 1 << minor
+	}
+	return o
 }
 
 // Recorded returns the outcomes by the probes' IDs. A probe that every server took whole has none.

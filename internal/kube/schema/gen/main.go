@@ -90,21 +90,17 @@ func readRelease(version, checkout string) (*release, error) {
 		return nil, errors.New("want a version such as v1.37.3")
 	}
 	r.minor = minor
-	root, err := checkout, error(nil)
-	if checkout == "" {
-		if root, err = download("k8s.io/kubernetes@" + version); err != nil {
-			return nil, err
-		}
+	root, err := folderOf("kubernetes", version, checkout)
+	if err != nil {
+		return nil, err
 	}
 	if err := r.readGates(root); err != nil {
 		return nil, err
 	}
 	for module, pattern := range modules {
-		folder := filepath.Join(checkout, "staging", "src", "k8s.io", module)
-		if checkout == "" {
-			if folder, err = download("k8s.io/" + module + "@v0" + strings.TrimPrefix(version, "v1")); err != nil {
-				return nil, err
-			}
+		folder, err := folderOf(module, version, checkout)
+		if err != nil {
+			return nil, err
 		}
 		packages, _ := filepath.Glob(filepath.Join(folder, pattern)) // the patterns are well formed
 		for _, each := range packages {
@@ -122,6 +118,19 @@ func readRelease(version, checkout string) (*release, error) {
 func minorOf(version string) (minor int, ok bool) {
 	_, err := fmt.Sscanf(strings.TrimPrefix(version, "v"), "1.%d", &minor)
 	return minor, err == nil
+}
+
+// folderOf returns where the source of k8s.io/MODULE lies. All modules but kubernetes have the major version 0.
+func folderOf(module, version, checkout string) (string, error) {
+	switch {
+	case checkout == "" && module == "kubernetes":
+		return download("k8s.io/kubernetes@" + version)
+	case checkout == "":
+		return download("k8s.io/" + module + "@v0" + strings.TrimPrefix(version, "v1"))
+	case module == "kubernetes":
+		return checkout, nil
+	}
+	return filepath.Join(checkout, "staging", "src", "k8s.io", module), nil
 }
 
 // download returns the folder of a module in the module cache.

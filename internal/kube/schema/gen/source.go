@@ -28,6 +28,7 @@ type goType struct {
 	expr       ast.Expr
 	comment    string   // all comments between the declaration before it and itself
 	constants  []string // the values of the string constants that have this type
+	partial    bool     // it also has constants that are not literals, so it cannot be an enum
 	lifecycle  map[string]int
 }
 
@@ -118,10 +119,15 @@ func (r *release) readConstants(pkg string, file *ast.File) (group string) {
 		if spec.Names[0].Name == "GroupName" {
 			group = text
 		}
-		if name, ok := typeName.(*ast.Ident); ok && text != "" && !strings.ContainsAny(text, " #") {
-			if t := r.types[pkg+"."+name.Name]; t != nil {
-				t.constants = append(t.constants, text)
-			}
+		name, isNamed := typeName.(*ast.Ident)
+		if !isNamed || r.types[pkg+"."+name.Name] == nil {
+			continue
+		}
+		t := r.types[pkg+"."+name.Name]
+		if _, isLiteral := value.(*ast.BasicLit); !isLiteral || strings.ContainsAny(text, " #") {
+			t.partial = true
+		} else if text != "" {
+			t.constants = append(t.constants, text)
 		}
 	}
 	return group
@@ -190,7 +196,7 @@ func (r *release) named(pkg, name string) string {
 		return "?" + pkg + ".JSONSchemaProps"
 	case t == nil && pkg != "meta.v1":
 		return "any"
-	case t == nil || t.isStruct() || len(t.constants) > 0:
+	case t == nil || t.isStruct() || len(t.constants) > 0 && !t.partial:
 		return pkg + "." + name
 	}
 	return r.word(t, t.expr)
