@@ -150,5 +150,6 @@ func isMissingFrom(stored, sent any) bool {
 		}
 		return false
 	}
-	return stored == nil && sent != nil && sent != "" && sent != 0.0
+	// A gate that is off may also reset a number.
+	return (stored == nil || stored == 0.0) && sent != nil && sent != "" && sent != 0.0
 }

@@ -104,13 +104,13 @@ func (c *Client) JudgedAs(v Version) Version {
 	return v
 }
 
-// Select returns the versions that stand for a set, lowest first: the known releases in it, and any
+// Select returns the versions that represent a set, lowest first: the known releases in it, and any
 // lower bound of its own, which may be a pre-release or a release that the data does not list.
 func (c *Client) Select(s Set) []Version {
 	selected := slices.DeleteFunc(c.Releases(), func(v Version) bool { return !s.Contains(v) })
 	for i := 0; i < len(s.edges); i += 2 {
 		from, until := s.edges[i], s.edges[i+1]
-		// An exclusive bound such as >1.2.3 names no version. Its successor stands in only if no release does.
+		// An exclusive bound such as >1.2.3 names no version. The version after it is used only if the interval has no known release.
 		if _, exclusive := from.previous(); exclusive || from.pre == lowestPre {
 			if slices.ContainsFunc(selected, between(from, until).Contains) {
 				continue

@@ -89,7 +89,7 @@ func (s Shape) Accepts(n *yamldoc.Node) bool {
 	}
 }
 
-// isWhole also takes 1.0 and 1e3, which lose their point on the way from YAML to JSON.
+// isWhole also accepts 1.0 and 1e3, which become integers when YAML is converted to JSON.
 func isWhole(n *yamldoc.Node, most float64) bool {
 	whole, ok := n.Int()
 	value := float64(whole)

@@ -31,7 +31,8 @@ func accessChecks() map[string]func(*value) {
 			}
 		},
 
-		"apiregistration.APIServiceSpec": checkAPIService,
+		"apiregistration.ServiceReference": requires("name", "namespace"),
+		"apiregistration.APIServiceSpec":   checkAPIService,
 	}
 }
 
@@ -83,7 +84,9 @@ var webhookName = matching(func(text string) bool { return strings.Count(text, "
 
 func checkWebhook(webhook *value) {
 	webhook.get("name").require().format(dnsName).format(webhookName)
-	webhook.enums("failurePolicy", "matchPolicy", "reinvocationPolicy")
+	for _, name := range []string{"failurePolicy", "matchPolicy", "reinvocationPolicy"} {
+		webhook.get(name).filled().enum()
+	}
 	webhook.get("timeoutSeconds").between(1, 30)
 	checkSelector(webhook.get("namespaceSelector"))
 	checkSelector(webhook.get("objectSelector"))
@@ -92,8 +95,10 @@ func checkWebhook(webhook *value) {
 		webhook.get("sideEffects").enum()
 		return
 	}
-	webhook.get("sideEffects").require().oneOf("None", "NoneOnDryRun")
+	webhook.get("sideEffects").require().filled().oneOf("None", "NoneOnDryRun")
 	versions := webhook.get("admissionReviewVersions").require()
+	versions.formatItems(dnsLabelFromLetter)
+	unique(versions.items())
 	if named := namesIn(nil, versions); versions.isSet() && named.complete && !named.names["v1"] && !named.names["v1beta1"] {
 		versions.report("has neither v1 nor v1beta1", "add v1").Novel = true
 	}
@@ -108,7 +113,10 @@ func checkClientConfig(config *value) {
 
 func checkAdmissionRule(rule *value) {
 	rule.requireAll("operations", "apiGroups", "apiVersions", "resources")
-	rule.get("scope").oneOf("Cluster", "Namespaced", "*")
+	for _, item := range append(rule.get("apiVersions").items(), rule.get("resources").items()...) {
+		item.filled()
+	}
+	rule.get("scope").filled().oneOf("Cluster", "Namespaced", "*")
 	for _, operation := range rule.get("operations").items() {
 		operation.enum()
 	}

@@ -10,13 +10,23 @@ func autoscalingChecks() map[string]func(*value) {
 		"autoscaling.MetricIdentifier":              requires("name"),
 		"autoscaling.ContainerResourceMetricSource": requires("name", "container"),
 		"autoscaling.ResourceMetricSource":          checkResourceMetric,
+		"autoscaling.PodsMetricSource": func(v *value) {
+			if v.t.Definition().Member("target") != nil {
+				v.get("target", "averageValue").require()
+			}
+		},
 		"autoscaling.MetricTarget": func(v *value) {
 			v.get("type").require().enum()
 			v.get("averageUtilization").atLeast(1)
+			for _, name := range []string{"value", "averageValue"} {
+				if amount, known := v.get(name).quantity(); known && amount.Sign() <= 0 {
+					v.get(name).reject("is not above 0", "raise it")
+				}
+			}
 		},
 		"autoscaling.HPAScalingRules": func(v *value) {
 			v.get("stabilizationWindowSeconds").between(0, 3600)
-			v.get("selectPolicy").enum()
+			v.get("selectPolicy").filled().enum()
 		},
 		"autoscaling.HPAScalingPolicy": func(v *value) {
 			v.get("type").require().enum()
@@ -29,7 +39,7 @@ func autoscalingChecks() map[string]func(*value) {
 func checkAutoscaler(spec *value) {
 	least, most := spec.get("minReplicas").atLeast(0), spec.get("maxReplicas").require().atLeast(0)
 	if least.is("0") && !spec.on("HPAScaleToZero") {
-		least.reject("needs the feature gate HPAScaleToZero", "keep at least one replica")
+		least.rejectUnsupported("HPAScaleToZero")
 	}
 	lower, hasLower := least.number()
 	if upper, hasUpper := most.number(); hasLower && hasUpper && upper > 0 && upper < lower {
@@ -49,6 +59,7 @@ func checkMetric(metric *value) {
 func checkResourceMetric(source *value) {
 	source.get("name").require()
 	if source.t.Definition().Member("target") == nil {
+		source.get("targetAverageUtilization").atLeast(1)
 		source.exactlyOne("targetAverageUtilization", "targetAverageValue")
 		return
 	}

@@ -10,6 +10,7 @@ func configChecks() map[string]func(*value) {
 	return map[string]func(*value){
 		"core.ConfigMap":      checkConfigMap,
 		"core.Secret":         checkSecret,
+		"core.LimitRangeSpec": func(v *value) { unique(v.get("limits").column("type")) },
 		"core.LimitRangeItem": checkLimitRange,
 		"core.ResourceQuotaSpec": func(v *value) {
 			for _, scope := range v.get("scopes").items() {

@@ -25,6 +25,14 @@ func (v *value) requireAll(names ...string) {
 	}
 }
 
+// filled refuses the empty string, in a field that gets its default only if it is left out.
+func (v *value) filled() *value {
+	if (v.node != nil || v.isElement()) && v.is("") {
+		v.report("is empty", "give it a value, or leave it out").Missing = true
+	}
+	return v
+}
+
 // forbid refuses a field that is set. The condition completes "is not allowed".
 func (v *value) forbid(condition string) {
 	if v.isSet() {
@@ -34,7 +42,7 @@ func (v *value) forbid(condition string) {
 
 // format checks a text that is set. An empty item of a list counts as set.
 func (v *value) format(f format) *value {
-	if !v.isSet() && (v.name != "" || v.node == nil || v.opaque) {
+	if v.isUnknown() || !v.isSet() && !v.isElement() {
 		return v
 	}
 	if problem := f.check(v.text()); problem != "" {
@@ -52,6 +60,9 @@ func (v *value) formatItems(f format) {
 
 // enum refuses a value that the field's type does not have in this version.
 func (v *value) enum() *value {
+	if v.isElement() {
+		v.filled()
+	}
 	d := v.t.Definition()
 	if v.text() == "" || d == nil {
 		return v
@@ -62,9 +73,15 @@ func (v *value) enum() *value {
 		return v
 	}
 	if _, works := v.pass.object.support(member, nil); !v.pass.within(works) {
-		v.reject("is not supported", "use another value for these versions").Novel = true
+		v.rejectUnsupported(member.Gate)
 	}
 	return v
+}
+
+// rejectUnsupported reports a value that needs a later version, or a feature gate if that is not empty.
+func (v *value) rejectUnsupported(gate string) {
+	f := v.reject("is not supported", "use another value for these versions")
+	f.Novel, f.Gate = true, gate
 }
 
 // enums checks each of some fields with enum.

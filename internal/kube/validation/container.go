@@ -113,7 +113,7 @@ func checkFieldReference(reference *value) {
 		path.oneOf("metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations")
 	case path.is("status.hostIPs"):
 		if !path.on("PodHostIPs") {
-			path.reject("is not supported", "use status.hostIP for these versions")
+			path.rejectUnsupported("PodHostIPs")
 		}
 	default:
 		path.oneOf("metadata.name", "metadata.namespace", "metadata.uid", "spec.nodeName", "spec.host", "spec.serviceAccountName",
@@ -126,7 +126,7 @@ func checkResourceReference(reference *value) {
 	if !strings.HasPrefix(name.text(), "limits.hugepages-") && !strings.HasPrefix(name.text(), "requests.hugepages-") {
 		name.oneOf("limits.cpu", "limits.memory", "limits.ephemeral-storage", "requests.cpu", "requests.memory", "requests.ephemeral-storage")
 	} else if !name.on("DownwardAPIHugePages") {
-		name.reject("is not supported", "use another resource for these versions")
+		name.rejectUnsupported("DownwardAPIHugePages")
 	}
 	if reference.above("core.EnvVarSource") == nil {
 		reference.get("containerName").require()
@@ -138,7 +138,7 @@ func checkMount(mount *value) {
 	mount.get("subPath").format(relativePath)
 	mount.get("subPathExpr").format(relativePath)
 	mount.atMostOne("subPath", "subPathExpr")
-	propagation := mount.get("mountPropagation").enum()
+	propagation := mount.get("mountPropagation").filled().enum()
 	if propagation.is("Bidirectional") && mount.parent.parent.get("securityContext", "privileged").isOff() {
 		propagation.reject("is only for privileged containers", "set securityContext.privileged, or use HostToContainer")
 	}

@@ -14,6 +14,7 @@ type Fault struct {
 	Quote   bool
 	Problem string
 	Fix     string
+	Gate    string // the feature gate that would allow it, if any
 
 	Ignored bool // the server drops the field because of its value, and takes the object
 	Repeats bool // it is the second use of something that must be unique

@@ -23,7 +23,11 @@ func checkMetadata(object *value) {
 	if strings.HasSuffix(kind, "Review") {
 		return
 	}
-	switch name := requireName(metadata); {
+	// The server makes up a name for a LimitRange.
+	if kind != "LimitRange" {
+		requireName(metadata)
+	}
+	switch name := metadata.get("name"); {
 	case kind == "Namespace":
 		name.format(dnsLabel)
 	case kind == "Service":
@@ -48,15 +52,15 @@ func checkMetadata(object *value) {
 }
 
 func checkCustomMetadata(metadata *value) {
-	requireName(metadata).format(dnsName)
+	requireName(metadata)
+	metadata.get("name").format(dnsName)
 	checkLabelsAndAnnotations(metadata)
 }
 
-func requireName(metadata *value) *value {
+func requireName(metadata *value) {
 	if metadata.get("generateName").isUnset() {
-		return metadata.get("name").require()
+		metadata.get("name").require()
 	}
-	return metadata.get("name")
 }
 
 // checkServiceName checks the name of a Service, or a reference to one.

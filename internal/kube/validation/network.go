@@ -55,7 +55,7 @@ func checkIngressRule(rule *value) {
 }
 
 func checkIngressPath(path *value) {
-	kind, text := path.get("pathType").enum(), path.get("path")
+	kind, text := path.get("pathType").filled().enum(), path.get("path")
 	if isStable(path) {
 		kind.require()
 	}
@@ -93,7 +93,7 @@ func checkNetworkPolicy(spec *value) {
 }
 
 func checkPolicyPort(port *value) {
-	port.get("protocol").enum()
+	port.get("protocol").filled().enum()
 	first, end := port.get("port").port(), port.get("endPort").port()
 	from, isNumber := first.number()
 	if to, known := end.number(); known && isNumber && to < from {

@@ -210,7 +210,7 @@ func checkPodSecurity(context *value) {
 	}
 	context.enums("fsGroupChangePolicy", "supplementalGroupsPolicy", "seLinuxChangePolicy")
 	if policy := context.get("seLinuxChangePolicy"); policy.is("MountOption") && !context.on("SELinuxMount") {
-		policy.reject("needs the feature gate SELinuxMount", "write Recursive, or leave the field out").Novel = true
+		policy.rejectUnsupported("SELinuxMount")
 	}
 	names := context.get("sysctls").column("name")
 	unique(names)

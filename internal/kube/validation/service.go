@@ -7,6 +7,11 @@ func serviceChecks() map[string]func(*value) {
 		"core.ServiceSpec":     checkService,
 		"core.ServicePort":     checkServicePort,
 		"core.EndpointAddress": func(v *value) { v.get("ip").require().format(ipAddress) },
+		"core.EndpointSubset": func(v *value) {
+			if v.get("notReadyAddresses").isUnset() {
+				v.get("addresses").require()
+			}
+		},
 		"core.EndpointPort": func(v *value) {
 			v.get("name").format(dnsLabel)
 			v.get("port").require().port()
@@ -67,7 +72,7 @@ func checkTrafficDistribution(distribution *value) {
 	if !distribution.is("PreferSameZone", "PreferSameNode") {
 		distribution.oneOf("PreferClose", "PreferSameZone", "PreferSameNode")
 	} else if !distribution.on("PreferSameTrafficDistribution") {
-		distribution.reject("is not supported", "write PreferClose for these versions")
+		distribution.rejectUnsupported("PreferSameTrafficDistribution")
 	}
 }
 
@@ -93,7 +98,7 @@ func checkClusterIP(spec *value) {
 
 func checkLoadBalancer(spec *value) {
 	for _, item := range spec.get("loadBalancerSourceRanges").items() {
-		if item.text() != "" && cidr.check(strings.TrimSpace(item.text())) != "" {
+		if cidr.check(strings.TrimSpace(item.text())) != "" {
 			item.format(cidr)
 		}
 	}

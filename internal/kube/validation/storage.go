@@ -6,6 +6,7 @@ func storageChecks() map[string]func(*value) {
 	return map[string]func(*value){
 		"core.PersistentVolumeClaimSpec": checkClaim,
 		"core.PersistentVolumeSpec":      checkPersistentVolume,
+		"core.VolumeNodeAffinity":        requires("required"),
 		"storage.StorageClass":           checkStorageClass,
 		"storage.CSIDriverSpec": func(v *value) {
 			v.get("fsGroupPolicy").enum()
@@ -23,7 +24,7 @@ func checkAccess(spec *value) {
 			mode.reject("is not allowed together with other modes", "keep one of them")
 		}
 	}
-	spec.get("volumeMode").enum()
+	spec.get("volumeMode").filled().enum()
 	if class := spec.get("storageClassName"); class.isNot("") {
 		class.format(dnsName)
 	}
@@ -78,5 +79,5 @@ func checkPersistentVolume(spec *value) {
 func checkStorageClass(class *value) {
 	class.get("provisioner").require().format(annotationKey)
 	class.get("reclaimPolicy").oneOf("Delete", "Retain")
-	class.get("volumeBindingMode").enum()
+	class.get("volumeBindingMode").filled().enum()
 }

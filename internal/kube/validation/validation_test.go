@@ -151,7 +151,7 @@ func TestChecksNameOnlyKnownThings(t *testing.T) {
 	files, _ := filepath.Glob("*.go")
 	for _, file := range files {
 		source, _ := os.ReadFile(file)
-		for _, match := range regexp.MustCompile(`(?:\.on\(|Since\(values, )"([\w-]+)"`).FindAllStringSubmatch(string(source), -1) {
+		for _, match := range regexp.MustCompile(`(?:\.on\(|Unsupported\(|Since\(values, )"([\w-]+)"`).FindAllStringSubmatch(string(source), -1) {
 			if _, known := schema.LookupGate(match[1]); !known {
 				t.Errorf("%s: no gate is named %s", file, match[1])
 			}

@@ -26,6 +26,9 @@ type value struct {
 	reaches table.Versions // the versions that keep it
 }
 
+// isElement reports whether the value is an item of a list, or a key or value of a map. It is there even if it is empty.
+func (v *value) isElement() bool { return v.name == "" }
+
 // get follows fields. One that the struct lacks, as in another API version, is absent.
 func (v *value) get(names ...string) *value {
 	for _, name := range names {
@@ -68,16 +71,14 @@ func (v *value) element(n, at *yamldoc.Node, t schema.Type) *value {
 	return e
 }
 
-// items returns the items of a list, without those that are null, which some clients take out.
+// items returns the items of a list, in which a null is the zero value.
 func (v *value) items() []*value {
 	if !v.t.IsList() || v.opaque {
 		return nil
 	}
 	items := make([]*value, 0, v.node.Len())
 	for _, n := range v.node.Items() {
-		if item := v.element(n, n, v.t.Elem()); item.node != nil || item.opaque {
-			items = append(items, item)
-		}
+		items = append(items, v.element(n, n, v.t.Elem()))
 	}
 	return items
 }
@@ -164,8 +165,10 @@ func (v *value) isFalse() bool { return v.node != nil && !v.opaque && !v.isTrue(
 func (v *value) isOff() bool { return !v.isUnknown() && !v.isTrue() }
 
 func (v *value) number() (int64, bool) {
-	number, ok := v.node.Int()
-	return number, ok && !v.opaque
+	if v.opaque {
+		return 0, false
+	}
+	return v.node.Int()
 }
 
 func (v *value) quantity() (resource.Quantity, bool) {

@@ -70,7 +70,7 @@ func checkDeployment(spec *value) {
 		deadline, field = defaultDeadline, spec.get("minReadySeconds")
 	}
 	if ready, _ := spec.get("minReadySeconds").number(); deadline <= ready {
-		field.fail("leaves progressDeadlineSeconds no greater than minReadySeconds", "raise progressDeadlineSeconds, which is 600 by default")
+		field.fail("is out of order: progressDeadlineSeconds must be above minReadySeconds", "raise progressDeadlineSeconds, which is 600 by default")
 	}
 }
 

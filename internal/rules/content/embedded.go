@@ -83,7 +83,7 @@ func entriesOf(o *artifact.Object) []entry {
 	seen := map[*yamldoc.Node]bool{}
 	for _, field := range dataFields[o.Kind] {
 		data := o.Node.Get(field.name)
-		for _, i := range keysThatCount(o.Document, data) {
+		for _, i := range effectiveKeys(o.Document, data) {
 			if key, value := data.EntryAt(i); value.Type() == yamldoc.String && !seen[value] {
 				entries, seen[value] = append(entries, entry{o.Document, key, value, field.encoded}), true
 			}
@@ -104,7 +104,7 @@ func (e entry) checkText() (*rule.Finding, error) {
 	}
 	supplied := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.span.Origin&srcmap.StandIn != 0 })
 	if len(supplied) > 0 {
-		// What fails whatever the values are is the author's fault.
+		// An error that remains without the supplied values is in the author's own text.
 		own, err := format.Check(e.text(parts, func(part) bool { return true }))
 		if err != nil {
 			return nil, err
@@ -118,7 +118,8 @@ func (e entry) checkText() (*rule.Finding, error) {
 	return e.finding(format, fault, e.AtText(at, min(at+1, len(e.Text))), ""), nil
 }
 
-// culprit returns the supplied value without which the text gets further, else the last one before the fault.
+// culprit returns the supplied value that causes the parse error: one without which parsing gets further,
+// or else the last one before the error.
 func (e entry) culprit(format embedded.Format, parts, supplied []part, fault *embedded.Fault) srcmap.Span {
 	const mostTried = 8
 	last := 0
@@ -163,7 +164,7 @@ func (e entry) finding(format embedded.Format, fault *embedded.Fault, at artifac
 	}
 }
 
-// blame leaves out the parser's words, which would say which characters the value holds.
+// blame reports a parse error that a supplied value causes. It omits the parser's message, which could quote the value.
 func (e entry) blame(format embedded.Format, supplied srcmap.Span) *rule.Finding {
 	return &rule.Finding{
 		At: e.AtSpan(supplied), Detail: readLater, Fix: "quote the placeholder, or change or escape the value",

@@ -22,7 +22,7 @@ var fieldType = &rule.Rule{
 	Breaks: "YAML gives a value its type after substitution: `${PORT:=6443}` is an integer, `yes` and `on` are booleans, and `true,` is a string. " +
 		"The client or the API server refuses the object, often after the objects before it were applied.",
 	Fix: "Quote a value that must be a string, and take the quotes off one that must not be. " +
-		"Where kustomize strips the quotes round a placeholder, put them in its default: `${PORT:=\"6443\"}`.",
+		"Where kustomize strips the quotes around a placeholder, put them in its default: `${PORT:=\"6443\"}`.",
 	Limitations: "It knows built-in kinds, every object's `metadata`, and the CRDs among the files or under `--crds`; it lists other kinds as not checked. " +
 		"A variable without a value never fails: give values with `--set`. Other rules look for unknown and missing fields, " +
 		"enums and patterns. It does not look into manifests that are kept in a string. " +
@@ -56,16 +56,17 @@ var foreignPlaceholder = sync.OnceValue(func() *regexp.Regexp {
 func judgeMismatch(set *artifact.Set, o *artifact.Object, m mismatch) (finding rule.Finding, counts bool) {
 	d, n := o.Document, m.node
 	if m.want == fieldtype.Integer32 && !fieldtype.Integer.Accepts(n) {
-		m.want = fieldtype.Integer // the width is beside the point
+		m.want = fieldtype.Integer // it is no integer at all, so the message need not mention 32 bits
 	}
 	finding = rule.Finding{
 		At: d.At(n), Fix: fixFor(d, m), Detail: "The client or the API server refuses the object.",
-		Message: fmt.Sprintf("%s wants %s, but %s", m.field(d), m.want, whatStands(d, m)),
+		Message: fmt.Sprintf("%s wants %s, but %s", m.field(d), m.want, describeValue(d, m)),
 	}
 	switch {
 	case len(spansOf(d, n, srcmap.StandIn)) > 0:
 		// The made-up value proves nothing, but the author's quotes make a string of any value.
-		finding.Message, finding.Possible = fmt.Sprintf("%s wants %s, but the quotes round %s make a string of any value", m.field(d), m.want, d.Show(n)), true
+		finding.Message = fmt.Sprintf("%s wants %s, but the quotes around %s make a string of any value", m.field(d), m.want, d.Show(n))
+		finding.Possible = true
 		return finding, isQuoted(n) && !m.want.TakesStrings() && d.Mapped.Origins(n.Offset, n.Offset+1) == srcmap.Literal
 	case n.Kind != yamldoc.Scalar && d.Mapped.Origins(min(m.after, n.Offset), n.Offset)&srcmap.StandIn != 0:
 		return finding, false
@@ -82,8 +83,8 @@ func isQuoted(n *yamldoc.Node) bool {
 	return n.Style == yamldoc.SingleQuoted || n.Style == yamldoc.DoubleQuoted
 }
 
-// whatStands says what the field holds, and who put it there.
-func whatStands(d *artifact.Document, m mismatch) string {
+// describeValue says what the field holds, and who put it there.
+func describeValue(d *artifact.Document, m mismatch) string {
 	n, found := m.node, fieldtype.ShapeOf(m.node)
 	verdict := "is " + string(found)
 	if found == fieldtype.String && m.want.TakesStrings() || m.want == fieldtype.Integer32 {

@@ -68,7 +68,8 @@ func (w *walker) visit(n *yamldoc.Node, t fieldtype.Type, after int, unsure bool
 	switch want := t.Shape(); {
 	case w.fitted[n] == want:
 	case !want.Accepts(n):
-		w.found, w.wrong[n] = append(w.found, mismatch{n, want, slices.Clone(w.path), after, unsure}), true
+		w.found = append(w.found, mismatch{n, want, slices.Clone(w.path), after, unsure})
+		w.wrong[n] = true
 	case len(n.Value) > 256:
 		w.fitted[n] = want
 	case n.Kind == yamldoc.Sequence && want == fieldtype.Array:
@@ -78,7 +79,7 @@ func (w *walker) visit(n *yamldoc.Node, t fieldtype.Type, after int, unsure bool
 		}
 		w.path = w.path[:len(w.path)-1]
 	case n.Kind == yamldoc.Mapping:
-		for _, i := range keysThatCount(w.document, n) {
+		for _, i := range effectiveKeys(w.document, n) {
 			name, value := n.EntryAt(i)
 			unsure = unsure || w.followsDummyLine(name)
 			w.path = append(w.path, name)
@@ -101,8 +102,8 @@ func (w *walker) followsDummyLine(key *yamldoc.Node) bool {
 	})
 }
 
-// keysThatCount returns the indexes of a mapping's keys. Of repeated keys only the last reaches the server.
-func keysThatCount(d *artifact.Document, mapping *yamldoc.Node) []int {
+// effectiveKeys returns the indexes of a mapping's keys. Of repeated keys only the last reaches the server.
+func effectiveKeys(d *artifact.Document, mapping *yamldoc.Node) []int {
 	var keys []int
 	if mapping == nil || mapping.Kind != yamldoc.Mapping {
 		return nil

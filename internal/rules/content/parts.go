@@ -35,7 +35,7 @@ func (e entry) parts() []part {
 	return parts
 }
 
-// text returns the value to check. The supplied parts that forget picks count as unknown; it may be nil.
+// text returns the value to check. Supplied parts for which forget returns true are treated as unknown; forget may be nil.
 func (e entry) text(parts []part, forget func(part) bool) embedded.Text {
 	text := embedded.Text{Value: e.value.Value}
 	for _, p := range parts {

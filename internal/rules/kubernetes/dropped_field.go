@@ -43,6 +43,7 @@ var droppedField = &rule.Rule{
 
 const (
 	storedWithout = "The object is stored without the field, and stays so when the server is upgraded."
+	declareGate   = "; if the servers turn the gate on, add it to featureGates in compatctl.yaml"
 	leaveOut      = "apply this only when every API server has the field, or leave the field out for these versions"
 )
 
@@ -67,7 +68,7 @@ func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation
 	name := lost.Path
 	if dropping&lost.GateOff != 0 && lost.Field.Gate != "" {
 		name += " (feature gate " + lost.Field.Gate + ")"
-		finding.Fix += "; if the servers turn the gate on, add it to featureGates in compatctl.yaml"
+		finding.Fix += declareGate
 	}
 	finding.Message = "silently drops " + name
 	finding.Detail = storedWithout

@@ -30,7 +30,7 @@ var invalidObject = &rule.Rule{
 		appliers := newAppliers(p, server)
 		for _, v := range verdicts(p.Set) {
 			by := appliers.of(v.Object)
-			if v.custom && by.loose && !hasCRD(p.Set, v.Object) {
+			if v.custom && (by.loose || v.Node.Get("metadata") == nil) && !hasCRD(p.Set, v.Object) {
 				continue // it may be a program's own configuration
 			}
 			for _, f := range v.faults {
@@ -44,6 +44,10 @@ var invalidObject = &rule.Rule{
 
 func reportFault(p *rule.Pass, server *matrix.Client, v *verdict, f validation.Fault, by applier) {
 	finding := rule.Finding{At: v.Document.At(f.Node), Message: describe(v, f), Fix: f.Fix, Detail: "The API server refuses the object."}
+	if f.Gate != "" {
+		finding.Message += " (feature gate " + f.Gate + ")"
+		finding.Fix += declareGate
+	}
 	if f.Node.Len() > 0 {
 		finding.At = v.Document.AtText(f.Node.Offset, f.Node.Offset+1)
 	}
@@ -63,7 +67,7 @@ func reportFault(p *rule.Pass, server *matrix.Client, v *verdict, f validation.F
 		finding.Possible, finding.Detail = true, "The StatefulSet is accepted, and the server refuses the pods or claims that are made from it."
 		finding.Need, finding.Message = needWithout(server, f.Versions), "cannot run the object: "+finding.Message
 	// A fault for every version that keeps the field is a defect, unless only versions that drop the field were asked for.
-	case f.Versions != f.Reaches || asked != 0 && asked&f.Versions == 0:
+	case f.Versions != f.Reaches || f.Gate != "" || asked != 0 && asked&f.Versions == 0:
 		broken := f.Versions
 		if oldest := v.served.Lowest(); broken.Has(oldest) {
 			broken |= 1<<oldest - 1 // so that the range reads <1.30, and not >=1.9 <1.30
