@@ -17,10 +17,12 @@ func applyFlags(flags *pflag.FlagSet) kube.ApplyFlags {
 		return ""
 	}
 	serverSide, err := strconv.ParseBool(given("server-side"))
+	// For helm upgrade the flag is no switch, and by default the release keeps the method that installed it.
+	keepsMethod := err != nil && flags.Lookup("server-side").NoOptDefVal == ""
 	validate := given("validate")
 	skips, _ := strconv.ParseBool(given("disable-openapi-validation"))
 	return kube.ApplyFlags{
-		ServerSide: serverSide, ClientSide: err == nil && !serverSide,
+		ServerSide: serverSide, ClientSide: keepsMethod || err == nil && !serverSide,
 		NoValidation: skips || validate == "false" || validate == "warn" || validate == "ignore",
 	}
 }

@@ -13,7 +13,7 @@ const Client = "kubernetes"
 // ApplyFlags is what a command line says about how objects are sent. A pointer to it is a setting of a run.
 type ApplyFlags struct {
 	ServerSide   bool // server-side apply was asked for
-	ClientSide   bool // it was turned off
+	ClientSide   bool // it was turned off, or may be
 	NoValidation bool // the client does not look for unknown fields
 }
 

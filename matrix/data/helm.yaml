@@ -55,9 +55,8 @@ facts:
 displayName: Helm
 
 capabilities:
-  # Helm 3 looks for unknown fields only where the server cannot, and else prints the server's warnings.
-  apply.validates-for-old-servers: {versions: "<4.0.0-0", evidence: "https://github.com/helm/helm/blob/v3.19.0/pkg/kube/client.go"}
-  apply.refuses-unknown-fields: {versions: ">=4.0.0-0", evidence: "https://github.com/helm/helm/blob/v4.0.0/pkg/kube/client.go"}
+  # Without server-side apply, Helm looks for unknown fields only where the server cannot, and else prints the server's warnings.
+  apply.validates-for-old-servers: {versions: "*", evidence: "https://github.com/helm/helm/blob/v3.19.0/pkg/kube/client.go"}
   apply.server-side: {versions: ">=4.0.0-0", evidence: "https://github.com/helm/helm/blob/v4.0.0/pkg/kube/client.go"}
 
   # Built-in objects, by their path.

@@ -204,7 +204,7 @@ capabilities:
   api.v1.Binding: {versions: "*", evidence: &core-v1-36 "https://github.com/kubernetes/api/tree/kubernetes-1.36.0/core/v1"}
   api.v1.ComponentStatus: {versions: "*", evidence: *core-v1-36}
   api.v1.ConfigMap: {versions: "*", evidence: *core-v1-36}
-  api.v1.Endpoints: {versions: "*", evidence: *core-v1-36}
+  api.v1.Endpoints: {versions: "*", replacement: "discovery.k8s.io/v1 EndpointSlice", evidence: *core-v1-36}
   api.v1.Event: {versions: "*", evidence: *core-v1-36}
   api.v1.LimitRange: {versions: "*", evidence: *core-v1-36}
   api.v1.Namespace: {versions: "*", evidence: *core-v1-36}

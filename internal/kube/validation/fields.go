@@ -30,6 +30,7 @@ type LostField struct {
 	GateOff    table.Versions // those that know it, and drop it because its feature gate is off
 	Reaches    table.Versions // those that serve the object and keep the field's parents
 	Loss       Loss
+	Unseen     bool // see UnknownField
 }
 
 // UnknownField is a field that no version has.
@@ -38,6 +39,8 @@ type UnknownField struct {
 	Parent     string // the last steps of the path to it; empty at the top
 	Meant      string // a field beside it with nearly the same name, or ""
 	BelongsIn  string // a path nearby that has a field of this name, or ""
+	// Unseen says that it lies in a value that decodes itself, such as the items of a schema, where no client looks for unknown fields.
+	Unseen bool
 }
 
 // RepeatedKey is an item of a list that has the same key as an earlier one.
@@ -72,9 +75,16 @@ type step struct {
 	in     *schema.Definition
 }
 
+// staysInSchema reports whether the step leads from one node of a CRD's schema to another, which says little without the keys.
+func (s step) staysInSchema() bool {
+	const node = "JSONSchemaProps"
+	return s.in != nil && strings.HasSuffix(s.in.Name, node) && strings.HasSuffix(string(s.in.Member(s.name).Type), node)
+}
+
 type fieldWalker struct {
 	object *Object
 	path   []step
+	unions int // how many lie on the path
 	report FieldReport
 }
 
@@ -91,7 +101,9 @@ func (w *fieldWalker) visit(n *yamldoc.Node, t schema.Type, reaches table.Versio
 			w.visit(value, t.Elem(), reaches, most)
 		}
 	case t.IsUnion():
+		w.unions++
 		w.visit(n, t.Elem(), reaches, most)
+		w.unions--
 	default:
 		if d := t.Definition(); d != nil && !d.IsEnum {
 			for key, value := range n.Entries() {
@@ -117,7 +129,7 @@ func (w *fieldWalker) visitField(d *schema.Definition, key, value *yamldoc.Node,
 	known, works := w.object.support(field, key)
 	if reaches&^works != 0 {
 		w.report.Lost = append(w.report.Lost, LostField{
-			Key: key, Value: value, Path: strings.TrimSuffix(shortPath(w.path), "[]"), Field: field,
+			Key: key, Value: value, Path: strings.TrimSuffix(shortPath(w.path), "[]"), Field: field, Unseen: w.unions > 0,
 			Unknown: ^known, GateOff: known &^ works, Reaches: reaches, Loss: min(most, w.loss(field, field.Type, value)),
 		})
 	}
@@ -199,7 +211,7 @@ func (w *fieldWalker) addUnknown(d *schema.Definition, key, value *yamldoc.Node)
 	if w.object.IsDummy(key) {
 		return
 	}
-	found := UnknownField{Key: key, Value: value, Parent: shortPath(w.path)}
+	found := UnknownField{Key: key, Value: value, Parent: shortPath(w.path), Unseen: w.unions > 0}
 	// Hints cost time, and nobody reads more than a few.
 	const mostHints = 100
 	if len(w.report.Unknown) < mostHints {
@@ -215,7 +227,7 @@ func (w *fieldWalker) addUnknown(d *schema.Definition, key, value *yamldoc.Node)
 // placeFor returns the path of a struct that has a field, one or two levels above d or one below, or "".
 func (w *fieldWalker) placeFor(d *schema.Definition, name string) string {
 	for i := len(w.path) - 1; i >= max(0, len(w.path)-2); i-- {
-		if w.path[i].in.Member(name) != nil {
+		if w.path[i].in.Member(name) != nil && !w.path[i].staysInSchema() {
 			if i == 0 {
 				return "the top of the object"
 			}
@@ -237,6 +249,7 @@ func (w *fieldWalker) placeFor(d *schema.Definition, name string) string {
 // shortPath returns the steps that say where a field is. It leaves out the way to a pod's spec, and all but the last few.
 func shortPath(path []step) string {
 	const mostSteps = 4
+	path = slices.DeleteFunc(slices.Clone(path), step.staysInSchema)
 	start := max(0, len(path)-mostSteps)
 	for i := start; i < len(path)-1; i++ {
 		if path[i].name == "spec" {

@@ -1,9 +1,11 @@
 package kubernetes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/kube/schema/table"
 	"github.com/compatctl/compatctl/internal/kube/validation"
 	"github.com/compatctl/compatctl/internal/rule"
@@ -60,13 +62,13 @@ func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation
 	if !lost.Field.Refused {
 		dropping |= lost.GateOff
 	}
-	if refusing := lost.Unknown & by.refuses; refusing != 0 && lost.Value.Type() != yamldoc.Null && isValidated(v, by) {
+	if refusing := lost.Unknown & by.refuses; refusing != 0 && lost.Value.Type() != yamldoc.Null && !lost.Unseen && isValidated(v, by) {
 		finding.Message, finding.Detail = "does not have the field "+lost.Path, by.name+" refuses the object."
 		report(refusing)
 		dropping &^= refusing
 	}
 	name := lost.Path
-	if dropping&lost.GateOff != 0 && lost.Field.Gate != "" {
+	if dropping&lost.GateOff&cmp.Or(askedMinors(p, server), table.All) != 0 && lost.Field.Gate != "" {
 		name += " (feature gate " + lost.Field.Gate + ")"
 		finding.Fix += declareGate
 	}
@@ -75,8 +77,9 @@ func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation
 	finding.Possible = lost.Loss != validation.Behaviour
 	switch refusal := slices.IndexFunc(v.faults, func(f validation.Fault) bool { return causes(lost, f) }); {
 	case refusal >= 0:
-		finding.Message = "drops " + name + ", and then refuses the object: " + describe(v, v.faults[refusal])
-		finding.Detail, finding.Possible = "The object is not valid without the field.", false
+		finding.Message = "drops " + name + ", and then refuses the object"
+		finding.Detail = "Without the field, " + describe(v, v.faults[refusal]) + "."
+		finding.Possible = v.incomplete
 	case lost.Loss == validation.Nothing:
 		return
 	case lost.Loss == validation.Hint:
@@ -93,7 +96,7 @@ func causes(lost validation.LostField, f validation.Fault) bool {
 // isValidated reports whether a client that looks for unknown fields does so in this object.
 // Helm 3 sends what lies in a chart's crds folder as it is.
 func isValidated(v *verdict, by applier) bool {
-	return by.refuses == table.All || !strings.Contains("/"+v.Document.File.Name, "/crds/")
+	return by.refuses == table.All || !helm.IsFromCRDFolder(v.Document)
 }
 
 func checkRetired(p *rule.Pass, server *matrix.Client) {

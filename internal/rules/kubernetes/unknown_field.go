@@ -56,6 +56,8 @@ func unknownFieldFinding(p *rule.Pass, server *matrix.Client, v *verdict, field 
 		finding.Fix = "move it to " + field.BelongsIn
 	}
 	switch {
+	case field.Unseen:
+		finding.Detail = "The server drops the field."
 	case field.Value.Type() == yamldoc.Null || beyondData(p, server) || !isValidated(v, by):
 	case by.refuses == table.All:
 		finding.Possible, finding.Detail = false, by.name+" refuses the object."
