@@ -1,6 +1,11 @@
 package matrix
 
-import "testing"
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
 
 func TestPolicyNoteKeepsItsMeaning(t *testing.T) {
 	p, err := ParsePolicy("compatctl.yaml", []byte(`version: 1
@@ -43,5 +48,25 @@ func TestDisplayName(t *testing.T) {
 		if got := client(t, name).DisplayName(); got != want {
 			t.Errorf("%s is shown as %s, want %s", name, got, want)
 		}
+	}
+}
+
+// The first release listed these by hand. Programs and policy files may still name each of them.
+func TestReleasedFieldCapabilitiesRemain(t *testing.T) {
+	table, err := os.ReadFile("testdata/released-kubernetes-capabilities.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	kubernetes := client(t, "kubernetes")
+	policy := "version: 1\nclients:\n  kubernetes:\n    capabilities:\n"
+	for line := range strings.Lines(string(table)) {
+		name, versions, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		policy += fmt.Sprintf("      %q: {versions: %q}\n", name, versions)
+		if got := kubernetes.With(name); !strings.HasPrefix(name, "annotation.") && !got.Equal(set(t, versions)) {
+			t.Errorf("%s is in %s, and was in %s", name, got, versions)
+		}
+	}
+	if _, err := ParsePolicy("compatctl.yaml", []byte(policy)); err != nil {
+		t.Error(err)
 	}
 }

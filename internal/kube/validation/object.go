@@ -27,14 +27,6 @@ type Override struct {
 	Known, GateOn *table.Versions
 }
 
-// DefaultGate returns the versions in which a gate is on by default. One that the data lacks is taken to be on.
-func DefaultGate(name string) table.Versions {
-	if gate, known := schema.LookupGate(name); known {
-		return gate.On
-	}
-	return table.All
-}
-
 // support returns the versions that have a field or value in their schema, and those of them in which it works.
 func (o *Object) support(member *schema.Member, key *yamldoc.Node) (known, works table.Versions) {
 	known, gateOn := member.In, table.All

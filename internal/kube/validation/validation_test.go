@@ -14,6 +14,14 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
+// defaultGate returns the versions in which a gate is on by default. One that the data lacks is taken to be on.
+func defaultGate(name string) table.Versions {
+	if gate, known := schema.LookupGate(name); known {
+		return gate.On
+	}
+	return table.All
+}
+
 func objectOf(t testing.TB, probe probes.Probe) *Object {
 	t.Helper()
 	document, err := yamldoc.Parse(probe.JSON)
@@ -22,7 +30,7 @@ func objectOf(t testing.TB, probe probes.Probe) *Object {
 	if err != nil || !known {
 		t.Fatalf("%s: known is %t, %v", probe.ID, known, err)
 	}
-	o := &Object{Node: document.Root, Kind: kind, Gate: DefaultGate, IsDummy: func(*yamldoc.Node) bool { return false }}
+	o := &Object{Node: document.Root, Kind: kind, Gate: defaultGate, IsDummy: func(*yamldoc.Node) bool { return false }}
 	for _, text := range probe.Servers {
 		api := probe.APIVersion + "." + probe.Kind
 		if v, _ := matrix.ParseVersion(text); server.Has(v, "api."+api) && !server.Has(v, "optional."+api) {
@@ -53,9 +61,14 @@ func foretell(o *Object) (outcome probes.Outcome, reasons []string) {
 
 func TestAgreesWithRealServers(t *testing.T) {
 	recorded := probes.Recorded()
+	var asked table.Versions // every server that was asked has refused something
+	for _, outcome := range recorded {
+		asked |= outcome.Refused
+	}
 	var refusals, found int
 	for _, probe := range append(probes.Written(), probes.Mutated()...) {
 		o := objectOf(t, probe)
+		o.Served &= asked
 		got, reasons := foretell(o)
 		want := probes.Outcome{Refused: recorded[probe.ID].Refused & o.Served, Dropped: recorded[probe.ID].Dropped & o.Served}
 		if got.Refused&^want.Refused != 0 || probe.Exact && got != want {
@@ -70,7 +83,7 @@ func TestAgreesWithRealServers(t *testing.T) {
 			t.Logf("missed in %v: %s", want.Refused&^got.Refused, probe.ID)
 		}
 	}
-	if t.Logf("found %d of %d refusals", found, refusals); found*100 < refusals*90 {
+	if t.Logf("found %d of %d refusals", found, refusals); found*100 < refusals*95 {
 		t.Errorf("found only %d of %d refusals", found, refusals)
 	}
 }
@@ -115,11 +128,11 @@ func TestEveryGatedFieldHasAProbe(t *testing.T) {
 		}
 		seen[visit{at, reaches}] = true
 		for _, field := range d.Members {
-			if off := reaches & field.In &^ DefaultGate(field.Gate); off != 0 && !tried[field.Gate+" "+field.Name] {
+			if off := reaches & field.In &^ defaultGate(field.Gate); off != 0 && !tried[field.Gate+" "+field.Name] {
 				t.Errorf("no probe has %s.%s, whose gate %s is off in %v", d.Name, field.Name, field.Gate, off)
 			}
 			if field.Name != "status" {
-				walk(field.Type, reaches&field.In&DefaultGate(field.Gate))
+				walk(field.Type, reaches&field.In&defaultGate(field.Gate))
 			}
 		}
 	}
@@ -179,7 +192,7 @@ func FuzzFaults(f *testing.F) {
 			return
 		}
 		kind, _ := schema.LookupKind(document.Root.Text("apiVersion"), document.Root.Text("kind"))
-		o := &Object{Node: document.Root, Kind: kind, Served: table.All, Gate: DefaultGate, IsDummy: func(n *yamldoc.Node) bool { return n.Value == "x" }}
+		o := &Object{Node: document.Root, Kind: kind, Served: table.All, Gate: defaultGate, IsDummy: func(n *yamldoc.Node) bool { return n.Value == "x" }}
 		Faults(o)
 		Fields(o)
 	})
@@ -191,7 +204,7 @@ func BenchmarkDeployment(b *testing.B) {
 	gates := map[string]table.Versions{}
 	o.Gate = func(name string) table.Versions {
 		if _, known := gates[name]; !known {
-			gates[name] = DefaultGate(name)
+			gates[name] = defaultGate(name)
 		}
 		return gates[name]
 	}
