@@ -22,7 +22,7 @@ docs: ## rewrite docs/rules.md and the transcripts in the manual, and add to the
 
 e2e: ## against real API servers and Helm builds, which micromamba installs
 	.ci/e2e-tools >/dev/null
-	go test -tags e2e -count=1 ./e2e
+	go test -tags e2e -count=1 -timeout 40m ./e2e
 
 bench: ## beside kubeconform and Helm; COMPATCTL_BENCH_FILE names a real components file
 	.ci/e2e-tools >/dev/null

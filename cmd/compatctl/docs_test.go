@@ -119,3 +119,16 @@ func TestDocsCommandLines(t *testing.T) {
 		}
 	}
 }
+
+// The picture in the README is what matrix show draws for the example provider.
+func TestDocsPicture(t *testing.T) {
+	record := filepath.Join(t.TempDir(), "compatibility.yaml")
+	if output, err := exec.Command("compatctl", "matrix", "record", "--record", record, "../../examples/infrastructure-wren").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	picture, err := exec.Command("compatctl", "matrix", "show", "--record", record, "-o", "svg").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	keepFresh(t, "../../docs/compatibility.svg", string(picture))
+}
