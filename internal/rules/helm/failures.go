@@ -93,7 +93,19 @@ func (p *pass) reportFailure(r *helm.Rendering, f *helm.Failure, need helm.Need)
 
 func (p *pass) listAsUnchecked(r *helm.Rendering, f *helm.Failure, asks bool) {
 	what, why := "the template", "it fails without values that were not given: "+f.Message
+	missing := p.top.MissingDependencies()
 	switch {
+	case !asks && len(missing) > 0 && strings.HasPrefix(f.Message, "no template is named"):
+		entry := rule.Unchecked{
+			Path: missing[0].Document.File.Path, What: "the templates that use a missing dependency",
+			Why: "they include a named template that the chart itself does not define",
+		}
+		if !slices.Contains(p.Unchecked, entry) {
+			p.NotChecked(entry.Path, entry.What, entry.Why)
+		}
+		return
+	case !asks && len(missing) > 0:
+		why = "it fails, perhaps only because a dependency is missing: " + f.Message
 	case asks && f.Kind == helm.Schema:
 		what, why = "what depends on "+f.Name, "the schema asks for it; give it with -f or --set"
 	case asks && f.Kind == helm.Required:

@@ -143,10 +143,14 @@ func (r *run) parseText(text value) *gotmpl.Template {
 			continue
 		}
 		what := strings.NewReplacer(FunctionPrefix, "the function ", GrammarPrefix, "", "-", " ").Replace(capability)
-		if isSecret && r.Helm.With(capability).IsEmpty() {
-			what = "a function"
+		lack := ", which these versions lack"
+		if r.Helm.With(capability).IsEmpty() {
+			lack = ", which no Helm has"
+			if isSecret {
+				what, lack = "a function", " that no Helm has"
+			}
 		}
-		r.machine.FailWithout(tmplexec.Behaviour(capability), "the text for tpl uses "+what+", which it lacks", text)
+		r.machine.FailWithout(tmplexec.Behaviour(capability), "the text for tpl uses "+what+lack, text)
 	}
 	return t
 }
