@@ -25,6 +25,8 @@ type Listing struct {
 	All   []releases.File // with those that earlier formats have taken
 	// Opener opens what Files lacks. It touches no network.
 	Opener *releases.Opener
+	// IsIgnored reports whether a .gitignore names a path, which need not exist. It may be nil.
+	IsIgnored func(path string) bool
 
 	Skipped []releases.Skipped
 }

@@ -37,6 +37,7 @@ type Build struct {
 	folders    map[string]*kustomization
 	content    map[string][]byte // all that the library may read, by path
 	unread     []artifact.Unread
+	missing    []string // the paths that it refers to, and that do not exist
 	charts     []*artifact.Unit
 	guarded    map[string]srcmap.Origin // see noteGuarded
 	objects    []Object

@@ -3,7 +3,9 @@ package kustomize
 import (
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/matrix"
@@ -21,7 +23,7 @@ func (Format) Locate(ctx context.Context, listing *artifact.Listing) ([]artifact
 		found[i].isTop = false
 	}
 	var sites []artifact.Site
-	for _, r := range roots(found) {
+	for _, r := range roots(skipUnfinished(listing, found)) {
 		// Only the file, since the folder may hold other units. The build opens what it refers to.
 		own := tree.files[filepath.Clean(r.At.Path)]
 		own.Name = filepath.Base(own.Path)
@@ -38,6 +40,45 @@ func (Format) Locate(ctx context.Context, listing *artifact.Listing) ([]artifact
 		sites = append(sites, site)
 	}
 	return sites, tree.Err()
+}
+
+// skipUnfinished returns the kustomizations that can be built as they are, and lists the files of the others as skipped.
+// The bases of those are then built by themselves.
+func skipUnfinished(listing *artifact.Listing, found []root) []root {
+	skipped := map[string]bool{}
+	finished := slices.DeleteFunc(slices.Clone(found), func(r root) bool {
+		reason := whyUnfinished(listing, r.Build)
+		if reason == "" {
+			return false
+		}
+		for _, f := range r.Inputs {
+			if path := filepath.Clean(f.Path); !skipped[path] {
+				skipped[path] = true
+				listing.Skip(f.Path, reason)
+			}
+		}
+		return true
+	})
+	listing.Files = slices.DeleteFunc(slices.Clone(listing.Files), func(f releases.File) bool { return skipped[filepath.Clean(f.Path)] })
+	return finished
+}
+
+// templatedName matches a namespace, prefix or suffix that another tool fills in. Flux's ${…} is not among them.
+var templatedName = regexp.MustCompile(`(?m)^name(?:space|Prefix|Suffix): +["']?[\w.-]*(?:\{\{|\(\(|<[\w%])`)
+
+// whyUnfinished says why a kustomization is only a step in some script's work, or returns "".
+func whyUnfinished(listing *artifact.Listing, b *Build) string {
+	folder, _ := filepath.Rel(listing.Root, b.Folder) // without a relative path, no folder's name counts
+	switch {
+	case listing.IsIgnored != nil && slices.ContainsFunc(b.missing, listing.IsIgnored):
+		return "its kustomization needs a file that Git ignores, and that has not been generated"
+	case len(b.missing) > 0 && strings.Contains(filepath.ToSlash(folder)+"/", "templates/"),
+		slices.ContainsFunc(b.Inputs, func(f *artifact.File) bool {
+			return IsFileName(filepath.Base(f.Path)) && templatedName.MatchString(f.Source)
+		}):
+		return "its kustomization is a template of another tool"
+	}
+	return ""
 }
 
 // TreeOfListing returns a tree in which builds can be planned, to find what they read.

@@ -124,6 +124,7 @@ func (b *Build) noteMissing(s *step, reference, path string) {
 	case b.inSubmodule(path):
 		b.leaveOut(s, shown, submoduleIsEmpty)
 	default:
+		b.missing = append(b.missing, path)
 		b.refuse(s, shown+" does not exist"+b.tree.hint(path))
 	}
 }

@@ -43,9 +43,11 @@ func (Format) Locate(_ context.Context, listing *artifact.Listing) ([]artifact.S
 }
 
 var (
-	// Go's and Jinja's {{ }} and {% %}, ERB's <%, ytt's #@, and the placeholders of shells and CI systems.
-	// It matches them in the first word of a value or a line.
-	bareMarker = regexp.MustCompile(`^\s*(?:- +)?(?:[\w./"-]+: +)?["']?[\w./:-]*(?:\{\{|\{%|<%|#@|\$\{|\$[A-Z_]{2}|<[A-Za-z][\w -]*>|__[A-Z_]+__|%[A-Z_]+%|@[A-Z_]+@)`)
+	// Go's and Jinja's {{ }} and {% %}, ERB's <%, ytt's #@, Concourse's (( )), the placeholders of shells and CI systems,
+	// and the dots with which an example leaves something out. It matches them in the first word of a value or a line.
+	bareMarker = regexp.MustCompile(`^\s*(?:- +)?(?:[\w./"-]+: +)?["']?[\w./:-]*(?:\{\{|\{%|<%|#@|\$\{|\$[A-Z_]{2}|<[A-Za-z][\w -]*>|__[A-Z_]+__|%[A-Z_]+%|@[A-Z_]+@|\(\( *[\w./:-]+ *\)\)|#\{\w)|^ +(?:- +)?(?:[\w./"-]+: +)?["']?\.\.\.`)
+	// Markers that are common in commands, and that only a template has in the name or namespace of an object.
+	nameMarker = regexp.MustCompile(`^  name(?:space)?: +["']?[\w.-]*(?:\$[\w(]|%[sdv]|[{[]\w+[]}]|YOUR[_-]|REPLACE|CHANGE_?ME|PLACEHOLDER)`)
 	blockStart = regexp.MustCompile(`(?:^|[:-] +)[|>][-+0-9]* *$`)
 )
 
@@ -72,7 +74,7 @@ func WhyNotLoose(file releases.File) string {
 		return "holds no Kubernetes objects"
 	case !strings.Contains(f.Source, "metadata"):
 		return "a tool's configuration, since it has no metadata"
-	case isTemplate(f.Source):
+	case isTemplate(f.Source) || hasPlaceholderForName(f.Source):
 		return "a template of another tool"
 	}
 	return ""
@@ -91,11 +93,24 @@ func isTemplate(text string) bool {
 			continue
 		}
 		blockIndent = -1
-		if strings.ContainsAny(line, "{<#$_%@") && bareMarker.MatchString(line) && !proseKey.MatchString(line) {
+		if (strings.ContainsAny(line, "{<#$_%@(") || strings.Contains(line, "...")) && bareMarker.MatchString(line) && !proseKey.MatchString(line) {
 			return true
 		}
 		if strings.ContainsAny(line, "|>") && blockStart.MatchString(line) || strings.HasPrefix(line[indent:], "description:") {
 			blockIndent = indent
+		}
+	}
+	return false
+}
+
+// hasPlaceholderForName reports whether the name or the namespace of an object is left to be filled in.
+func hasPlaceholderForName(text string) bool {
+	inMetadata := false
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, " ") {
+			inMetadata = strings.HasPrefix(line, "metadata:")
+		} else if inMetadata && nameMarker.MatchString(line) {
+			return true
 		}
 	}
 	return false

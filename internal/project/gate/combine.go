@@ -85,7 +85,7 @@ func combineRemarks(units []result.Unit) ([]string, []result.Unchecked) {
 	for _, unit := range units {
 		path := filepath.ToSlash(unit.Path)
 		if unit.Report == nil {
-			unchecked.add(result.Unchecked{File: unit.Path, What: "the whole unit", Reason: unit.Error}, path)
+			unchecked.add(result.Unchecked{File: unit.Path, What: "the whole unit", Reason: strings.ReplaceAll(unit.Error, "\n", "; ")}, path)
 			continue
 		}
 		for _, notice := range unit.Report.Notices {

@@ -117,6 +117,20 @@ func (g *gitIgnore) names(path string, isFolder bool) bool {
 	case g.listed != nil:
 		return g.listed[name]
 	}
+	return g.matches(name, isFolder)
+}
+
+// wouldIgnore reports whether the .gitignore files name a path or a folder above it. Unlike git's list, they
+// also cover a file that is not there.
+func (g *gitIgnore) wouldIgnore(path string) bool {
+	return !g.isOff && anyAbove(g.top, path, func(path string, isFolder bool) bool {
+		name, _ := relative(g.top, path)
+		return g.matches(name, isFolder)
+	})
+}
+
+// matches applies the .gitignore files to a name that starts at the top.
+func (g *gitIgnore) matches(name string, isFolder bool) bool {
 	steps := strings.Split(name, "/")
 	for depth := len(steps) - 1; depth >= 0; depth-- { // the nearest file wins
 		folder := filepath.Join(g.top, filepath.Join(steps[:depth]...))

@@ -46,7 +46,7 @@ func Find(ctx context.Context, opener *releases.Opener, root string, excludes *E
 		return nil, err
 	}
 	searcher.Filter = nil
-	listing := &artifact.Listing{Root: root, Files: all.Files, All: all.Files, Skipped: all.Skipped, Opener: &searcher}
+	listing := &artifact.Listing{Root: root, Files: all.Files, All: all.Files, Skipped: all.Skipped, Opener: &searcher, IsIgnored: l.git.wouldIgnore}
 	l.skipUnreleased(listing)
 	taken := map[string]bool{}
 	for _, each := range format.All {
