@@ -43,7 +43,7 @@ Exit status: 0 if nothing must change first, 1 if something must, 2 if it could 
 		Example: `  compatctl plan --to kubernetes@1.34
   compatctl plan --to clusterctl@v1.11.2 cluster:management
   compatctl plan --to kubernetes@1.25 --chart heron=oci://registry.example.com/charts/heron
-  compatctl plan --to helm@4.2.0 --client helm@installed -o markdown`,
+  compatctl plan --to helm@4.2.0 --client helm@3.16.4 -o markdown`,
 		Args: takes(0, 1, "at most one cluster, as cluster:CONTEXT"),
 		RunE: flags.run,
 	}

@@ -125,7 +125,7 @@ func (j variantJoiner) confine(f rule.Finding, variants []*artifact.Variant) (ru
 	}
 	deciding := j.decidingClients(variants)
 	if f.Need == nil {
-		if len(deciding) == 0 {
+		if len(deciding) == 0 || f.Advisory { // advice is no fault of any version
 			return f, true
 		}
 		f.Need, f.Message = &rule.Need{Client: deciding[0]}, "gets a faulty result: "+f.Message

@@ -227,6 +227,7 @@ func (j *Judge) allowForSubcharts(c *Content, report *result.Report) {
 		suspect := f.Severity == result.Error && f.Rule != NotServedRule && (f.Client == "" || f.Client == kube.Client && Affects(f, j.Kubernetes))
 		if suspect {
 			what = "what its chart would render"
+			report.Clients = nil // the fault has left no compatible version
 		}
 		return suspect
 	})

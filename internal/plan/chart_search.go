@@ -107,7 +107,8 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 		t.refusal = "it could not be rendered with the release's values"
 	}
 	step := u.source.upgradeStep(p, u.release, u.from, u.to)
-	step.Warnings = fresh.warnings().lines()
+	// The step's command does not reuse the old chart's defaults.
+	step.Warnings = fresh.warnings().where(func(f result.Finding) bool { return f.Rule != "chart-reuse-values-fails" }).lines()
 	for _, entry := range rendered.NotChecked {
 		step.Warnings = append(step.Warnings, fmt.Sprintf("not checked: %s: %s", entry.What, entry.Reason))
 	}

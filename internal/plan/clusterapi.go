@@ -103,6 +103,10 @@ func (p *planner) keepClusterAPISupported(ctx context.Context, kubernetes matrix
 			return
 		}
 	}
+	if p.stuckCore == core {
+		return
+	}
+	p.stuckCore = core
 	p.plan.add(Step{
 		Kind: Unresolved, Title: fmt.Sprintf("Find a %s for Kubernetes %s", clusterAPI, series(kubernetes)), Reasons: []string{reason},
 		Advice: []string{"No known release is documented for both sides of the hop. It may work all the same."},

@@ -63,6 +63,7 @@ type planner struct {
 	objects   []*object
 	providers []*provider
 	crds      map[string]artifact.LiveCRD
+	stuckCore matrix.Version // a Cluster API for which a step has said that no successor was found
 
 	lock       sync.Mutex // for notChecked
 	incomplete bool       // something that may be in the way was not checked
@@ -155,6 +156,9 @@ func (p *planner) start() error {
 		return fmt.Errorf("%s is at %s, and a plan cannot go back to %s", client.DisplayName(), from.Text(), target.Text())
 	}
 	p.plan = &Plan{Schema: schema, Client: client.Name(), To: target.Text(), Steps: []Step{}, Notices: []string{}, title: client.DisplayName()}
+	if client.Name() == capi.Clusterctl {
+		p.plan.title = clusterAPI
+	}
 	if !from.IsZero() {
 		p.plan.From = from.Text()
 	}

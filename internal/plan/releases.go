@@ -186,7 +186,7 @@ func (p *planner) raiseHelm(ctx context.Context, target matrix.Version) {
 		return
 	}
 	if p.now[helm.Client].IsZero() {
-		p.plan.notice("the upgrades of charts were checked only for the new Helm; say which you have now with --client helm@VERSION or helm@installed")
+		p.plan.notice("the upgrades of charts were checked only for the new Helm; say which you have now with --client helm@VERSION")
 	}
 	p.hop(ctx, p.now.with(helm.Client, target), Step{Kind: Hop, Title: "Switch to Helm " + target.String()})
 }
