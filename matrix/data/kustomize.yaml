@@ -37,7 +37,7 @@ capabilities:
     evidence: https://github.com/kubernetes-sigs/kustomize/blob/v2.1.0/pkg/target/kusttarget.go
   resources.repeated-keys:
     versions: "<4.0.5"
-    note: The build stops with "mapping key already defined". The bound is the first version on which this was seen.
+    note: The build stops with "mapping key already defined". The bound is an estimate.
     evidence: https://github.com/kubernetes-sigs/kustomize/blob/kustomize/v5.8.1/kyaml/yaml/rnode.go
   bases.file:
     versions: ">=2.1.0"
