@@ -50,7 +50,7 @@ func TestKustomizeBuildsAsTheRealPrograms(t *testing.T) {
 	programs := map[string][]string{"kustomize@5.8.1": {tool(t, "kustomize-5.8.1", "kustomize"), "build"}}
 	kubectls := []string{"1.21.2", "1.25.3", "1.34.3"}
 	for _, version := range kubectls {
-		programs["kubectl@"+version] = []string{tool(t, "kubernetes-"+version, "kubectl"), "kustomize"}
+		programs["kubectl@"+version] = []string{tool(t, "kubectl-"+version, "kubectl"), "kustomize"}
 	}
 	for _, probe := range kustomizeProbes {
 		folder := folderOf(t, map[string]string{
