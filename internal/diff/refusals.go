@@ -197,7 +197,11 @@ func (p *pair) describeSelector() string {
 	if p.live != nil {
 		return "is " + selector(p.object) + ", which differs from the cluster's"
 	}
-	return "changes from " + selector(p.old) + " to " + selector(p.object)
+	from, to := selector(p.old), selector(p.object)
+	if from == to { // a supplied value is shown as the template or variable that printed it
+		return "changes, because " + to + " now gives another value"
+	}
+	return "changes from " + from + " to " + to
 }
 
 // selector returns a workload's selector as kubectl prints it. The old APIs take a missing one from the pod's labels.

@@ -135,11 +135,13 @@ func likeness(path, candidate string) int {
 		kept++
 	}
 	from, to := a[len(a)-1], b[len(b)-1]
+	// Without a plural's s, replicas is part of replicaCount.
+	fromStem, toStem := strings.TrimSuffix(from, "s"), strings.TrimSuffix(to, "s")
 	isSibling := slices.Equal(a[:len(a)-1], b[:len(b)-1])
 	switch {
 	case kept > 1, kept == 1 && (!slices.Contains(genericKeys, from) || len(a) == 1):
 		return 2 + 2*kept
-	case isSibling && min(len(from), len(to)) > 3 && (strings.Contains(from, to) || strings.Contains(to, from) || suggest.Distance(from, to) <= 2):
+	case isSibling && min(len(from), len(to)) > 3 && (strings.Contains(from, toStem) || strings.Contains(to, fromStem) || suggest.Distance(from, to) <= 2):
 		return 2
 	}
 	return 0
