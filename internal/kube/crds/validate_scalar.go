@@ -34,7 +34,8 @@ func (v *validator) scalar(s *Schema, n *yamldoc.Node, path *Path) {
 		return
 	}
 	v.size(s, n, path, utf8.RuneCountInString(n.Value), "Length", "character")
-	if pattern := v.keyword(s, "pattern"); pattern != nil {
+	// No text matches a pattern that starts with ${, so that is a placeholder which some tool will replace.
+	if pattern := v.keyword(s, "pattern"); pattern != nil && !strings.HasPrefix(pattern.Value, "${") {
 		if compiled := compilePattern(pattern.Value); compiled != nil && !compiled.MatchString(n.Value) {
 			v.report(BadValue, n, path, "does not match the pattern "+v.schemaSource.Show(pattern), "write a value that matches the pattern")
 		}
