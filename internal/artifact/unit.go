@@ -22,6 +22,8 @@ type Unit struct {
 	// Host is the client that installs the unit with its own copies of other clients, as Flux does with Helm.
 	// The engine reports a need for one of those as a need for the host. The unit's parts have the same host.
 	Host string
+	// DeclaredBy names the object that installs a chart, such as "HelmRelease heron". Several may install the same one.
+	DeclaredBy string
 
 	Unread []Unread // what it refers to and was not read
 	Failed bool     // its build has a fault, so the variants hold only what could be built in spite of that

@@ -107,6 +107,9 @@ func (j variantJoiner) joinFor(group []occurrence, use artifact.Use) []rule.Find
 		if label := variants[0].Label; use != artifact.Required && label != "" && label != f.At.File.Name {
 			f.Message += " (with " + label + ")"
 		}
+		if declaration := variants[0].Unit.DeclaredBy; declaration != "" && f.Need == nil {
+			f.Message += " (for " + declaration + ")"
+		}
 		setsBounds := f.Need != nil && slices.ContainsFunc(variants, func(v *artifact.Variant) bool { return v.SetsBounds })
 		f.Optional = f.Optional || use == artifact.Optional && !setsBounds
 		f.Possible = f.Possible || use == artifact.Conditional

@@ -154,6 +154,9 @@ func (s *source) apply(u *artifact.Unit, model *gitops.Model) {
 		gitops.NotRead(u, at, s.shown, s.whyUnread)
 		return
 	}
+	if s.hasOverrides() {
+		gitops.NotRead(u, at, "the .argocd-source files in "+s.shown, "the parameters that they override are not applied")
+	}
 	switch s.tool() {
 	case helmTool:
 		s.render(u)

@@ -28,7 +28,8 @@ type release struct {
 	unit   *artifact.Unit
 	model  *gitops.Model
 	spec   *yamldoc.Node // that of its HelmChart, if it has one
-	root   string        // of the repository, for a chart in Git
+	specIn *artifact.Document
+	root   string // of the repository, for a chart in Git
 }
 
 // install renders the cluster's HelmReleases.
@@ -75,6 +76,7 @@ func (c *cluster) findChart(r *release) bool {
 		reference = r.spec.Get("sourceRef")
 		source = c.sourceOf(o, reference)
 	}
+	r.specIn = o.Document
 	if r.spec != nil {
 		r.Shown = strings.TrimSpace("the chart " + o.Document.Show(r.spec.Get("chart")) + " " + o.Document.Show(r.spec.Get("version")))
 	}
@@ -123,8 +125,16 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 		Incomplete:  c.isPart || gitops.HasWholeStandIn(o.Document, spec.Get("values")) || hasPlaceholder(spec.Get("values")) && !o.Document.File.IsGenerated(),
 	}
 	for _, name := range r.spec.Get("valuesFiles").Items() {
-		values, err := chartvalues.Parse(c.valuesFile(r, chart, name.Text()))
-		user.Incomplete = user.Incomplete || err != nil || values == nil
+		data := c.valuesFile(r, chart, name.Text())
+		values, err := chartvalues.Parse(data)
+		if data == nil && gitops.IsTrue(r.spec.Get("ignoreMissingValuesFiles")) {
+			continue
+		}
+		if data == nil || err != nil {
+			user.Incomplete = true
+			gitops.NotRead(r.unit, o.At(), "the values of "+gitops.Describe(o)+" in "+r.specIn.Show(name),
+				"the file is missing or is not a YAML mapping, so what the chart gives without it can only warn")
+		}
 		user.Defaults = chartvalues.Merge(user.Defaults, values)
 	}
 	var targeted []*yamldoc.Node
@@ -136,8 +146,7 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 		text, isKnown := c.referredValue(o, reference)
 		values, err := chartvalues.Parse([]byte(text))
 		if !isKnown || err != nil {
-			gitops.NotRead(r.unit, o.At(), "the values of "+gitops.Describe(o)+" in "+reference.Text("kind")+" "+o.Document.Show(reference.Get("name")),
-				"they are secret or not among the files, so what the chart gives without them can only warn")
+			r.listUnread(reference)
 		}
 		user.Incomplete = user.Incomplete || !isKnown || err != nil || wholeStandIn.MatchString(text)
 		user.Values = chartvalues.Merge(user.Values, values)
@@ -147,11 +156,19 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 		text, isKnown := c.referredValue(o, reference)
 		if !isKnown {
 			text = subst.StandIn
+			r.listUnread(reference)
 		}
 		err := chartvalues.Set(user.Values, reference.Text("targetPath")+"="+strings.Trim(text, `"'`))
 		user.Incomplete = user.Incomplete || !isKnown || err != nil
 	}
 	return user
+}
+
+// listUnread lists an item of valuesFrom as not checked.
+func (r *release) listUnread(reference *yamldoc.Node) {
+	o := r.object
+	gitops.NotRead(r.unit, o.At(), "the values of "+gitops.Describe(o)+" in "+reference.Text("kind")+" "+o.Document.Show(reference.Get("name")),
+		"they are secret or not among the files, so what the chart gives without them can only warn")
 }
 
 // wholeStandIn matches a stand-in that is all of a value in YAML text.

@@ -77,6 +77,9 @@ func (r *Repository) Render(u *artifact.Unit, at artifact.Location, chart Chart,
 	}
 	part.Name = u.Name + "/" + part.Name // one chart may be installed many times
 	part.Host = r.Host
+	if model, is := u.Model.(*Model); is && model.Declaration != nil {
+		part.DeclaredBy = Describe(model.Declaration)
+	}
 	for _, v := range part.Variants {
 		if v.Label == helm.TestLabel { // nobody runs the tests
 			v.Documents = nil

@@ -114,10 +114,17 @@ func fixFor(d *artifact.Document, m mismatch) string {
 		return "write " + string(m.want) + ", and check the indentation"
 	case m.want == fieldtype.String && d.Origins(m.node) == srcmap.Default:
 		return "quote the placeholder, or its default where kustomize strips those quotes"
+	case m.want == fieldtype.String && isSubstitutedAfterBuild(d, m.node):
+		return `put the quotes into the variable's value, as in '"80"', since kustomize strips those round a placeholder`
 	case m.want == fieldtype.String:
 		return "put it in quotes"
 	case isQuoted(m.node) && !m.want.TakesStrings():
 		return "write " + string(m.want) + " without quotes"
 	}
 	return "give it " + string(m.want)
+}
+
+// isSubstitutedAfterBuild reports whether a variable's value went into what kustomize printed.
+func isSubstitutedAfterBuild(d *artifact.Document, n *yamldoc.Node) bool {
+	return d.File.IsGenerated() && d.Origins(n)&srcmap.Supplied != 0 && strings.Contains(d.At(n).InSource().Text(), "${")
 }
