@@ -117,7 +117,9 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 		p.migrate(migrations)
 		step.Reasons = reasons
 		p.plan.add(step)
-		u.release.version, u.release.found, u.release.row = u.to, found, row
+		u.version = u.to
+		u.found = found
+		u.row = row
 		maps.Copy(p.crds, p.afterUpdate(storage))
 	}
 	return t, nil

@@ -148,7 +148,7 @@ func (p *planner) start() error {
 	case client.Name() == flux.Client && !inventory.Flux.Installed:
 		return p.cannotSee("CRDs of Flux")
 	case from.IsZero() && client.Name() == flux.Client:
-		return errors.New("Flux's CRDs do not say which version it is; give it with --client flux@VERSION")
+		return errors.New("the CRDs of Flux do not say which version it is; give it with --client flux@VERSION")
 	case from.IsZero():
 	case !client.Known().Contains(from):
 		return fmt.Errorf("the cluster has %s %s, and the data starts at %s", client.DisplayName(), from.Text(), client.Releases()[0])

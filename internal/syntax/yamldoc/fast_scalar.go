@@ -261,11 +261,12 @@ func (p *fastParser) blockHeader(indent int) (header blockHeader, ok bool) {
 		b := p.peek()
 		if (b == '-' || b == '+') && header.chomping == 0 {
 			header.chomping = b
-		} else if '1' <= b && b <= '9' && header.width == 0 {
-			header.width = max(indent, 0) + int(b-'0')
-		} else {
+			continue
+		}
+		if b < '1' || b > '9' || header.width > 0 {
 			break
 		}
+		header.width = max(indent, 0) + int(b-'0')
 	}
 	if p.at = skipSpaces(p.text, p.at); p.peek() == '#' {
 		p.at = lineEnd(p.text, p.at)
