@@ -70,9 +70,9 @@ var (
 	addonsKey      = regexp.MustCompile(`^ +addons: *$`)
 )
 
-// isChannel looks at the raw text, so that it recognises a channel with invalid YAML too.
+// IsChannel looks at the raw text, so that it recognises a channel with invalid YAML too.
 // kops does not ask for the kind, so a list of addons without one is a channel too.
-func isChannel(f *artifact.File) bool {
+func IsChannel(f *artifact.File) bool {
 	listsAddons := f.HasLine("addons:", addonsKey) && strings.Contains(f.Source, " manifest:") && strings.Contains("\n"+f.Source, "\nspec:")
 	declared := f.HasLine("Addons", channelKind) || listsAddons && !manifest.DeclaresKind(f)
 	if !declared || hasTemplateSuffix(f) {

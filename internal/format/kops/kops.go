@@ -51,7 +51,7 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 func claimChannels(ctx context.Context, load *artifact.Load, files []*artifact.File) ([]*artifact.Unit, error) {
 	var units []*artifact.Unit
 	for _, f := range files {
-		if !isChannel(f) {
+		if !IsChannel(f) {
 			continue
 		}
 		channel := &Channel{File: f, fingerprints: map[*artifact.File]string{}}

@@ -17,7 +17,7 @@ func (Format) Locate(_ context.Context, listing *artifact.Listing) ([]artifact.S
 		if !artifact.HasManifestExtension(file.Name) || slices.ContainsFunc(sites, func(s artifact.Site) bool { return s.Path == folder }) {
 			continue
 		}
-		if f, err := artifact.Read(file); err == nil && isChannel(f) {
+		if f, err := artifact.Read(file); err == nil && IsChannel(f) {
 			sites = append(sites, artifact.Site{Path: folder, Version: sourcename.FolderVersion(folder)})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/capi"
+	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/matrix"
@@ -89,6 +90,10 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 		}
 		units = append(units, u)
 	}
+	var channels []string
+	for _, rest := range load.Rest {
+		channels = append(channels, channelFolders(tree, found, rest.Files)...)
+	}
 	tree.Withhold(func(path string) string {
 		if scope == TopOnly {
 			return "the kustomization does not refer to it"
@@ -96,7 +101,7 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 		if slices.ContainsFunc(charts, func(folder string) bool { return Contains(folder, path) }) {
 			return "the chart is rendered without it"
 		}
-		return whyUnused(tree, found, path)
+		return whyUnused(tree, found, channels, path)
 	})
 	return units, tree.Err()
 }
@@ -180,8 +185,11 @@ func isForClusterctl(load *artifact.Load, output *artifact.File) bool {
 }
 
 // whyUnused returns why a file in the folder of a kustomization is not checked as a loose manifest, or "".
-// It is likely to be a patch that is switched off.
-func whyUnused(tree *Tree, found []root, path string) string {
+// It is likely to be a patch that is switched off, unless it lies in one of the folders of kops channels.
+func whyUnused(tree *Tree, found []root, channels []string, path string) string {
+	if slices.ContainsFunc(channels, func(folder string) bool { return Contains(folder, path) }) {
+		return ""
+	}
 	if !artifact.HasManifestExtension(path) || tree.InChart(path) || !slices.ContainsFunc(found, func(r root) bool { return Contains(r.Folder, path) }) {
 		return ""
 	}
@@ -189,6 +197,20 @@ func whyUnused(tree *Tree, found []root, path string) string {
 		return "" // a file of a provider's release, by its name
 	}
 	return "no kustomization that is built refers to it"
+}
+
+// channelFolders returns the folders of the kops channels among the files that the kustomizations leave unused.
+func channelFolders(tree *Tree, found []root, files []releases.File) []string {
+	var folders []string
+	for _, file := range files {
+		if path := filepath.Clean(file.Path); tree.read[path] != nil || whyUnused(tree, found, nil, path) == "" {
+			continue
+		}
+		if f, err := artifact.Read(file); err == nil && kops.IsChannel(f) {
+			folders = append(folders, filepath.Dir(file.Path))
+		}
+	}
+	return folders
 }
 
 // Expand implements artifact.Format.

@@ -22,6 +22,7 @@ func (Format) Locate(ctx context.Context, listing *artifact.Listing) ([]artifact
 	for i := range found {
 		found[i].isTop = false
 	}
+	channels := channelFolders(tree, found, listing.Files)
 	var sites []artifact.Site
 	for _, r := range roots(skipUnfinished(listing, found)) {
 		// Only the file, since the folder may hold other units. The build opens what it refers to.
@@ -33,7 +34,7 @@ func (Format) Locate(ctx context.Context, listing *artifact.Listing) ([]artifact
 		}
 		site.Uses = append(site.Uses, r.ChartFolders()...)
 		for _, f := range listing.Files {
-			if path := filepath.Clean(f.Path); len(sites) == 0 && tree.read[path] == nil && whyUnused(tree, found, path) != "" {
+			if path := filepath.Clean(f.Path); len(sites) == 0 && tree.read[path] == nil && whyUnused(tree, found, channels, path) != "" {
 				site.Uses = append(site.Uses, f.Path) // a patch that is switched off is no loose manifest
 			}
 		}

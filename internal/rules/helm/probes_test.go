@@ -90,6 +90,7 @@ func TestVerdictsAgreeWithRecordedRuns(t *testing.T) {
 			if lucky := rendered && got == result.Warning && slices.Contains(mayWarn, probe); got != want && !lucky {
 				t.Errorf("%s on %s: %s, want %s, for %s", probe, build, got, want, outcome)
 			}
+			text = strings.TrimPrefix(text, "---") // alone in a template, that starts a document
 			if printed := printedBy(t, run, build); rendered && printed != text && !slices.Contains(printsItsBuild, probe) {
 				t.Errorf("%s on %s: prints %q, want %q", probe, build, printed, text)
 			}
