@@ -46,9 +46,19 @@ func (r *reader) addApplied(resource cluster.Resource, m *cluster.Metadata) {
 	if text := m.Annotations[lastAppliedKey]; json.Unmarshal([]byte(text), &last) == nil && last.Kind == resource.Kind && last.Metadata.Name == m.Name {
 		a.APIVersion, a.Manifest = last.APIVersion, text
 	}
+	hasManifestApplier := false
 	for _, entry := range m.ManagedFields {
 		// Helm's objects are judged in its release. An annotation that a later server-side apply has left behind is stale.
-		if entry.Operation == "Apply" && entry.Subresource == "" && m.Annotations[helmReleaseKey] == "" && isApplier(entry.Manager) && entry.APIVersion != a.APIVersion {
+		if entry.Operation != "Apply" || entry.Subresource != "" || m.Annotations[helmReleaseKey] != "" || !isApplier(entry.Manager) {
+			continue
+		}
+		// A controller that applies a few fields says nothing of the API version in the manifest.
+		appliesManifests := slices.Contains(manifestAppliers, entry.Manager)
+		if hasManifestApplier && !appliesManifests {
+			continue
+		}
+		hasManifestApplier = appliesManifests
+		if entry.APIVersion != a.APIVersion {
 			a.APIVersion, a.Manager = entry.APIVersion, entry.Manager
 			a.Manifest = ""
 		}
@@ -58,6 +68,9 @@ func (r *reader) addApplied(resource cluster.Resource, m *cluster.Metadata) {
 		r.Applied = append(r.Applied, a)
 	}
 }
+
+// manifestAppliers are the field managers that are known to apply whole manifests.
+var manifestAppliers = []string{"kubectl", "kustomize-controller", "argocd-controller"}
 
 // isApplier leaves out the field managers that are parts of Kubernetes itself, which change their API versions with it,
 // and the one under which kubectl keeps its annotation.

@@ -30,6 +30,8 @@ type FluxRelease struct {
 	Resource, Namespace, Name string
 	Field                     []string
 	Owner                     string // as in Applied
+	// Pin names what decides the chart in place of that field, such as a digest or a Git repository. It is usually empty.
+	Pin string
 }
 
 // reference is a Flux object's pointer to another.
@@ -49,6 +51,7 @@ type gitOpsObject struct {
 			}
 		}
 		ChartRef    reference
+		Ref         struct{ Digest string }
 		Destination struct{ Server, Name string }
 	}
 	Status struct {
@@ -96,7 +99,8 @@ func fluxOwner(m *cluster.Metadata) string {
 // link tells releases and objects what manages them.
 func (g gitOpsObjects) link(inventory *Inventory) {
 	if own := g["Kustomization"]["flux-system/flux-system"]; own != nil {
-		inventory.Flux.Folder = path.Join(own.Spec.Path, "flux-system")
+		// Flux takes any path as one below the repository's root, and a step writes to this folder.
+		inventory.Flux.Folder = strings.TrimPrefix(path.Join("/", own.Spec.Path, "flux-system"), "/")
 	}
 	releases := map[string]*Release{}
 	for _, release := range inventory.Releases {
@@ -133,11 +137,16 @@ func (g gitOpsObjects) fluxRelease(o *gitOpsObject) *FluxRelease {
 	if repository := find(o.Spec.ChartRef); repository != nil && o.Spec.ChartRef.Kind == "OCIRepository" {
 		holder = repository
 		release = &FluxRelease{Source: repository.Spec.URL, Resource: "ocirepositories.source" + fluxGroups, Field: []string{"spec", "ref", "semver"}}
+		if repository.Spec.Ref.Digest != "" {
+			release.Pin = "the digest in the OCIRepository " + repository.key()
+		}
 	} else if repository := find(chart.SourceRef); repository != nil && chart.SourceRef.Kind == "HelmRepository" {
 		release.Source = strings.TrimSuffix(repository.Spec.URL, "/") + "/" + chart.Chart
 		if sourcename.Scheme(release.Source) != sourcename.OCI {
 			release.Source = sourcename.Helm + release.Source
 		}
+	} else if ref := cmp.Or(o.Spec.ChartRef, chart.SourceRef); ref.Kind != "" && ref.Kind != "HelmRepository" {
+		release.Pin = "the " + ref.Kind + " " + cmp.Or(ref.Namespace, o.Metadata.Namespace) + "/" + ref.Name
 	}
 	if scheme := sourcename.Scheme(release.Source); scheme != sourcename.OCI && scheme != sourcename.Helm {
 		release.Source = "" // an object in the cluster must not name a path on this machine

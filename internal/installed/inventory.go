@@ -43,6 +43,11 @@ type Gap struct {
 	Essential bool
 }
 
+// essentialGroups are the API groups, beside the core one, with a resource whose gap is Essential.
+var essentialGroups = []string{
+	"apiextensions.k8s.io", "clusterctl.cluster.x-k8s.io", "argoproj.io", "helm" + fluxGroups, "kustomize" + fluxGroups, "source" + fluxGroups,
+}
+
 // reader takes one inventory. The callbacks of its lists run one at a time.
 type reader struct {
 	*Inventory
@@ -72,7 +77,11 @@ func Read(ctx context.Context, source string, progress func(string)) (*Inventory
 	}
 	for apiVersion, err := range silent {
 		group, _, _ := strings.Cut(apiVersion, "/")
-		r.Gaps = append(r.Gaps, Gap{What: "the objects of " + apiVersion, Why: "the API does not answer: " + err.Error(), Group: group})
+		isListed := slices.ContainsFunc(resources, func(other cluster.Resource) bool { return other.Group() == group })
+		r.Gaps = append(r.Gaps, Gap{
+			What: "the objects of " + apiVersion, Why: "the API does not answer: " + err.Error(), Group: group,
+			Essential: !isListed && slices.Contains(essentialGroups, group),
+		})
 	}
 	var readers errgroup.Group
 	readers.SetLimit(cluster.ParallelReads)

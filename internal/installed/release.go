@@ -17,7 +17,8 @@ import (
 type Release struct {
 	*cluster.HelmRevision
 
-	Flux *FluxRelease // nil unless Flux manages it
+	InConfigMap bool         // Helm finds it only with HELM_DRIVER=configmap
+	Flux        *FluxRelease // nil unless Flux manages it
 }
 
 func (r *Release) String() string { return r.Namespace + "/" + r.Name }
@@ -32,7 +33,7 @@ func (r *reader) readReleases(ctx context.Context, storage cluster.Resource) {
 		r.lock.Lock()
 		defer r.lock.Unlock()
 		for _, revision := range found {
-			r.Releases = append(r.Releases, &Release{HelmRevision: revision})
+			r.Releases = append(r.Releases, &Release{HelmRevision: revision, InConfigMap: storage.Kind == cluster.ConfigMaps.Kind})
 		}
 		return err
 	})

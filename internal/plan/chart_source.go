@@ -186,7 +186,7 @@ func (s *chartSource) upgradeStep(p *planner, r *release, from, to matrix.Versio
 	default:
 		words = append(words, s.find(to).source)
 	}
-	step.Commands = append(step.Commands, p.command("--kube-context", append(words, "--namespace", r.Namespace)...))
+	step.Commands = append(step.Commands, p.helmCommand(r, words...))
 	return step
 }
 
@@ -195,6 +195,10 @@ func (p *planner) fluxUpgradeStep(step Step, r *release, from, to matrix.Version
 	managed := r.Flux
 	if from.Key() == to.Key() {
 		step.Commands = []string{p.command("--context", "flux", "reconcile", "helmrelease", managed.Release, "--namespace", managed.ReleaseNamespace, "--force")}
+		return step
+	}
+	if managed.Pin != "" {
+		step.Advice = append(step.Advice, fmt.Sprintf("Flux takes the chart from %s, so no patch of a version changes it. Make the change there.", managed.Pin))
 		return step
 	}
 	var patch any = to.Text()

@@ -158,6 +158,9 @@ func hasEmptySelector(o *object) bool {
 // reapply returns the command line that passes what was last applied through a filter, and applies the result.
 func (p *planner) reapply(o *object, filter string) string {
 	view := []string{"kubectl", "apply", "view-last-applied", o.Resource.String(), o.Name}
+	if strings.HasPrefix(o.Name, "-") { // RBAC allows such names, which kubectl would take for a flag
+		view = []string{"kubectl", "apply", "view-last-applied", o.Resource.String() + "/" + o.Name}
+	}
 	if o.Namespace != "" {
 		view = append(view, "--namespace", o.Namespace)
 	}

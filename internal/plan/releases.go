@@ -140,7 +140,16 @@ func (p *planner) mapAPIs(r *release) {
 }
 
 func (p *planner) mapCommand(r *release) string {
-	return p.command("--kube-context", "helm", "mapkubeapis", r.Name, "--namespace", r.Namespace)
+	return p.helmCommand(r, "helm", "mapkubeapis", r.Name)
+}
+
+// helmCommand completes a command line with where Helm keeps a release.
+func (p *planner) helmCommand(r *release, words ...string) string {
+	line := p.command("--kube-context", append(words, "--namespace", r.Namespace)...)
+	if r.InConfigMap {
+		return "HELM_DRIVER=configmap " + line
+	}
+	return line
 }
 
 // chartVersion returns the version of the first release of a chart in the model.
