@@ -20,9 +20,10 @@ releases:
   - 3.0.0..3.0.23
   - 3.1.0..3.1.16
   - 3.2.0..3.2.12
-  - 3.3.0..3.3.14
-  - 3.4.0..3.4.7
-  - 3.5.0..3.5.1
+  - 3.3.0..3.3.19
+  - 3.4.0..3.4.18
+  - 3.5.0..3.5.13
+  - 3.6.0..3.6.7
 evidence: https://github.com/argoproj/argo-cd/tags
 
 facts:
@@ -39,7 +40,10 @@ facts:
     - {versions: ">=3.0.0-0 <3.1.0-0", value: "5.6.0", evidence: "https://github.com/argoproj/argo-cd/blob/v3.0.0/hack/tool-versions.sh"}
     - {versions: ">=3.1.0-0 <3.3.0-0", value: "5.7.0", evidence: "https://github.com/argoproj/argo-cd/blob/v3.1.0/hack/tool-versions.sh"}
     - {versions: ">=3.3.0-0 <3.3.1-0", value: "5.8.0", evidence: "https://github.com/argoproj/argo-cd/blob/v3.3.0/hack/tool-versions.sh"}
-    - {versions: ">=3.3.1-0", value: "5.8.1", evidence: "https://github.com/argoproj/argo-cd/blob/v3.3.1/hack/tool-versions.sh"}
+    - {versions: ">=3.3.1-0 <3.4.18-0", value: "5.8.1", evidence: "https://github.com/argoproj/argo-cd/blob/v3.3.1/hack/tool-versions.sh"} # assumed for 3.4.15 to 3.4.17
+    - {versions: ">=3.4.18-0 <3.5.0-0", value: "5.8.3", evidence: "https://github.com/argoproj/argo-cd/blob/v3.4.18/hack/tool-versions.sh"}
+    - {versions: ">=3.5.0-0 <3.5.12-0", value: "5.8.1", evidence: "https://github.com/argoproj/argo-cd/blob/v3.5.0/hack/tool-versions.sh"}
+    - {versions: ">=3.5.12-0", value: "5.8.3", evidence: "https://github.com/argoproj/argo-cd/blob/v3.5.12/hack/tool-versions.sh"}
   embeds.helm:
     - {versions: ">=2.0.0-0 <2.1.0-0", value: "3.5.1", evidence: "https://github.com/argoproj/argo-cd/blob/v2.0.0/hack/tool-versions.sh"}
     - {versions: ">=2.1.0-0 <2.2.0-0", value: "3.6.0", evidence: "https://github.com/argoproj/argo-cd/blob/v2.1.0/hack/tool-versions.sh"}
@@ -63,7 +67,10 @@ facts:
     - {versions: ">=3.0.0-0 <3.1.0-0", value: "3.17.1", evidence: "https://github.com/argoproj/argo-cd/blob/v3.0.0/hack/tool-versions.sh"}
     - {versions: ">=3.1.0-0 <3.3.0-0", value: "3.18.4", evidence: "https://github.com/argoproj/argo-cd/blob/v3.1.0/hack/tool-versions.sh"}
     - {versions: ">=3.3.0-0 <3.5.0-0", value: "3.19.4", evidence: "https://github.com/argoproj/argo-cd/blob/v3.3.0/hack/tool-versions.sh"}
-    - {versions: ">=3.5.0-0", value: "4.2.1", evidence: "https://github.com/argoproj/argo-cd/blob/v3.5.0/hack/tool-versions.sh"}
+    - {versions: ">=3.5.0-0 <3.6.0-0", value: "4.2.1", evidence: "https://github.com/argoproj/argo-cd/blob/v3.5.0/hack/tool-versions.sh"}
+    - {versions: ">=3.6.0-0 <3.6.2-0", value: "4.3.1", evidence: "https://github.com/argoproj/argo-cd/blob/v3.6.0/hack/tool-versions.sh"}
+    - {versions: ">=3.6.2-0 <3.6.5-0", value: "4.3.2", evidence: "https://github.com/argoproj/argo-cd/blob/v3.6.2/hack/tool-versions.sh"}
+    - {versions: ">=3.6.5-0", value: "4.3.3", evidence: "https://github.com/argoproj/argo-cd/blob/v3.6.5/hack/tool-versions.sh"}
 
 capabilities:
   apply.client-side: {versions: "*", evidence: "https://github.com/argoproj/argo-cd/blob/v3.0.0/docs/user-guide/sync-options.md"}

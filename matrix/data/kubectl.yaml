@@ -2,7 +2,7 @@
 releases:
   - 1.5.0..1.21.0
   - 1.21.1 # a patch release that changed its kustomize
-  - 1.22.0..1.36.0
+  - 1.22.0..1.38.0
 evidence: https://github.com/kubernetes/kubernetes/tags
 
 capabilities:
@@ -30,4 +30,5 @@ facts:
     - {versions: ">=1.32.0-0 <1.33.0-0", value: "5.5.0", evidence: "https://github.com/kubernetes/kubectl/blob/v0.32.0/go.mod"}
     - {versions: ">=1.33.0-0 <1.34.0-0", value: "5.6.0", evidence: "https://github.com/kubernetes/kubectl/blob/v0.33.0/go.mod"}
     - {versions: ">=1.34.0-0 <1.36.0-0", value: "5.7.1", evidence: "https://github.com/kubernetes/kubectl/blob/v0.34.0/go.mod"}
-    - {versions: ">=1.36.0-0", value: "5.8.1", evidence: "https://github.com/kubernetes/kubectl/blob/v0.36.0/go.mod"}
+    - {versions: ">=1.36.0-0 <1.38.0-0", value: "5.8.1", evidence: "https://github.com/kubernetes/kubectl/blob/v0.36.0/go.mod"}
+    - {versions: ">=1.38.0-0", value: "5.8.3", evidence: "https://github.com/kubernetes/kubectl/blob/v0.38.0/go.mod"}

@@ -27,7 +27,7 @@ releases:
   - 5.5.0
   - 5.6.0
   - 5.7.0..5.7.1
-  - 5.8.0..5.8.1
+  - 5.8.0..5.8.3
 evidence: https://github.com/kubernetes-sigs/kustomize/tags
 
 capabilities:
@@ -132,6 +132,7 @@ capabilities:
   kustomization.inventory: {versions: ">=2.1.0 <5.0.0", evidence: "https://github.com/kubernetes-sigs/kustomize/blob/kustomize/v4.5.7/api/types/kustomization.go"}
   kustomization.labels: {versions: ">=4.1.0", evidence: "https://github.com/kubernetes-sigs/kustomize/blob/kustomize/v5.8.1/api/types/kustomization.go"}
   kustomization.labels.includeTemplates: {versions: ">=4.5.5", evidence: "https://github.com/kubernetes-sigs/kustomize/blob/kustomize/v5.8.1/api/types/labels.go"}
+  kustomization.labels.includeVolumeClaimTemplates: {versions: ">=5.8.2", evidence: "https://github.com/kubernetes-sigs/kustomize/blob/api/v0.21.2/api/types/labels.go"}
   kustomization.metadata: {versions: ">=3.8.5", evidence: "https://github.com/kubernetes-sigs/kustomize/blob/kustomize/v5.8.1/api/types/kustomization.go"}
   kustomization.openapi: {versions: ">=3.8.10 <3.9.0 || >=3.9.3", evidence: "https://github.com/kubernetes-sigs/kustomize/blob/kustomize/v5.8.1/api/types/kustomization.go"}
   kustomization.patchesJson6902.options: {versions: ">=4.1.0", evidence: "https://github.com/kubernetes-sigs/kustomize/blob/kustomize/v5.8.1/api/types/patch.go"}

@@ -112,6 +112,9 @@ func (d decoder) decode(n *yamldoc.Node, t reflect.Type, path string) any {
 		for _, f := range d.fields(n, t, path+".") {
 			object[f.name] = d.decode(f.value, f.kind, path+"."+f.name)
 		}
+		if t == reflect.TypeFor[types.Label]() {
+			labelClaimTemplates(n, object)
+		}
 		return object
 	case reflect.Map:
 		object := map[string]any{}
@@ -129,6 +132,15 @@ func (d decoder) decode(n *yamldoc.Node, t reflect.Type, path string) any {
 		return list
 	default:
 		return Value(n)
+	}
+}
+
+// labelClaimTemplates rewrites includeVolumeClaimTemplates, which is newer than the linked library, as an item of fields.
+func labelClaimTemplates(n *yamldoc.Node, label map[string]any) {
+	if included, _ := get(n, "includeVolumeClaimTemplates").Bool(); included {
+		label["fields"] = append(list(label, "fields"), map[string]any{
+			"group": "apps", "kind": "StatefulSet", "path": "spec/volumeClaimTemplates[]/metadata/labels", "create": true,
+		})
 	}
 }
 
