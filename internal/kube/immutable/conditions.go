@@ -26,6 +26,12 @@ var conditions = map[string]func(Update) bool{
 
 	"shrinks": shrinks,
 	"grows":   func(u Update) bool { return compareSizes(requestOf(u.New), requestOf(u.Old)) > 0 },
+
+	// A claim may give its class in a beta annotation, from where it may be copied or moved to storageClassName.
+	"no-class-annotation": func(u Update) bool { return classAnnotation(u.Old) == nil },
+	"class-not-copied":    func(u Update) bool { return classAnnotation(u.Old) != nil && !copiesClass(u) },
+	"class-not-moved":     func(u Update) bool { return classAnnotation(u.New) != nil || !copiesClass(u) },
+
 	// A volume's node affinity may move from a beta label to the stable one.
 	"no-beta-labels": func(u Update) bool { return !mentions(u.Old.Node.Get("spec", "nodeAffinity"), "beta.kubernetes.io/") },
 
@@ -59,6 +65,24 @@ func hasClusterIP(u Update) bool {
 		kind := o.Node.Get("spec", "type")
 		return kind.Text() == "ExternalName" || o.isUnknown(kind)
 	})
+}
+
+// classAnnotation returns nil if a claim has none.
+func classAnnotation(claim Object) *yamldoc.Node {
+	n := claim.Node.Get("metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
+	if n.Type() == yamldoc.Null {
+		return nil
+	}
+	return n
+}
+
+// copiesClass reports whether a claim gains a storageClassName with the class that its annotation gave.
+func copiesClass(u Update) bool {
+	annotation, name := classAnnotation(u.Old), u.New.Node.Get("spec", "storageClassName")
+	if annotation == nil || name.Type() == yamldoc.Null || u.Old.Node.Get("spec", "storageClassName").Type() != yamldoc.Null {
+		return false
+	}
+	return annotation.Text() == name.Text() || u.Old.isUnknown(annotation) || u.New.isUnknown(name)
 }
 
 func requestOf(claim Object) string {

@@ -54,10 +54,13 @@ fields:
   - {kinds: [PersistentVolumeClaim], paths: [spec.dataSourceRef], ifAdded: possible, ifRemoved: possible, remedy: migrate, evidence: *core}
   - kinds: [PersistentVolumeClaim]
     paths: [spec.storageClassName]
+    when: no-class-annotation
     ifAdded: possible
     unless: the claim has that class already, as the cluster's default, or has none
     remedy: migrate
     evidence: *core
+  - {kinds: [PersistentVolumeClaim], paths: [spec.storageClassName], when: class-not-copied, remedy: migrate, evidence: *core}
+  - {kinds: [PersistentVolumeClaim], paths: [metadata.annotations.volume.beta.kubernetes.io/storage-class], when: class-not-moved, remedy: migrate, evidence: *core}
   - {kinds: [PersistentVolumeClaim], paths: [spec.volumeName], ifAdded: possible, unless: the claim is not bound yet, remedy: migrate, evidence: *core}
   - {kinds: [PersistentVolumeClaim], paths: [spec.resources.requests.storage], when: shrinks, remedy: migrate, evidence: *core}
   - kinds: [PersistentVolumeClaim]

@@ -78,6 +78,55 @@ func TestLiveObjects(t *testing.T) {
 	}
 }
 
+func TestClassAnnotation(t *testing.T) {
+	const annotation, field = "metadata.annotations.volume.beta.kubernetes.io/storage-class", "spec.storageClassName"
+	// A claim is written ANNOTATION/FIELD.
+	claim := func(classes string) Object {
+		annotated, named, _ := strings.Cut(classes, "/")
+		if annotated != "" {
+			annotated = "volume.beta.kubernetes.io/storage-class: " + annotated
+		}
+		if named != "" {
+			named = "storageClassName: " + named
+		}
+		text := "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {annotations: {" + annotated + "}}, spec: {" + named + "}}"
+		return Object{parse(t, text), func(n *yamldoc.Node) bool { return n.Value == "unknown" }}
+	}
+	for _, c := range []struct {
+		old, sent string
+		live      bool
+		want      string
+	}{
+		{old: "a/", sent: "b/", want: annotation},
+		{old: "a/", sent: "/", want: annotation},
+		{old: "/", sent: "a/", want: annotation},
+		{old: "a/a", sent: "/a", want: annotation},
+		{old: "a/", sent: "b/a", want: annotation},
+		{old: "a/", sent: "a/b", want: field},
+		{old: "a/", sent: "/b", want: field + annotation},
+		{old: "/", sent: "/a", want: field + "?"},
+		{old: "a/", sent: "a/"},
+		{old: "a/", sent: "a/a"},
+		{old: "a/", sent: "/a"},
+		{old: "/", sent: "''/"},
+		{old: "a/", sent: "unknown/"},
+		{old: "a/", sent: "/unknown"},
+		{old: "a/", sent: "/", live: true},
+		{old: "a/", sent: "b/", live: true, want: annotation},
+	} {
+		got := ""
+		for _, v := range Check(Update{Old: claim(c.old), New: claim(c.sent), Live: c.live}) {
+			got += v.Path
+			if v.Possible {
+				got += "?"
+			}
+		}
+		if got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
 func TestUnknownValuesDifferFromNothing(t *testing.T) {
 	unknown := func(n *yamldoc.Node) bool { return n.Value == "unknown" }
 	const binding = "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: "

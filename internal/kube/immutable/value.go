@@ -71,6 +71,9 @@ func (o Object) read(path string) (v *value, near *yamldoc.Node) {
 	t, _ := fieldtype.Builtin(o.Node.Text("apiVersion"), parent)
 	near, _ = n.Entry("kind")
 	steps := strings.Split(path, ".")
+	if name, isAnnotation := strings.CutPrefix(path, "metadata.annotations."); isAnnotation {
+		steps = []string{"metadata", "annotations", name} // the name may have dots
+	}
 	for i, step := range steps {
 		if o.isUnknown(n) {
 			return &value{node: n, unknown: true}, near
