@@ -20,6 +20,7 @@ import (
 func (s *source) render(u *artifact.Unit) {
 	at := s.application.Document.At(s.node)
 	chart := gitops.Chart{Source: s.chart, Folder: s.folder, Shown: s.shown}
+	chart.VersionAt = s.application.Document.At(cmp.Or(s.node.Get("targetRevision"), s.node))
 	files := s.OpenChart(u, at, chart)
 	if files == nil {
 		return

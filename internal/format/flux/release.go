@@ -96,10 +96,12 @@ func (c *cluster) findChart(r *release) bool {
 	}
 	url, chart, version := source.Node.Get("spec", "url"), r.spec.Get("chart"), r.spec.Get("version")
 	isUnknown := o.Document.HasDummyValue(chart) || o.Document.HasDummyValue(version)
+	r.VersionAt = o.Document.At(cmp.Or(version, chart))
 	if kind == "OCIRepository" {
 		ref := source.Node.Get("spec", "ref")
 		version = cmp.Or(ref.Get("digest"), ref.Get("semver"), ref.Get("tag"))
 		isUnknown = source.Document.HasDummyValue(version)
+		r.VersionAt = source.Document.At(cmp.Or(version, url))
 		r.Shown = strings.TrimSpace("the chart " + kustomize.ShowURL(source.Document.Show(url)) + " " + source.Document.Show(cmp.Or(ref.Get("tag"), version)))
 	} else {
 		r.Shown += " from " + kustomize.ShowURL(source.Document.Show(url))

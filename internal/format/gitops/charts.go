@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/source/fetch"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -28,6 +30,8 @@ type Chart struct {
 	Folder string // a folder or an archive of this repository
 	Shown  string // for messages
 	Values helm.UserValues
+
+	VersionAt artifact.Location // where the version of a remote chart is asked for
 }
 
 // Download fetches remote charts side by side, for Render to find.
@@ -58,8 +62,12 @@ func (r *Repository) OpenChart(u *artifact.Unit, at artifact.Location, chart Cha
 	}
 	source := chart.Source + chart.Folder
 	r.Download([]string{source})
-	if err := r.downloads[source].err; err != nil {
+	err := r.downloads[source].err
+	if err != nil {
 		NotRead(u, at, chart.Shown, kustomize.WhyUnread(err))
+	}
+	if model, is := u.Model.(*Model); is && errors.Is(err, fetch.ErrNotFound) {
+		model.MissingCharts = append(model.MissingCharts, chart)
 	}
 	return r.downloads[source].release
 }

@@ -89,6 +89,8 @@ type Model struct {
 	Build       *kustomize.Build // nil unless kustomize builds it
 	// MissingPath is set if the declaration names a folder of this repository that does not exist.
 	MissingPath *MissingPath
+	// MissingCharts are the remote charts that their repository or registry says it does not have.
+	MissingCharts []Chart
 	// Detail is what the tool's own format knows besides.
 	Detail any
 }

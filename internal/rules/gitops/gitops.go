@@ -11,7 +11,7 @@ import (
 )
 
 // Rules is the family.
-var Rules = []*rule.Rule{pathMissing, fluxAPI, fluxKubernetes, fluxSyntax, fluxUnset, fluxBackslash}
+var Rules = []*rule.Rule{pathMissing, chartMissing, fluxAPI, fluxKubernetes, fluxSyntax, fluxUnset, fluxBackslash}
 
 // Applies reports whether Flux or Argo CD has a part in a set.
 func Applies(set *artifact.Set) bool {
