@@ -58,6 +58,7 @@ func (l *Loader) parseCounted(ctx context.Context, documents []*Document, search
 	}
 	for _, d := range documents {
 		d.Document = l.parsed[d.Mapped.String]
+		d.Mapped.String = d.Text // the same text, so that only one copy is kept
 		if d.Fault != nil {
 			d.tryOtherStandIns(search)
 		}

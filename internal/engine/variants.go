@@ -160,7 +160,9 @@ func (j variantJoiner) decidingClients(variants []*artifact.Variant) []*matrix.C
 	for _, client := range sortedClients(j.set) {
 		var versions matrix.Set
 		for _, v := range variants {
-			versions = versions.Union(v.VersionsOf(client.Name()))
+			if own := v.VersionsOf(client.Name()); !own.Equal(versions) {
+				versions = versions.Union(own)
+			}
 		}
 		switch {
 		case client.Known().Minus(versions).Finals().IsEmpty():

@@ -126,7 +126,7 @@ func (w *workers) readTemplate(r *resource) {
 		key, subnets := properties.Entry("VPCZoneIdentifier")
 		l := launch{name: r.name(), at: locate(key), template: templateName(properties)}
 		for _, item := range subnets.Items() {
-			if item.Tag == "" && subnets.Tag == "" && isSubnetID(item.Text()) {
+			if item.Tag() == "" && subnets.Tag() == "" && isSubnetID(item.Text()) {
 				l.subnets = append(l.subnets, reference{item.Text(), locate(item)})
 			} else {
 				l.subnets = append(l.subnets, reference{id: netmodel.Hidden})

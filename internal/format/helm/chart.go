@@ -10,7 +10,6 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
 	"github.com/compatctl/compatctl/internal/format/helm/helmignore"
-	"github.com/compatctl/compatctl/internal/format/helm/render"
 	"github.com/compatctl/compatctl/internal/syntax/gotmpl"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
@@ -41,8 +40,8 @@ type Chart struct {
 	Renderings []*Rendering // the first is with User's values
 	Guards     []*Failure   // the calls of fail that depend on Helm's version, also for versions that cannot parse the chart
 
-	files      render.Files
-	unresolved map[string]error // see WhyMissing
+	files      map[string]string // what .Files holds
+	unresolved map[string]error  // see WhyMissing
 	reads      []string
 	versions   versions
 	loader     *artifact.Loader

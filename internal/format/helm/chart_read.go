@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
-	"github.com/compatctl/compatctl/internal/format/helm/render"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -25,13 +23,14 @@ import (
 type chartReader struct {
 	load    *artifact.Load
 	unit    *artifact.Unit
+	texts   *sharedTexts
 	parsing errgroup.Group
 	top     string // the path of the top chart, or of the dependency that is being read from elsewhere
 	mount   string // where that dependency would lie in the top chart
 }
 
-func newChartReader(load *artifact.Load, unit *artifact.Unit) *chartReader {
-	r := &chartReader{load: load, unit: unit}
+func newChartReader(load *artifact.Load, unit *artifact.Unit, texts *sharedTexts) *chartReader {
+	r := &chartReader{load: load, unit: unit, texts: texts}
 	r.parsing.SetLimit(runtime.GOMAXPROCS(0))
 	return r
 }
@@ -50,7 +49,7 @@ func (r *chartReader) readTop(ctx context.Context, tree *chartfiles.Tree) (*Char
 }
 
 func (r *chartReader) read(tree *chartfiles.Tree) (chart *Chart, err error) {
-	chart = &Chart{Path: tree.Path, Strays: tree.Strays, Sizes: tree.Sizes, Ignore: tree.Ignore, files: render.Files{}}
+	chart = &Chart{Path: tree.Path, Strays: tree.Strays, Sizes: tree.Sizes, Ignore: tree.Ignore, files: map[string]string{}}
 	r.load.Set.Skipped = append(r.load.Set.Skipped, tree.Skipped...)
 	if tree.IgnoreFile != nil {
 		if chart.IgnoreFile, err = r.text(*tree.IgnoreFile); err != nil {
@@ -61,7 +60,7 @@ func (r *chartReader) read(tree *chartfiles.Tree) (chart *Chart, err error) {
 		return nil, err
 	}
 	for _, f := range tree.Files {
-		if err := cmp.Or(addToFiles(chart, f), r.readFile(chart, f)); err != nil {
+		if err := cmp.Or(r.addToFiles(chart, f), r.readFile(chart, f)); err != nil {
 			return nil, err
 		}
 	}
@@ -129,6 +128,7 @@ func (r *chartReader) text(file releases.File) (*artifact.File, error) {
 	if f.Encoding == yamldoc.Binary {
 		f.Source = strings.ToValidUTF8(string(data), "\ufffd")
 	}
+	f.Source = r.texts.share(f.Source)
 	r.load.Add(r.unit, f)
 	return f, nil
 }
@@ -187,13 +187,13 @@ func (r *chartReader) template(chart *Chart, file releases.File) error {
 }
 
 // addToFiles puts a file into .Files, which holds all but those that Helm reads for itself.
-func addToFiles(chart *Chart, f releases.File) error {
+func (r *chartReader) addToFiles(chart *Chart, f releases.File) error {
 	isHelms := slices.Contains([]string{chartfiles.Metadata, "Chart.lock", "values.yaml", "values.schema.json"}, f.Name)
 	if isHelms || strings.HasPrefix(f.Name, "templates/") {
 		return nil
 	}
 	data, err := f.Read()
-	chart.files[f.Name] = bytes.TrimPrefix(data, []byte("\ufeff"))
+	chart.files[f.Name] = r.texts.share(strings.TrimPrefix(string(data), "\ufeff"))
 	return err
 }
 
@@ -202,6 +202,7 @@ func (r *chartReader) crd(chart *Chart, file releases.File) error {
 	if err != nil {
 		return err
 	}
+	f.Source = r.texts.share(f.Source)
 	f.Name = r.name(file)
 	f.Installer = Client
 	f.Verbatim = true

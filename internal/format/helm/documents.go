@@ -56,6 +56,7 @@ func (b *variantBuilder) documentsOf(o *render.Output) []*artifact.Document {
 		key := documentKey{o.Template.File, text.String, b.lacksValues && markEmpty(text)}
 		d := b.documents[key]
 		if d == nil {
+			text.Spans = slices.Clone(text.Spans) // without the spare room, since they are kept
 			d = &artifact.Document{File: file, Files: b.model.files, Mapped: text, Separator: yamldoc.BareSeparator}
 			d.SeparatorAt = file.At(0, 0)
 			if i := slices.IndexFunc(text.Spans, func(s srcmap.Span) bool { return s.File == o.Template.File }); i >= 0 {

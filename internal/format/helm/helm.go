@@ -62,6 +62,7 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 type claim struct {
 	load  *artifact.Load
 	units []*artifact.Unit
+	texts sharedTexts
 }
 
 func (c *claim) add(ctx context.Context, source *releases.Release, tree *chartfiles.Tree) error {
@@ -70,7 +71,7 @@ func (c *claim) add(ctx context.Context, source *releases.Release, tree *chartfi
 		return nil
 	}
 	unit := &artifact.Unit{Path: tree.Path, Sources: []*releases.Release{source}, Clients: []string{Client, kube.Client}}
-	chart, err := newChartReader(c.load, unit).readTop(ctx, tree)
+	chart, err := newChartReader(c.load, unit, &c.texts).readTop(ctx, tree)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 // keep takes from a parsed template what the rules read. The trees, and the trace of all else, would take
 // thirty times the memory of the source for the rest of the run.
 func (t *ChartTemplate) keep(parsed *gotmpl.Template) {
-	t.Template = &gotmpl.Template{Source: parsed.Source, Error: parsed.Error, Features: parsed.Features, Functions: parsed.Functions}
+	t.Template = &gotmpl.Template{Source: parsed.Source, Error: parsed.Error, Features: parsed.Features, Functions: slices.Clone(parsed.Functions)}
 	t.HasActions = len(parsed.Actions) > 0
 	trace := parsed.Trace()
 	for _, chain := range trace.Chains {
@@ -33,6 +33,20 @@ func (t *ChartTemplate) keep(parsed *gotmpl.Template) {
 		}),
 		Scopes: only(trace.Scopes, func(s *gotmpl.Scope) bool { return s.Keyword == "range" && s.Subject.Path == nil }),
 	}
+}
+
+// sharedTexts keeps one copy of equal texts. Charts often hold the same subchart, and a file in crds/ is also in .Files.
+type sharedTexts struct{ known map[string]string }
+
+func (s *sharedTexts) share(text string) string {
+	if known, ok := s.known[text]; ok {
+		return known
+	}
+	if s.known == nil {
+		s.known = map[string]string{}
+	}
+	s.known[text] = text
+	return text
 }
 
 func only[T any](items []T, keep func(T) bool) []T {

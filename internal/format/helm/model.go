@@ -32,8 +32,11 @@ func newModel(top *Chart) (*model, error) {
 }
 
 func (m *model) add(c *Chart) (*render.Chart, error) {
-	chart := &render.Chart{Metadata: m.metadataOf(c), Values: m.valuesOf(c), Files: c.files, APIs: apisOf(c.CRDs)}
+	chart := &render.Chart{Metadata: m.metadataOf(c), Values: m.valuesOf(c), Files: render.Files{}, APIs: apisOf(c.CRDs)}
 	m.charts[chart] = c
+	for name, text := range c.files {
+		chart.Files[name] = []byte(text)
+	}
 	if c.Schema != nil {
 		chart.Schema = c.Schema.Source
 	}

@@ -83,7 +83,7 @@ func (s Shape) Accepts(n *yamldoc.Node) bool {
 		return found == Integer || found == Number || found == String && n.Value != "" && quantity().MatchString(n.Value)
 	case Bytes:
 		_, err := base64.StdEncoding.DecodeString(n.Value)
-		return found == String && (err == nil || n.Tag == "!!binary")
+		return found == String && (err == nil || n.Tag() == "!!binary")
 	default:
 		return false
 	}

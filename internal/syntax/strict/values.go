@@ -68,7 +68,7 @@ func (r *Reader) is(n *yamldoc.Node, kind yamldoc.Kind, expected string) bool {
 	case n.Kind != kind:
 		r.Fail(n, "%s", expected)
 		return false
-	case n.Tag != "" && n.Tag != "!!str", kind == yamldoc.Scalar && strings.HasPrefix(r.source[r.offset(n):], "!"):
+	case n.Tag() != "" && n.Tag() != "!!str", kind == yamldoc.Scalar && strings.HasPrefix(r.source[r.offset(n):], "!"):
 		r.Fail(n, quoteIt)
 		return false
 	}

@@ -48,13 +48,21 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		n.children[i] = converted
+		n.content.children[i] = converted
 		if child.Kind == yaml.AliasNode {
-			continue // the node keeps the parent under which it is written
+			continue // the node keeps the owner under which it is written
 		}
-		converted.parent = n
-		if n.Kind == Mapping {
-			converted.key = n.children[i-i%2]
+		switch {
+		case n.Kind != Mapping:
+			converted.owner = n
+		case i%2 == 0:
+			converted.owner, converted.role = n, asKey
+		default:
+			key := n.content.children[i-1]
+			if from.Content[i-1].Kind == yaml.AliasNode { // that key's owner is elsewhere
+				key = &Node{Style: key.Style, Value: key.Value, owner: n, role: asKey}
+			}
+			converted.owner, converted.role = key, asValue
 		}
 	}
 	switch {
@@ -96,13 +104,16 @@ func (c *converter) copyOf(from *yaml.Node) *Node {
 		return nil
 	}
 	n.Value = from.Value
-	if from.Style&yaml.TaggedStyle != 0 {
-		n.Tag = from.Tag
+	isTagged := from.Style&yaml.TaggedStyle != 0
+	if isTagged || from.Kind != yaml.ScalarNode {
+		n.content = c.newContent(len(from.Content))
 	}
-	if from.Kind == yaml.ScalarNode && (n.Tag != "" || from.Anchor != "") && (from.Value != "" || from.Style&^yaml.TaggedStyle != 0) {
+	if isTagged {
+		n.content.tag = from.Tag
+	}
+	if from.Kind == yaml.ScalarNode && (n.Tag() != "" || from.Anchor != "") && (from.Value != "" || from.Style&^yaml.TaggedStyle != 0) {
 		n.Offset = afterProperties(c.doc.Text, n.Offset)
 	}
-	n.children = c.newChildren(len(from.Content))
 	switch {
 	case from.Kind == yaml.MappingNode:
 		n.Kind = Mapping
@@ -157,7 +168,7 @@ func (c *converter) merge(mapping *Node) {
 			entries = append(entries, key, value)
 			has[key.Value] = true
 		case value.Kind == Sequence:
-			sources = append(sources, value.children...)
+			sources = append(sources, value.children()...)
 		default:
 			sources = append(sources, value)
 		}
@@ -173,7 +184,7 @@ func (c *converter) merge(mapping *Node) {
 			}
 		}
 	}
-	mapping.children = entries
+	mapping.content.children = entries
 }
 
 func (c *converter) fail(at *Node, message string) {

@@ -114,7 +114,7 @@ func (p *fastParser) sequence(depth int) *Node {
 		if item == nil || p.column() > column {
 			return nil
 		}
-		item.parent = n
+		item.owner = n
 		p.open = append(p.open, item)
 	}
 	return p.finish(n, first)
@@ -172,7 +172,7 @@ func (p *fastParser) flowMember(n *Node, depth int) bool {
 		return false
 	}
 	if n.Kind == Sequence {
-		member.parent = n
+		member.owner = n
 		p.open = append(p.open, member)
 		return true
 	}
@@ -194,15 +194,15 @@ func (p *fastParser) isKey(n *Node) bool {
 }
 
 func (p *fastParser) addEntry(mapping, key, value *Node) {
-	key.parent, value.parent = mapping, mapping
-	key.key, value.key = key, key
+	key.owner, key.role = mapping, asKey
+	value.owner, value.role = key, asValue
 	p.open = append(p.open, key, value)
 }
 
 // finish gives a collection its children, which are the open nodes from index first on.
 func (p *fastParser) finish(n *Node, first int) *Node {
-	n.children = p.newChildren(len(p.open) - first)
-	copy(n.children, p.open[first:])
+	n.content = p.newContent(len(p.open) - first)
+	copy(n.content.children, p.open[first:])
 	p.open = p.open[:first]
 	if n.Kind == Mapping {
 		p.findDuplicates(n)

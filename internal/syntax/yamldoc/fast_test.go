@@ -53,12 +53,12 @@ func compareNodes(got, want *Node) error {
 	if got == nil && want == nil {
 		return nil
 	}
-	if !samePlace(got, want) || got.Style != want.Style || got.Tag != want.Tag || got.Value != want.Value ||
-		len(got.children) != len(want.children) || !samePlace(got.parent, want.parent) || !samePlace(got.key, want.key) {
+	if !samePlace(got, want) || got.Style != want.Style || got.Tag() != want.Tag() || got.Value != want.Value ||
+		len(got.children()) != len(want.children()) || !samePlace(got.owner, want.owner) || got.role != want.role {
 		return fmt.Errorf("got %+v, want %+v", got, want)
 	}
-	for i := range got.children {
-		if err := compareNodes(got.children[i], want.children[i]); err != nil {
+	for i := range got.children() {
+		if err := compareNodes(got.children()[i], want.children()[i]); err != nil {
 			return err
 		}
 	}

@@ -34,7 +34,7 @@ func (d *Document) Locate(offset int) Place {
 			d.lastEnd = d.End(n)
 		}
 		place.Path = n.path()
-		if isKey := n.key == n; offset < d.lastEnd || offset == d.lastEnd && !isKey {
+		if isKey := n.role == asKey; offset < d.lastEnd || offset == d.lastEnd && !isKey {
 			place.Scalar = n
 			place.InKey = isKey
 			return place
@@ -54,7 +54,7 @@ func (d *Document) listScalars(n *Node) {
 	if n.isWrittenScalar() {
 		d.scalars = append(d.scalars, n)
 	}
-	for _, child := range n.children {
+	for _, child := range n.children() {
 		d.listScalars(child)
 	}
 }
@@ -65,12 +65,12 @@ func (n *Node) isWrittenScalar() bool { return n.Kind == Scalar && (n.Value != "
 // path returns the keys that lead to where the node is written.
 func (n *Node) path() []string {
 	var path []string
-	for ; n.parent != nil; n = n.parent {
+	for ; n.owner != nil; n = n.owner {
 		switch {
-		case n.key == nil:
+		case n.role == asItem:
 			path = append(path, ItemStep)
-		case !isMergeKey(n.key):
-			path = append(path, n.key.Value)
+		case n.role == asKey && !isMergeKey(n):
+			path = append(path, n.Value)
 		}
 	}
 	slices.Reverse(path)

@@ -32,17 +32,49 @@ const (
 
 // Node is a value. Aliases and merge keys are resolved, so a node may have several parents.
 // Its methods accept nil, which stands for an absent value.
+//
+// Nodes take most of a run's memory, so a Node holds only what every scalar needs.
 type Node struct {
 	Kind   Kind
 	Style  Style
+	role   role
 	Offset int    // of the first byte in the document's text, after any anchor or tag
-	Tag    string // as written, such as "!!str"; usually empty
 	Value  string // a scalar's text
 
+	content *content // nil for a scalar without a tag
+	// owner is the collection in which the node is written, whatever aliases refer to it.
+	// For the value of a mapping's entry it is the key, whose owner is the mapping.
+	owner *Node
+}
+
+// content is what only collections and tagged nodes have.
+type content struct {
 	children []*Node // a sequence's items; a mapping's keys and values in turn
-	// The collection in which the node is written, whatever aliases refer to it, and the key of its entry.
-	// For a key, key is the node itself. For a sequence's item it is nil.
-	parent, key *Node
+	tag      string
+}
+
+// role is what a node is to its owner.
+type role uint8
+
+const (
+	asItem role = iota // also the root, which has no owner
+	asKey
+	asValue
+)
+
+// Tag returns the tag as it is written, such as "!!str". It is usually empty.
+func (n *Node) Tag() string {
+	if n == nil || n.content == nil {
+		return ""
+	}
+	return n.content.tag
+}
+
+func (n *Node) children() []*Node {
+	if n.content == nil {
+		return nil
+	}
+	return n.content.children
 }
 
 // Entry returns the key and value of a mapping's entry. Of repeated keys the last counts, as in Kubernetes.
@@ -50,9 +82,10 @@ func (n *Node) Entry(key string) (keyNode, value *Node) {
 	if n == nil || n.Kind != Mapping {
 		return nil, nil
 	}
-	for i := len(n.children) - 2; i >= 0; i -= 2 {
-		if n.children[i].Value == key {
-			return n.children[i], n.children[i+1]
+	children := n.children()
+	for i := len(children) - 2; i >= 0; i -= 2 {
+		if children[i].Value == key {
+			return children[i], children[i+1]
 		}
 	}
 	return nil, nil
@@ -80,7 +113,7 @@ func (n *Node) Items() []*Node {
 	if n == nil || n.Kind != Sequence {
 		return nil
 	}
-	return n.children
+	return n.children()
 }
 
 // Entries yields the keys and values of a mapping.
@@ -89,8 +122,9 @@ func (n *Node) Entries() iter.Seq2[*Node, *Node] {
 		if n == nil || n.Kind != Mapping {
 			return
 		}
-		for i := 0; i < len(n.children); i += 2 {
-			if !yield(n.children[i], n.children[i+1]) {
+		children := n.children()
+		for i := 0; i < len(children); i += 2 {
+			if !yield(children[i], children[i+1]) {
 				return
 			}
 		}
@@ -103,26 +137,26 @@ func (n *Node) Len() int {
 	case n == nil:
 		return 0
 	case n.Kind == Mapping:
-		return len(n.children) / 2
+		return len(n.children()) / 2
 	}
-	return len(n.children)
+	return len(n.children())
 }
 
 // EntryAt returns the key and value of a mapping's entry number i, which is below Len.
-func (n *Node) EntryAt(i int) (key, value *Node) { return n.children[2*i], n.children[2*i+1] }
+func (n *Node) EntryAt(i int) (key, value *Node) { return n.children()[2*i], n.children()[2*i+1] }
 
 // Children yields a sequence's items, or a mapping's keys and values in turn.
 func (n *Node) Children() iter.Seq[*Node] {
 	if n == nil {
 		return slices.Values([]*Node(nil))
 	}
-	return slices.Values(n.children)
+	return slices.Values(n.children())
 }
 
 // WithEntries returns a copy of a mapping with more keys and values, given in turn, before its own.
 func (n *Node) WithEntries(keysAndValues ...*Node) *Node {
 	extended := *n
-	extended.children = slices.Concat(keysAndValues, n.children)
+	extended.content = &content{children: slices.Concat(keysAndValues, n.children()), tag: n.Tag()}
 	return &extended
 }
 

@@ -27,6 +27,7 @@ type tree struct {
 	budget *Budget
 
 	spareNodes    []Node
+	spareContents []content
 	spareChildren []*Node
 	nodes         int  // made so far
 	charged       int  // how many of them the budget knows of
@@ -35,8 +36,9 @@ type tree struct {
 
 // Nodes and lists of children are allocated in batches, of about what the rest of the text will need.
 const (
-	bytesPerNode = 24 // more than in most documents, so that little of the last batch is wasted
-	largestBatch = 256
+	bytesPerNode       = 24  // more than in most documents, so that little of the last batch is wasted
+	largestBatch       = 255 // with the allocator's header, 256 would fall into the next size class
+	nodesPerCollection = 8
 )
 
 func (t *tree) batchSize(offset int) int {
@@ -56,6 +58,17 @@ func (t *tree) newNode(offset int) *Node {
 	t.nodes++
 	n.Offset = offset
 	return n
+}
+
+// newContent returns the content of a node with that many children.
+func (t *tree) newContent(children int) *content {
+	if len(t.spareContents) == 0 {
+		t.spareContents = make([]content, t.batchSize(0)/nodesPerCollection+1)
+	}
+	c := &t.spareContents[0]
+	t.spareContents = t.spareContents[1:]
+	c.children = t.newChildren(children)
+	return c
 }
 
 // newChildren returns a list of that length, which has no room to be appended to.
@@ -89,8 +102,8 @@ func (t *tree) findDuplicates(mapping *Node) {
 		return
 	}
 	seen := make(map[string]*Node, 8)
-	for i := 0; i < len(mapping.children); i += 2 {
-		switch key := mapping.children[i]; {
+	for i := 0; i < len(mapping.children()); i += 2 {
+		switch key := mapping.children()[i]; {
 		case key.Kind != Scalar, isMergeKey(key):
 		case seen[key.Value] != nil:
 			t.doc.Duplicates = append(t.doc.Duplicates, Duplicate{mapping, seen[key.Value], key})
@@ -102,8 +115,8 @@ func (t *tree) findDuplicates(mapping *Node) {
 
 // hasRisingKeys reports whether the keys are sorted and distinct, as generators write them.
 func hasRisingKeys(mapping *Node) bool {
-	for i := 2; i < len(mapping.children); i += 2 {
-		if mapping.children[i-2].Value >= mapping.children[i].Value {
+	for i := 2; i < len(mapping.children()); i += 2 {
+		if mapping.children()[i-2].Value >= mapping.children()[i].Value {
 			return false
 		}
 	}

@@ -32,9 +32,9 @@ func (n *Node) Type() Type {
 		return Object
 	case n.Kind == Sequence:
 		return Array
-	case taggedTypes[n.Tag] != "":
-		return taggedTypes[n.Tag]
-	case n.Tag != "" || n.Style != Plain:
+	case taggedTypes[n.Tag()] != "":
+		return taggedTypes[n.Tag()]
+	case n.Tag() != "" || n.Style != Plain:
 		return String
 	}
 	if _, ok := booleanWord(n.Value); ok {
@@ -63,7 +63,7 @@ func (n *Node) Int() (value int64, ok bool) {
 func (n *Node) isNull() bool {
 	switch n.Value {
 	case "", "~", "null", "Null", "NULL":
-		return n.Kind == Scalar && n.Style == Plain && n.Tag == ""
+		return n.Kind == Scalar && n.Style == Plain && n.Tag() == ""
 	}
 	return false
 }
