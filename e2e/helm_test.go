@@ -40,19 +40,19 @@ func writeChart(t testing.TB, files ...string) string {
 }
 
 // checkHelm returns our report about a command line. The command runs if the report lets it.
-func checkHelm(t *testing.T, helm string, args ...string) (report result.Report, got outcome) {
+func checkHelm(t *testing.T, helm string, args ...string) (report result.Report) {
 	t.Helper()
-	got = run(t, nil, binary, append([]string{"check", "-o", "json", "--", helm}, args...)...)
+	got := run(t, nil, binary, append([]string{"check", "-o", "json", "--", helm}, args...)...)
 	if err := json.NewDecoder(strings.NewReader(got.stdout)).Decode(&report); err != nil {
 		t.Fatalf("no report: %v\n%s", err, got.stderr)
 	}
-	return report, got
+	return report
 }
 
 // agree requires that we refuse a command line exactly when Helm does.
 func agree(t *testing.T, what, helm string, args ...string) {
 	t.Helper()
-	report, _ := checkHelm(t, helm, args...)
+	report := checkHelm(t, helm, args...)
 	if theirs := run(t, nil, helm, args...); (theirs.status != 0) != (report.Verdict == result.Incompatible) {
 		t.Errorf("%s: we say %s, and Helm exits with %d: %s", what, report.Verdict, theirs.status, theirs.stderr)
 	}
@@ -71,7 +71,7 @@ func TestHelmHasTheFunctionsThatWeSay(t *testing.T) {
 		lines = append(lines, untaken("{{ "+strings.TrimPrefix(capability, "func.")+" }}"))
 	}
 	eachHelm(t, func(t *testing.T, helm string) {
-		report, _ := checkHelm(t, helm, "template", writeChart(t, "templates/a.yaml", strings.Join(lines, "")))
+		report := checkHelm(t, helm, "template", writeChart(t, "templates/a.yaml", strings.Join(lines, "")))
 		accepted := slices.Clone(lines)
 		for _, f := range report.Findings {
 			if f.Severity == result.Error {
@@ -141,7 +141,7 @@ func TestHelmRefusesAClusterWithASuffix(t *testing.T) {
 		if strings.Contains(t.Name(), "/4.") {
 			args = append(args, "--dry-run=server")
 		}
-		report, _ := checkHelm(t, helm, args...)
+		report := checkHelm(t, helm, args...)
 		if theirs := run(t, nil, helm, args...); report.Verdict != result.Incompatible || !strings.Contains(theirs.stderr, "requires kubeVersion") {
 			t.Errorf("we say %s, and Helm: %s", report.Verdict, theirs.stderr)
 		}

@@ -47,7 +47,8 @@ func readWaiver(r *strict.Reader, entry *yamldoc.Node) Waiver {
 func parseExpiry(text string) (expiry, error) {
 	day := parseDay(text)
 	release, err := ParseVersion(text)
-	if !day.IsZero() && (err != nil || !isYear(release) || release.IsPrerelease()) {
+	mayBeRelease := err == nil && isYear(release) && !release.IsPrerelease()
+	if !day.IsZero() && !mayBeRelease {
 		return expiry{day: day}, nil
 	}
 	if err != nil {

@@ -159,7 +159,8 @@ func (p *pair) showPath(d immutable.Difference) string {
 		isLive bool
 	}{{p.object, false}, {p.old, p.live != nil}} {
 		if key := suppliedKey(side.object.Document, side.object.Node, d.Path); key != "" && !side.isLive {
-			return d.Path[:strings.Index(d.Path, "."+key)] + ".…"
+			shown, _, _ := strings.Cut(d.Path, "."+key)
+			return shown + ".…"
 		}
 	}
 	return artifact.Shorten(d.Path)

@@ -46,7 +46,6 @@ type repository struct {
 
 	written []*artifact.Object // Flux's objects, as the files have them
 	applied []string           // the folders that Kustomizations apply
-	loose   []*artifact.Object // the objects of the files beside the first declarations that nothing applies
 }
 
 func newRepository(ctx context.Context, tree *kustomize.Tree, paths []string) *repository {

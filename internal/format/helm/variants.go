@@ -183,10 +183,9 @@ func (b *variantBuilder) grid() [][]int {
 	return grid
 }
 
-// addVariants adds one variant for each list of documents and each block of pairs of versions that give it.
-func (b *variantBuilder) addVariants(grid [][]int, label string, use artifact.Use, takes func(*placed) bool) {
-	var lists [][]*placed
-	listOf := make([]int, len(b.result.Cases))
+// distinctLists returns the distinct lists of documents that the cases give, and the index of each case's list.
+func (b *variantBuilder) distinctLists(takes func(*placed) bool) (lists [][]*placed, listOf []int) {
+	listOf = make([]int, len(b.result.Cases))
 	numbers := map[string]int{}
 	for i, c := range b.result.Cases {
 		var list []*placed
@@ -205,6 +204,12 @@ func (b *variantBuilder) addVariants(grid [][]int, label string, use artifact.Us
 		}
 		listOf[i] = numbers[string(key)]
 	}
+	return lists, listOf
+}
+
+// addVariants adds one variant for each list of documents and each block of pairs of versions that give it.
+func (b *variantBuilder) addVariants(grid [][]int, label string, use artifact.Use, takes func(*placed) bool) {
+	lists, listOf := b.distinctLists(takes)
 	type block struct {
 		list int
 		helm render.Mask

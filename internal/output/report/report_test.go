@@ -113,7 +113,7 @@ func TestSARIF(t *testing.T) {
 func TestSARIFOpensNoAlertForAWaivedFinding(t *testing.T) {
 	r := &result.Report{Waived: []result.Waived{{Finding: reportWith(1).Findings[0], Reason: "Announced."}}}
 	if log := written(t, "sarif", r, Options{}); !strings.Contains(log, `"results": []`) || !strings.Contains(log, "Announced.") {
-		t.Error(log[strings.Index(log, `"runs"`):][:800])
+		t.Errorf("%.2000s", log)
 	}
 }
 

@@ -49,15 +49,7 @@ func TestRefusalsAreThoseOfTheServers(t *testing.T) {
 			}
 		}
 		for i, c := range cases {
-			own := found[files.Files[i].Path]
-			has := func(severity result.Severity) bool {
-				return slices.ContainsFunc(own, func(f result.Finding) bool { return f.Severity == severity })
-			}
-			refused := c.Refused.Contains(asked.Exact)
-			if refused && minor < 34 && slices.ContainsFunc(own, func(f result.Finding) bool { return f.Rule == "cel-cost" && f.Severity == result.Warning }) {
-				continue // near the budget, older servers' estimates are not known exactly
-			}
-			if c.Served.Contains(asked.Exact) && (has(result.Error) != (refused && !c.Warning) || c.CRD != "" && !refused && slices.ContainsFunc(own, isAboutValue) || c.Warning && has(result.Warning) != refused) {
+			if own := found[files.Files[i].Path]; !agrees(c, asked.Exact, own) {
 				var messages []string
 				for _, f := range own {
 					messages = append(messages, f.Message)
@@ -66,4 +58,24 @@ func TestRefusalsAreThoseOfTheServers(t *testing.T) {
 			}
 		}
 	}
+}
+
+// agrees reports whether the findings about a case say what a server does with it.
+func agrees(c crdcases.Case, server matrix.Version, own []result.Finding) bool {
+	has := func(severity result.Severity) bool {
+		return slices.ContainsFunc(own, func(f result.Finding) bool { return f.Severity == severity })
+	}
+	refused := c.Refused.Contains(server)
+	warnsOfCost := slices.ContainsFunc(own, func(f result.Finding) bool { return f.Rule == "cel-cost" && f.Severity == result.Warning })
+	switch {
+	case refused && server.Minor() < 34 && warnsOfCost: // near the budget, older servers' estimates are not known exactly
+		return true
+	case !c.Served.Contains(server):
+		return true
+	case c.CRD != "" && !refused && slices.ContainsFunc(own, isAboutValue):
+		return false
+	case c.Warning:
+		return !has(result.Error) && has(result.Warning) == refused
+	}
+	return has(result.Error) == refused
 }

@@ -249,7 +249,7 @@ func (r *run) nextCase() (*Case, error) {
 	}
 	if s.failure != nil {
 		c.Outputs = []*Output{{Path: "values", Demands: []Demand{{Message: s.failure.Error(), IsFault: true}}}}
-		return c, nil
+		return c, nil //nolint:nilerr // a fault of the chart is a result, and not ours
 	}
 	c.Helm = c.Helm.Intersect(r.parsers())
 	if !c.Helm.Has(r.helm.Current) {
