@@ -49,7 +49,9 @@ metadata:
   name: wren
   labels: {cluster.x-k8s.io/provider: infrastructure-wren}
 spec:
+  selector: {matchLabels: {app: wren}}
   template:
+    metadata: {labels: {app: wren}}
     spec:
       containers:
       - name: manager
@@ -64,11 +66,15 @@ metadata:
   name: wren%[1]dpools.infrastructure.cluster.x-k8s.io
 spec:
   group: infrastructure.cluster.x-k8s.io
-  names: {kind: Wren%[1]dPool}
+  names: {kind: Wren%[1]dPool, plural: wren%[1]dpools}
+  scope: Namespaced
   versions:
   - name: v1
+    served: true
+    storage: true
     schema:
       openAPIV3Schema:
+        type: object
         properties:
 `
 
