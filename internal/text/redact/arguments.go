@@ -36,7 +36,7 @@ func Arguments(message string, args []string) string {
 		if strings.HasPrefix(name, "--") {
 			name, value, assigns = strings.Cut(value, "=")
 		}
-		if assigns && value != "" && name != "" && strings.Trim(name, keyCharacters+"[]") == "" {
+		if assigns && value != "" && name != "" && !strings.ContainsFunc(name, isNotInPath) {
 			values = append(values, value)
 		}
 	}
@@ -50,3 +50,6 @@ func Arguments(message string, args []string) string {
 	}
 	return message
 }
+
+// isNotInPath is isNotInKey for the path of a value, which may hold an index.
+func isNotInPath(r rune) bool { return isNotInKey(r) && r != '[' && r != ']' }

@@ -14,23 +14,63 @@ type line struct {
 	neutral bool
 }
 
-func splitLines(text string) []line {
-	var lines []line
-	for at := 0; at < len(text); {
-		length := strings.IndexAny(text[at:], "\r\n")
-		if length < 0 {
-			length = len(text) - at
+// documentEnd returns the offset of the first separator line after start, or the length of the text.
+func documentEnd(text string, start int) int {
+	for at := start + 1; ; {
+		i := strings.Index(text[at:], "---")
+		if i < 0 {
+			return len(text)
 		}
-		lines = append(lines, readLine(text[at:at+length], at))
-		at += length + 1
+		at += i
+		end := lineEnd(text, at)
+		if (text[at-1] == '\n' || text[at-1] == '\r') && isSeparator(text[at:end]) {
+			return at
+		}
+		at = end
+	}
+}
+
+func isSeparator(line string) bool {
+	return strings.TrimRight(line, blanks) == "---" || strings.HasPrefix(line, "--- ")
+}
+
+func lineEnd(text string, at int) int {
+	for at < len(text) && text[at] != '\n' && text[at] != '\r' {
+		at++
+	}
+	return at
+}
+
+// anyLineWith reports whether a line that holds word passes a test.
+func anyLineWith(text, word string, test func(line string) bool) bool {
+	for {
+		at := strings.Index(text, word)
+		if at < 0 {
+			return false
+		}
+		start, end := strings.LastIndexAny(text[:at], "\r\n")+1, lineEnd(text, at)
+		if test(text[start:end]) {
+			return true
+		}
+		text = text[end:]
+	}
+}
+
+func splitLines(text string, start, end int) []line {
+	lines := make([]line, 0, strings.Count(text[start:end], "\n")+1)
+	for start < end {
+		until := lineEnd(text, start)
+		lines = append(lines, readLine(text[start:until], start))
+		start = until + 1
 	}
 	return lines
 }
 
+const blanks = " \t"
+
 func readLine(text string, offset int) line {
-	const blanks = " \t"
 	content := strings.TrimLeft(text, blanks)
-	l := line{end: offset + len(text), indent: len(text) - len(content), separator: strings.TrimRight(text, blanks) == "---" || strings.HasPrefix(text, "--- ")}
+	l := line{end: offset + len(text), indent: len(text) - len(content), separator: isSeparator(text)}
 	l.neutral = content == "" || content[0] == '#' || strings.HasPrefix(content, "{{")
 	for strings.HasPrefix(content, "- ") {
 		content = strings.TrimLeft(content[1:], blanks)
@@ -40,14 +80,16 @@ func readLine(text string, offset int) line {
 	l.valueStart = l.start
 	key, rest, hasColon := strings.Cut(content, ":")
 	key = strings.Trim(key, `"' `)
-	if hasColon && (rest == "" || rest[0] == ' ' || rest[0] == '\t') && key != "" && strings.Trim(key, keyCharacters) == "" {
+	if hasColon && (rest == "" || rest[0] == ' ' || rest[0] == '\t') && key != "" && !strings.ContainsFunc(key, isNotInKey) {
 		l.key = key
 		l.valueStart = l.end - len(rest)
 	}
 	return l
 }
 
-const keyCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
+func isNotInKey(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-_./", r)
+}
 
 func (l line) startsItem() bool { return l.column > l.indent }
 

@@ -16,20 +16,26 @@ func IsPublicField(key string) bool {
 // Secrets returns the literal values of the Secrets in YAML or JSON, and those of kustomize's secret generators
 // and of JSON patches on a Secret's data.
 func Secrets(text string) Ranges {
-	if !strings.Contains(text, "Secret") && !strings.Contains(text, "stringData") && !strings.Contains(text, "secretGenerator") {
-		return nil
-	}
 	s := scanner{text: text}
-	lines := splitLines(text)
-	for len(lines) > 0 {
-		length := 1 + slices.IndexFunc(lines[1:], func(l line) bool { return l.separator })
-		if length == 0 {
-			length = len(lines)
+	for start, end := 0, 0; start < len(text); start = end {
+		end = documentEnd(text, start)
+		if mayHoldSecret(text[start:end]) {
+			s.document(splitLines(text, start, end))
 		}
-		s.document(lines[:length])
-		lines = lines[length:]
 	}
 	return Merge(s.found)
+}
+
+// mayHoldSecret is a quick test that spares most documents the scanner. A CRD's descriptions often speak of Secrets.
+func mayHoldSecret(document string) bool {
+	if strings.Contains(document, "stringData") || strings.Contains(document, "secretGenerator") {
+		return true
+	}
+	mayBeKind := func(line string) bool {
+		return strings.Contains(line, "kind") || strings.HasPrefix(strings.TrimLeft(line, " \t\f:\\\"'"), "Secret")
+	}
+	mayBePath := func(line string) bool { return strings.Contains(line, "path") }
+	return strings.Contains(document, "Secret") && (anyLineWith(document, "Secret", mayBeKind) || anyLineWith(document, "/data", mayBePath))
 }
 
 type scanner struct {
