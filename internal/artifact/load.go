@@ -59,6 +59,7 @@ type Load struct {
 
 	loose     []*File
 	looseRead bool
+	peeked    map[string]*File // by path, until the formats have claimed their files
 
 	outside     map[string]bool // see noteOutside
 	outsideLock sync.Mutex
@@ -109,6 +110,7 @@ func (l *Load) claim(ctx context.Context) ([][]*Unit, error) {
 		l.Set.Units = append(l.Set.Units, units...)
 	}
 	l.listFiles()
+	l.peeked = nil
 	return claimed, nil
 }
 
@@ -156,7 +158,7 @@ func (l *Load) readLoose() error {
 				l.Skip(file.Path, "not a YAML or JSON file")
 				continue
 			}
-			f, err := Read(file)
+			f, err := l.Peek(file)
 			if err != nil {
 				return err
 			}
@@ -165,6 +167,23 @@ func (l *Load) readLoose() error {
 		}
 	}
 	return nil
+}
+
+// Peek reads a file of a source without claiming it. A file that several formats look at is read once.
+func (l *Load) Peek(file releases.File) (*File, error) {
+	if l.peeked[file.Path] == nil {
+		f, err := Read(file)
+		if err != nil {
+			return nil, err
+		}
+		if l.peeked == nil {
+			l.peeked = map[string]*File{}
+		}
+		l.peeked[file.Path] = f
+	}
+	f := *l.peeked[file.Path]
+	f.Name = file.Name
+	return &f, nil
 }
 
 // Add claims a file for a unit, and lists it as checked.

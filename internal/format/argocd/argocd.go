@@ -67,7 +67,7 @@ func newRepository(ctx context.Context, tree *kustomize.Tree, paths []string) *r
 
 // Claim implements artifact.Format.
 func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit, error) {
-	paths := gitops.Mentioning(load.Rest, apiVersion)
+	paths := gitops.Mentioning(load.Rest, load.Peek, apiVersion)
 	if len(paths) == 0 || !gitops.Follows(load, Client) {
 		return nil, nil
 	}
@@ -112,7 +112,7 @@ func (Format) Expand(context.Context, *artifact.Load, []*artifact.Unit) error { 
 
 // Locate implements artifact.Locator.
 func (Format) Locate(ctx context.Context, listing *artifact.Listing) ([]artifact.Site, error) {
-	paths := gitops.Mentioning([]*releases.Release{{Files: listing.Files}}, apiVersion)
+	paths := gitops.Mentioning([]*releases.Release{{Files: listing.Files}}, artifact.Read, apiVersion)
 	if len(paths) == 0 {
 		return nil, nil
 	}

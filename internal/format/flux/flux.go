@@ -59,7 +59,7 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 	if !gitops.Follows(load, Client) {
 		return nil, nil
 	}
-	paths := gitops.Mentioning(load.Rest, groupSuffix+"v")
+	paths := gitops.Mentioning(load.Rest, load.Peek, groupSuffix+"v")
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -83,7 +83,7 @@ func (Format) Expand(context.Context, *artifact.Load, []*artifact.Unit) error { 
 
 // Locate implements artifact.Locator.
 func (Format) Locate(ctx context.Context, listing *artifact.Listing) ([]artifact.Site, error) {
-	paths := gitops.Mentioning([]*releases.Release{{Files: listing.Files}}, groupSuffix+"v")
+	paths := gitops.Mentioning([]*releases.Release{{Files: listing.Files}}, artifact.Read, groupSuffix+"v")
 	if len(paths) == 0 {
 		return nil, nil
 	}

@@ -3,11 +3,11 @@
 package gitops
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
@@ -42,7 +42,7 @@ func Follows(load *artifact.Load, host string) bool {
 }
 
 // Mentioning returns the paths of the manifests that hold a text, outside charts. A file that cannot be read is left to later formats.
-func Mentioning(sources []*releases.Release, text string) []string {
+func Mentioning(sources []*releases.Release, read func(releases.File) (*artifact.File, error), text string) []string {
 	var paths []string
 	for _, source := range sources {
 		var charts []string
@@ -57,7 +57,7 @@ func Mentioning(sources []*releases.Release, text string) []string {
 			if !artifact.HasManifestExtension(f.Name) && !source.Single || slices.ContainsFunc(charts, inChart) {
 				continue
 			}
-			if data, err := f.Read(); err == nil && bytes.Contains(data, []byte(text)) {
+			if file, err := read(f); err == nil && strings.Contains(file.Source, text) {
 				paths = append(paths, path)
 			}
 		}
