@@ -82,9 +82,8 @@ func entriesOf(o *artifact.Object) []entry {
 	var entries []entry
 	seen := map[*yamldoc.Node]bool{}
 	for _, field := range dataFields[o.Kind] {
-		data := o.Node.Get(field.name)
-		for _, i := range effectiveKeys(o.Document, data) {
-			if key, value := data.EntryAt(i); value.Type() == yamldoc.String && !seen[value] {
+		for key, value := range effectiveEntries(o.Document, o.Node.Get(field.name)) {
+			if value.Type() == yamldoc.String && !seen[value] {
 				entries, seen[value] = append(entries, entry{o.Document, key, value, field.encoded}), true
 			}
 		}

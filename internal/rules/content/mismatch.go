@@ -1,6 +1,7 @@
 package content
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -47,9 +48,10 @@ func mismatchesWithAll(o *artifact.Object, types []fieldtype.Type) []mismatch {
 
 // walker follows an object and its type side by side.
 type walker struct {
-	document *artifact.Document
-	path     []*yamldoc.Node
-	found    []mismatch
+	document    *artifact.Document
+	hasStandIns bool
+	path        []*yamldoc.Node
+	found       []mismatch
 	// An alias brings one node to many fields. It is reported once, and a long text is read once.
 	wrong  map[*yamldoc.Node]bool
 	fitted map[*yamldoc.Node]fieldtype.Shape
@@ -57,6 +59,7 @@ type walker struct {
 
 func walk(o *artifact.Object, t fieldtype.Type) *walker {
 	w := &walker{document: o.Document, wrong: map[*yamldoc.Node]bool{}, fitted: map[*yamldoc.Node]fieldtype.Shape{}}
+	w.hasStandIns = slices.ContainsFunc(o.Document.Mapped.Spans, func(s srcmap.Span) bool { return s.Origin&srcmap.StandIn != 0 })
 	w.visit(o.Node, t, o.Node.Offset, false)
 	return w
 }
@@ -79,9 +82,8 @@ func (w *walker) visit(n *yamldoc.Node, t fieldtype.Type, after int, unsure bool
 		}
 		w.path = w.path[:len(w.path)-1]
 	case n.Kind == yamldoc.Mapping:
-		for _, i := range effectiveKeys(w.document, n) {
-			name, value := n.EntryAt(i)
-			unsure = unsure || w.followsDummyLine(name)
+		for name, value := range effectiveEntries(w.document, n) {
+			unsure = unsure || w.hasStandIns && w.followsDummyLine(name)
 			w.path = append(w.path, name)
 			w.visit(value, t.Child(name.Value), name.Offset, unsure)
 			w.path = w.path[:len(w.path)-1]
@@ -92,9 +94,6 @@ func (w *walker) visit(n *yamldoc.Node, t fieldtype.Type, after int, unsure bool
 // followsDummyLine reports whether the line above a key is a stand-in that is indented less than the key.
 func (w *walker) followsDummyLine(key *yamldoc.Node) bool {
 	d := w.document
-	if len(d.Mapped.Spans) == 1 {
-		return false
-	}
 	lineStart, _ := srcmap.LineAround(d.Text, key.Offset, 256)
 	above, _ := srcmap.LineAround(d.Text, max(0, lineStart-1), 256)
 	return slices.ContainsFunc(d.Mapped.Touching(above, lineStart), func(s srcmap.Span) bool {
@@ -102,21 +101,20 @@ func (w *walker) followsDummyLine(key *yamldoc.Node) bool {
 	})
 }
 
-// effectiveKeys returns the indexes of a mapping's keys. Of repeated keys only the last reaches the server.
-func effectiveKeys(d *artifact.Document, mapping *yamldoc.Node) []int {
-	var keys []int
-	if mapping == nil || mapping.Kind != yamldoc.Mapping {
-		return nil
-	}
-	seen := map[string]bool{}
-	for i := mapping.Len() - 1; i >= 0; i-- {
-		if key, _ := mapping.EntryAt(i); !seen[key.Value] {
-			keys = append(keys, i)
-			if len(d.Duplicates) > 0 {
-				seen[key.Value] = true
+// effectiveEntries yields a mapping's keys and values. Of repeated keys only the last reaches the server.
+func effectiveEntries(d *artifact.Document, mapping *yamldoc.Node) iter.Seq2[*yamldoc.Node, *yamldoc.Node] {
+	return func(yield func(key, value *yamldoc.Node) bool) {
+		var last map[string]*yamldoc.Node
+		if len(d.Duplicates) > 0 {
+			last = map[string]*yamldoc.Node{}
+			for key := range mapping.Entries() {
+				last[key.Value] = key
+			}
+		}
+		for key, value := range mapping.Entries() {
+			if (last == nil || last[key.Value] == key) && !yield(key, value) {
+				return
 			}
 		}
 	}
-	slices.Reverse(keys)
-	return keys
 }
