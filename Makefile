@@ -5,8 +5,9 @@ FUZZTIME ?= 1m
 DIST ?= dist
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
+# With cgo, kustomize's loader of Go plugins makes the linker keep all unused code. compatctl runs no plugin.
 build: ## bin/compatctl
-	go build -o bin/compatctl ./cmd/compatctl
+	go build -tags kustomize_disable_go_plugin_support -o bin/compatctl ./cmd/compatctl
 
 test: ## needs only Go
 	go test ./...

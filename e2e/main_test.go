@@ -27,7 +27,8 @@ func buildAndRun(m *testing.M) int {
 	}
 	defer os.RemoveAll(folder)
 	binary = filepath.Join(folder, "compatctl")
-	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/compatctl").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-tags", "kustomize_disable_go_plugin_support", "-o", binary, "../cmd/compatctl") // as make build does
+	if output, err := build.CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "%v\n%s", err, output)
 		return 1
 	}
