@@ -56,6 +56,7 @@ func TestFindingsAreConfinedToTheirVariants(t *testing.T) {
 		name     string
 		variants []artifact.Variant // the rule finds the same in each
 		need     *rule.Need
+		advisory bool
 		helm     string // the version that was asked for
 		want     string
 	}{
@@ -64,6 +65,7 @@ func TestFindingsAreConfinedToTheirVariants(t *testing.T) {
 		{name: "only in an optional variant", variants: []artifact.Variant{{Use: artifact.Optional, Label: "ci"}}, want: "bad (with ci); optional"},
 		{name: "only in a conditional variant", variants: []artifact.Variant{{Use: artifact.Conditional}}, want: "bad; possible"},
 		{name: "a defect that some versions give", variants: []artifact.Variant{{Versions: only("helm", "<3.10.0")}}, want: "gets a faulty result: bad; helm <3.10.0"},
+		{name: "advice that some versions give", variants: []artifact.Variant{{Versions: only("helm", "<3.10.0")}}, advisory: true, want: "bad"},
 		{name: "a defect that all versions give", variants: []artifact.Variant{{Versions: only("helm", "<3.10.0")}, {Versions: only("helm", ">=3.10.0")}}, want: "bad"},
 		{name: "a defect for some servers only", variants: []artifact.Variant{{AppliedTo: oldServers}}, want: "bad"},
 		{name: "a need of servers that never get it", variants: []artifact.Variant{{AppliedTo: oldServers}}, need: removed},
@@ -86,7 +88,7 @@ func TestFindingsAreConfinedToTheirVariants(t *testing.T) {
 				d := &artifact.Document{File: file}
 				row.variants[i].Documents = []*artifact.Document{d}
 				unit.AddVariant(&row.variants[i])
-				findings = append(findings, rule.Finding{At: artifact.Location{File: file, Document: d}, Message: "bad", Need: row.need})
+				findings = append(findings, rule.Finding{At: artifact.Location{File: file, Document: d}, Message: "bad", Need: row.need, Advisory: row.advisory})
 			}
 			asked := artifact.Asked{}
 			if row.helm != "" {
