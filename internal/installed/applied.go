@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -138,12 +139,18 @@ func (r *reader) noteFlux(crd *CRD, labels map[string]string) {
 	}
 }
 
-// customAPIs returns what the CRDs serve, as a chart's .Capabilities.APIVersions has it.
-func (i *Inventory) customAPIs() []string {
+// CustomAPIs returns the kinds that CRDs and aggregated servers add to those of Kubernetes, as sorted GROUP/VERSION/KIND.
+func (i *Inventory) CustomAPIs() []string {
 	var apis []string
 	for _, crd := range i.CRDs {
 		for _, version := range crd.Served {
-			apis = append(apis, crd.Group+"/"+version, crd.Group+"/"+version+"/"+crd.Kind)
+			apis = append(apis, crd.Group+"/"+version+"/"+crd.Kind)
+		}
+	}
+	server, _ := matrix.Builtin().Client(kube.Client) // it is built in
+	for _, r := range i.Served {
+		if group := r.Group(); group != "" && len(server.Capabilities("api."+group+"/")) == 0 {
+			apis = append(apis, r.APIVersion+"/"+r.Kind)
 		}
 	}
 	slices.Sort(apis)

@@ -32,6 +32,8 @@ type FluxRelease struct {
 	Owner                     string // as in Applied
 	// Pin names what decides the chart in place of that field, such as a digest or a Git repository. It is usually empty.
 	Pin string
+	// CreatesCRDs says that an upgrade installs the chart's crds/, which by default it does not.
+	CreatesCRDs bool
 }
 
 // reference is a Flux object's pointer to another.
@@ -51,6 +53,7 @@ type gitOpsObject struct {
 			}
 		}
 		ChartRef    reference
+		Upgrade     struct{ CRDs string }
 		Ref         struct{ Digest string }
 		Destination struct{ Server, Name string }
 	}
@@ -153,6 +156,7 @@ func (g gitOpsObjects) fluxRelease(o *gitOpsObject) *FluxRelease {
 	}
 	release.Namespace, release.Name = holder.Metadata.Namespace, holder.Metadata.Name
 	release.ReleaseNamespace, release.Release = o.Metadata.Namespace, o.Metadata.Name
+	release.CreatesCRDs = strings.HasPrefix(o.Spec.Upgrade.CRDs, "Create")
 	release.Owner = fluxOwner(&holder.Metadata)
 	return release
 }

@@ -24,6 +24,7 @@ type Inventory struct {
 	Kubernetes matrix.Version
 	Kubelet    matrix.Version // of the oldest node; zero if there is none
 	Flux       Flux
+	Served     []cluster.Resource // in the order of the cluster's discovery
 
 	Releases  []*Release
 	Applied   []*Applied
@@ -67,15 +68,16 @@ func Read(ctx context.Context, source string, progress func(string)) (*Inventory
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", withColon(source), err)
 	}
-	resources, silent, err := live.Stored(ctx)
+	discovery, err := live.Discover(ctx)
 	if err != nil {
 		return nil, err
 	}
+	resources := discovery.Stored
 	r := &reader{
-		Inventory: &Inventory{Context: options.Overrides.CurrentContext, Kubernetes: live.Version, crdsByKind: map[string]*CRD{}},
+		Inventory: &Inventory{Context: options.Overrides.CurrentContext, Kubernetes: live.Version, Served: discovery.Served, crdsByKind: map[string]*CRD{}},
 		live:      live, seen: map[string]bool{},
 	}
-	for apiVersion, err := range silent {
+	for apiVersion, err := range discovery.Silent {
 		group, _, _ := strings.Cut(apiVersion, "/")
 		isListed := slices.ContainsFunc(resources, func(other cluster.Resource) bool { return other.Group() == group })
 		r.Gaps = append(r.Gaps, Gap{

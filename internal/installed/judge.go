@@ -2,11 +2,11 @@ package installed
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
@@ -28,14 +28,14 @@ type Judge struct {
 
 	// request has the policy, the opener, more CRDs, and the versions that must work.
 	request    engine.Request
-	customAPIs func() []string
+	customAPIs []string // as GROUP/VERSION/KIND
 	store      *clusterctl.Store
 }
 
 // NewJudge returns a judge that makes its requests like the given one, which needs an Opener and no sources.
 func NewJudge(inventory *Inventory, request engine.Request) *Judge {
 	return &Judge{
-		Inventory: inventory, request: request, customAPIs: sync.OnceValue(inventory.customAPIs),
+		Inventory: inventory, request: request, customAPIs: inventory.CustomAPIs(),
 		store: clusterctl.NewStore(fetch.New(fetch.Options{Progress: request.Opener.Progress})),
 	}
 }
@@ -45,6 +45,23 @@ func (j *Judge) For(clients ...matrix.Requirement) *Judge {
 	other := *j
 	other.request.Clients, other.request.Origins = clients, nil
 	return &other
+}
+
+// Serving returns the judge for a cluster with other custom APIs, as in [Inventory.CustomAPIs].
+func (j *Judge) Serving(customAPIs []string) *Judge {
+	other := *j
+	other.customAPIs = customAPIs
+	return &other
+}
+
+// capabilities returns the custom APIs as a chart's .Capabilities.APIVersions has them.
+func (j *Judge) capabilities() []string {
+	all := slices.Clone(j.customAPIs)
+	for _, api := range j.customAPIs {
+		all = append(all, path.Dir(api))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // Exactly returns the requirement for one version of a client.
@@ -101,6 +118,16 @@ func (j *Judge) Stored(ctx context.Context, c *Content) (*result.Report, error) 
 		}
 	}
 	return report, nil
+}
+
+// Objects returns the objects of the release's manifest.
+func (c *Content) Objects(ctx context.Context) ([]*artifact.Object, error) {
+	files, err := filesOf(ctx, c.Path(), c.Manifest)
+	var objects []*artifact.Object
+	for _, f := range files {
+		objects = append(objects, f.Documents[0].Objects...)
+	}
+	return objects, err
 }
 
 // filesOf returns each document of a manifest as a file that is named after its object.
@@ -182,14 +209,17 @@ func (j *Judge) Chart(ctx context.Context, c *Content, previous *releases.Releas
 	request := j.request
 	request.Sources, request.Previous = []*releases.Release{c.Chart}, previous
 	request.Settings = []any{helm.UserValues{
-		Values: c.Values, Complete: true, Name: c.Name, Namespace: c.TargetNamespace, Upgrade: true, Revision: c.Revision + 1,
-		APIVersions: j.customAPIs(), SkipsCRDs: true,
+		Values: c.Values, Complete: true, Name: c.Name, Namespace: c.TargetNamespace, Upgrade: true, Revision: c.Last().Revision + 1,
+		APIVersions: j.capabilities(), SkipsCRDs: true,
 	}}
 	kinds := kindsIn(c.Manifest)
 	request.CRDs = j.crdsWhere(func(_ string, crd *CRD) bool { return kinds[crd.Kind] })
 	run, err := engine.Load(ctx, request)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(run.Set.Units) == 0 || run.Set.Units[0].Format != (helm.Format{}) {
+		return nil, nil, errors.New("the files are not a chart")
 	}
 	report, err := run.Judge()
 	if err != nil {
@@ -219,14 +249,20 @@ func kindsIn(manifest string) map[string]bool {
 	return kinds
 }
 
+// The parts of a release that a report may list as not checked.
+const (
+	ChartRendering    = "what its chart would render"
+	SubchartRendering = "what its subcharts would render"
+)
+
 // allowForSubcharts takes out the faults of a stored chart that its missing subcharts may cause. The whole chart
 // did render for this cluster, so a fault that holds for the cluster's own version is one of those.
 func (j *Judge) allowForSubcharts(c *Content, report *result.Report) {
-	what := "what its subcharts would render"
+	what := SubchartRendering
 	report.Findings = slices.DeleteFunc(report.Findings, func(f result.Finding) bool {
 		suspect := f.Severity == result.Error && f.Rule != NotServedRule && (f.Client == "" || f.Client == kube.Client && Affects(f, j.Kubernetes))
 		if suspect {
-			what = "what its chart would render"
+			what = ChartRendering
 			report.Clients = nil // the fault has left no compatible version
 		}
 		return suspect

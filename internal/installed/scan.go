@@ -95,7 +95,7 @@ func (j *Judge) parts() []part {
 			}
 			_, rendered, err := j.Chart(ctx, content, nil)
 			if err != nil {
-				rendered = &result.Report{NotChecked: []result.Unchecked{{File: release.Path(), What: "what its chart would render", Reason: err.Error()}}}
+				rendered = &result.Report{NotChecked: []result.Unchecked{{File: release.Path(), What: ChartRendering, Reason: err.Error()}}}
 			}
 			return join([]*result.Report{stored, rendered}), nil
 		}})

@@ -3,16 +3,9 @@ package plan
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/compatctl/compatctl/compat/result"
-	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/installed"
-	"github.com/compatctl/compatctl/internal/kube"
-	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -21,6 +14,9 @@ func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]t
 	content, err := r.Open()
 	if err != nil {
 		return nil, sentence(err.Error())
+	}
+	if why := p.whyNoUpgrade(ctx, r, content); why != "" {
+		return nil, why
 	}
 	source := p.sourceOf(ctx, r, content)
 	if source.err != nil {
@@ -49,103 +45,20 @@ func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]t
 		}
 	}
 	upgrades, failure := s.run()
-	return upgrades, sentence(strings.TrimSuffix(fmt.Sprintf("no release in %s was found that works on both sides of the hop; %s", source, failure), "; "))
+	return upgrades, sentence(strings.TrimSuffix(fmt.Sprintf("No release in %s was found that works on both sides of the hop; %s", source, failure), "; "))
 }
 
-// chartUpgrade is a helm upgrade that might be offered.
-type chartUpgrade struct {
-	*release
-
-	content  installed.Content // as it is stored now
-	from, to matrix.Version
-}
-
-// failsAsUpgrade holds the rules whose findings stop a helm upgrade even where, in a major step, they are only warnings.
-var failsAsUpgrade = []string{"immutable-field-changed"}
-
-// tryChart checks an upgrade that is made now, and must still hold with the versions after.
-func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) (trial, error) {
-	previous, err := u.source.open(ctx, u.from)
+// whyNoUpgrade returns a sentence if Helm would refuse to upgrade a release to any chart, and else "".
+func (p *planner) whyNoUpgrade(ctx context.Context, r *release, content *installed.Content) string {
+	if why := p.whyHelmRefuses(r); why != "" || r.upgraded {
+		return why
+	}
+	objects, err := content.Objects(ctx)
 	if err != nil {
-		previous = u.content.Chart // the repository has dropped it
+		return sentence(err.Error())
 	}
-	content := u.content
-	content.LacksSubcharts = false
-	if content.Chart, err = u.source.open(ctx, u.to); err != nil {
-		return trial{}, err
+	if missing := p.unserved(objects, p.apis); len(missing) > 0 {
+		return fmt.Sprintf("Helm refuses to upgrade it, since its stored manifest has %s, which the cluster does not serve. Install that API again, and plan again.", kindOf(missing[0]))
 	}
-	judge, now, after := p.judgeOf(u.release), p.seenBy(u.release, p.now), p.seenBy(u.release, after)
-	run, rendered, err := judge.Chart(ctx, &content, previous)
-	if err != nil {
-		return trial{}, err
-	}
-	// What Helm renders before the hop is what it will find stored after it.
-	var objects []*artifact.Object
-	content.Manifest, objects = manifestAt(run.Set, now)
-	stored, err := judge.Stored(ctx, &content)
-	if err != nil {
-		return trial{}, err
-	}
-	own, _, _ := history.Published(content.Chart)
-	row := own.Find(u.to)
-	found := findingsOf(rendered)
-	// The stored objects were judged as rendered ones, where made-up values are known to be that.
-	found = append(found, findingsOf(stored).where(func(f result.Finding) bool { return f.Client != "" })...)
-	t := trial{version: u.to, tooOld: len(found.errors().newAt(now, after)) > 0}
-	t.tooOld = t.tooOld || len(newObjections(objections(row, now, p.chartVersion), objections(row, after, p.chartVersion))) > 0
-	fresh := found.at(now).without(u.found.at(now))
-	refused := fresh.where(func(f result.Finding) bool {
-		return f.Severity == result.Error || slices.Contains(failsAsUpgrade, f.Rule)
-	})
-	migrations, dropped := p.storageChanges(objects)
-	switch {
-	case len(refused) > 0:
-		t.refusal = refused.lines()[0]
-	case dropped != "":
-		t.refusal = dropped
-	case len(objects) == 0 && strings.TrimSpace(u.content.Manifest) != "":
-		t.refusal = "it could not be rendered with the release's values"
-	}
-	step := u.source.upgradeStep(p, u.release, u.from, u.to)
-	// The step's command does not reuse the old chart's defaults.
-	step.Warnings = fresh.warnings().where(func(f result.Finding) bool { return f.Rule != "chart-reuse-values-fails" }).lines()
-	for _, entry := range rendered.NotChecked {
-		step.Warnings = append(step.Warnings, fmt.Sprintf("not checked: %s: %s", entry.What, entry.Reason))
-	}
-	storage := storageVersions(objects)
-	t.apply = func(reasons []string) {
-		p.migrate(migrations)
-		step.Reasons = reasons
-		p.plan.add(step)
-		u.version = u.to
-		u.found = found
-		u.row = row
-		maps.Copy(p.crds, p.afterUpdate(storage))
-	}
-	return t, nil
-}
-
-// manifestAt returns what Helm stores of a chart when it runs with some versions, and the objects in that.
-func manifestAt(set *artifact.Set, at versions) (string, []*artifact.Object) {
-	var chosen *artifact.Variant
-	for _, v := range set.Units[0].Variants {
-		fits := v.Use == artifact.Required && v.VersionsOf(kube.Client).Contains(at[kube.Client])
-		if helmVersion := at[helm.Client]; fits && (helmVersion.IsZero() || v.VersionsOf(helm.Client).Contains(helmVersion)) {
-			if chosen == nil || len(v.Documents) > len(chosen.Documents) {
-				chosen = v
-			}
-		}
-	}
-	if chosen == nil {
-		return "", nil
-	}
-	var text strings.Builder
-	var objects []*artifact.Object
-	for _, d := range chosen.Documents {
-		if len(d.Objects) > 0 && len(helm.HookEvents(d.Objects[0])) == 0 {
-			text.WriteString("---\n" + d.Text + "\n")
-			objects = append(objects, d.Objects...)
-		}
-	}
-	return text.String(), objects
+	return ""
 }

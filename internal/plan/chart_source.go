@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -153,62 +151,4 @@ func (s *chartSource) record(ctx context.Context) *record.Record {
 		}
 	}
 	return nil
-}
-
-// upgradeStep returns the step that upgrades a release to a version from this source.
-func (s *chartSource) upgradeStep(p *planner, r *release, from, to matrix.Version) Step {
-	step := Step{Kind: Change, Title: fmt.Sprintf("Upgrade the Helm release %s from %s %s to %s", r, r.chart, from.Text(), to.Text())}
-	if from.Key() == to.Key() {
-		step.Title = fmt.Sprintf("Upgrade the Helm release %s to the chart that it has, %s %s", r, r.chart, to.Text())
-		step.Advice = []string{"The chart renders other objects now than when it was installed."}
-	}
-	if r.Flux != nil {
-		return p.fluxUpgradeStep(step, r, from, to)
-	}
-	// Without a flag for values, Helm keeps those that the user gave, and takes the new chart's defaults.
-	words := []string{"helm", "upgrade", r.Name}
-	switch name := s.String(); {
-	case s.alias != "":
-		step.Commands = []string{shellLine("helm", "repo", "update", s.alias)}
-		words = append(words, s.alias+"/"+r.chart, "--version", to.Text())
-	case sourcename.Scheme(name) == sourcename.Helm:
-		address := strings.TrimPrefix(sourcename.Shown(s.find(to).source), sourcename.Helm)
-		address = address[:strings.LastIndex(address, "/")]
-		if !strings.Contains(address, "://") {
-			address = "https://" + address
-		}
-		words = append(words, r.chart, "--repo", address, "--version", to.Text())
-	case sourcename.Scheme(name) == sourcename.OCI:
-		reference := sourcename.Shown(s.find(to).source)
-		folder, last := path.Split(reference)
-		last, _, _ = strings.Cut(last, ":")
-		words = append(words, folder+last, "--version", to.Text())
-	default:
-		words = append(words, s.find(to).source)
-	}
-	step.Commands = append(step.Commands, p.helmCommand(r, words...))
-	return step
-}
-
-// fluxUpgradeStep completes the step for a release that Flux manages, which helm upgrade would only disturb.
-func (p *planner) fluxUpgradeStep(step Step, r *release, from, to matrix.Version) Step {
-	managed := r.Flux
-	if from.Key() == to.Key() {
-		step.Commands = []string{p.command("--context", "flux", "reconcile", "helmrelease", managed.Release, "--namespace", managed.ReleaseNamespace, "--force")}
-		return step
-	}
-	if managed.Pin != "" {
-		step.Advice = append(step.Advice, fmt.Sprintf("Flux takes the chart from %s, so no patch of a version changes it. Make the change there.", managed.Pin))
-		return step
-	}
-	var patch any = to.Text()
-	for _, key := range slices.Backward(managed.Field) {
-		patch = map[string]any{key: patch}
-	}
-	text, _ := json.Marshal(patch) // maps and a string
-	step.Commands = []string{p.command("--context", "kubectl", "patch", managed.Resource, managed.Name, "--namespace", managed.Namespace, "--type", "merge", "--patch", string(text))}
-	if managed.Owner != "" {
-		step.Advice = append(step.Advice, fmt.Sprintf("Set %s in Git too, or %s sets it back.", strings.Join(managed.Field, "."), managed.Owner))
-	}
-	return step
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 
@@ -26,7 +25,7 @@ func (p *planner) raiseFlux(ctx context.Context, target matrix.Version) {
 		p.clearObjects(ctx, next)
 		p.migrateForFlux(v)
 		p.hop(ctx, next, p.fluxHop(v))
-		maps.Copy(p.crds, p.afterUpdate(p.fluxCRDs(v)))
+		p.updateCRDs(p.fluxCRDs(v))
 	}
 }
 
@@ -35,7 +34,7 @@ func (p *planner) raiseFlux(ctx context.Context, target matrix.Version) {
 func (p *planner) fluxCRDs(v matrix.Version) map[string]crdVersions {
 	data, crds := p.clients[flux.Client], map[string]crdVersions{}
 	for _, present := range p.inventory.CRDs {
-		var crd crdVersions
+		crd := crdVersions{group: present.Group, kind: present.Kind}
 		for _, apiVersion := range apiVersionsOf(data, present.Group, present.Kind) {
 			if api, _ := live.Served(data, apiVersion, present.Kind); api.Versions.Contains(v) {
 				crd.all = append(crd.all, versionOf(apiVersion))
@@ -45,6 +44,7 @@ func (p *planner) fluxCRDs(v matrix.Version) map[string]crdVersions {
 			}
 		}
 		if crd.storage != "" {
+			crd.served = crd.all
 			crds[present.Name] = crd
 		}
 	}

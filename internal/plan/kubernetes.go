@@ -30,6 +30,9 @@ func (p *planner) minorsUpTo(target matrix.Version) []matrix.Version {
 	return hops
 }
 
+// changesKubernetes reports whether a hop of Kubernetes is still ahead.
+func (p *planner) changesKubernetes() bool { return len(p.minorsUpTo(p.lastKubernetes())) > 0 }
+
 // raiseKubernetes plans the hops to a version. reason says which other client needs it, if it is not the plan's target.
 func (p *planner) raiseKubernetes(ctx context.Context, target matrix.Version, reason string) {
 	hops := p.minorsUpTo(target)

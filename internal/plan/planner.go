@@ -63,6 +63,7 @@ type planner struct {
 	objects   []*object
 	providers []*provider
 	crds      map[string]artifact.LiveCRD
+	apis      customAPIs
 	stuckCore matrix.Version // a Cluster API for which a step has said that no successor was found
 
 	lock       sync.Mutex // for notChecked
@@ -137,6 +138,7 @@ func (p *planner) start() error {
 	if p.now[flux.Client].IsZero() && !inventory.Flux.Version.IsZero() {
 		p.now[flux.Client] = inventory.Flux.Version
 	}
+	p.apis = inventory.CustomAPIs()
 	p.crds = map[string]artifact.LiveCRD{}
 	for _, crd := range inventory.CRDs {
 		p.crds[crd.Name] = crd.LiveCRD
@@ -253,6 +255,7 @@ func (p *planner) kindOfHop(client string) Kind {
 }
 
 func (p *planner) conclude() {
+	p.noteLockedReleases()
 	p.plan.notice("the cluster has " + p.inventory.Summary())
 	switch {
 	case p.plan.count(Hop) < len(p.plan.Steps):

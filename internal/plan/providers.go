@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -51,7 +50,7 @@ func (p *planner) providerJobs() []func(context.Context) {
 		each := &provider{entry: entry, label: clusterctl.Label(entry), withCore: clusterctl.IsReleasedWithCore(entry)}
 		each.version, _ = matrix.ParseVersion(entry.Version)
 		p.providers = append(p.providers, each)
-		if len(p.minorsUpTo(p.lastKubernetes())) > 0 {
+		if p.changesKubernetes() {
 			jobs = append(jobs, func(ctx context.Context) { p.surveyProvider(ctx, each, p.inventory.Core(), p.inventory.Providers) })
 		}
 	}
@@ -148,7 +147,7 @@ func (p *planner) clearProviders(ctx context.Context, next versions) (together [
 				together = append(together, m)
 				continue
 			}
-			step.Advice = []string{sentence(strings.TrimSuffix("no release was found that works on both sides of the hop; "+failure, "; "))}
+			step.Advice = []string{sentence(strings.TrimSuffix("No release was found that works on both sides of the hop; "+failure, "; "))}
 		}
 		step.Reasons = reasons
 		p.plan.add(step)
@@ -236,7 +235,7 @@ func (p *planner) checkProviders(ctx context.Context, core matrix.Version, befor
 	}
 	checked.done = func() {
 		for _, m := range moves {
-			if len(p.minorsUpTo(p.lastKubernetes())) > 0 {
+			if p.changesKubernetes() {
 				p.surveyProvider(ctx, m.provider, core, p.inventoryWith())
 			}
 		}
@@ -262,7 +261,7 @@ func (p *planner) applyProviders(core matrix.Version, moves []move, checked prov
 	step.Commands = []string{p.command("--kubeconfig-context", append([]string{capi.Clusterctl}, clusterctl.UpgradeArguments(targets)...)...)}
 	step.Advice = append(step.Advice, fmt.Sprintf("Use clusterctl %s.", core))
 	step.Warnings = append(step.Warnings, checked.warnings...)
-	maps.Copy(p.crds, p.afterUpdate(checked.crds))
+	p.updateCRDs(checked.crds)
 	if checked.done != nil {
 		checked.done()
 	}

@@ -24,6 +24,10 @@ type release struct {
 	found   findings        // in what is stored, and in what the chart renders
 	row     *record.Release // what the chart's own record says of it; may be nil
 	source  *chartSource    // nil until it has been looked for
+
+	foundPending findings // see surveyPending
+	settled      bool     // a step has given it a new revision
+	upgraded     bool     // and that step was an upgrade
 }
 
 // seenBy returns versions with the Helm that upgrades a release: the user's, or the one in Flux.
@@ -53,7 +57,7 @@ func (p *planner) judgeOf(r *release) *installed.Judge {
 			asked = append(asked, installed.Exactly(helm.Client, v))
 		}
 	}
-	return p.judge.For(asked...)
+	return p.judge.For(asked...).Serving(p.apis)
 }
 
 func (p *planner) releaseJobs() []func(context.Context) {
@@ -84,6 +88,9 @@ func (p *planner) surveyRelease(ctx context.Context, r *release) error {
 		return err
 	}
 	r.found = findingsOf(stored)
+	if err := r.surveyPending(ctx, judge); err != nil {
+		p.notChecked("the pending revision of the Helm release "+r.String(), err)
+	}
 	if content.LacksSubcharts {
 		if source := p.sourceOf(ctx, r, content); source.err == nil {
 			if whole, err := source.open(ctx, r.version); err == nil {
@@ -96,16 +103,37 @@ func (p *planner) surveyRelease(ctx context.Context, r *release) error {
 		return err
 	}
 	r.found = append(r.found, findingsOf(rendered)...)
-	gaps := slices.DeleteFunc(rendered.NotChecked, func(entry result.Unchecked) bool { return entry.File != r.Path() })
-	if len(gaps) == 0 && run.Set.Units[0].Failed {
-		gaps = append(gaps, result.Unchecked{File: r.Path(), What: "what its chart would render", Reason: `the rendering stops; "compatctl scan cluster:" says where`})
+	p.listGaps(r, content, isPartial(run.Set, findingsOf(rendered), p.seenBy(r, p.now)) || lacksOwnObjects(rendered))
+	return nil
+}
+
+// lacksOwnObjects reports whether the missing subcharts of a stored chart have kept its own templates from rendering.
+func lacksOwnObjects(report *result.Report) bool {
+	return slices.ContainsFunc(report.NotChecked, func(entry result.Unchecked) bool { return entry.What == installed.ChartRendering })
+}
+
+// listGaps lists what is not known of the rendering of a release's chart.
+func (p *planner) listGaps(r *release, content *installed.Content, stops bool) {
+	gap := result.Unchecked{File: r.Path(), What: installed.ChartRendering, Reason: `the rendering stops; "compatctl scan cluster:" says where`}
+	switch {
+	case content.LacksSubcharts:
+		gap.Reason = "Helm stores a chart without its subcharts; run helm repo add, or give --chart"
+		if !stops {
+			gap.What = installed.SubchartRendering
+		}
+	case !stops:
+		return
 	}
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	p.plan.NotChecked = append(p.plan.NotChecked, gaps...)
-	// Only the chart can tell whether another Helm takes it. For Kubernetes, the stored manifest tells the most.
-	p.incomplete = p.incomplete || len(gaps) > 0 && p.To.Client == helm.Client && r.Flux == nil
-	return nil
+	p.plan.NotChecked = append(p.plan.NotChecked, gap)
+	// For Kubernetes, the stored objects of a subchart stand in for it. Only its templates can tell whether another Helm takes it.
+	p.incomplete = p.incomplete || p.changesHelmOf(r) || stops && p.changesKubernetes()
+}
+
+// changesHelmOf reports whether the plan leads to another Helm for a release.
+func (p *planner) changesHelmOf(r *release) bool {
+	return p.seenBy(r, p.now)[helm.Client].Compare(p.seenBy(r, p.now.with(p.To.Client, p.To.Exact))[helm.Client]) != 0
 }
 
 // isUnmappable reports whether a finding is of an API in a stored manifest, which Helm must map to upgrade the release.
@@ -131,11 +159,18 @@ func (p *planner) mapAPIs(r *release) {
 	if len(gone) == 0 {
 		return
 	}
-	p.plan.add(Step{
+	step := Step{
 		Kind: Change, Title: "Repair the stored manifest of the Helm release " + r.String(), Reasons: gone.lines(),
 		Commands: []string{p.mapCommand(r)},
 		Advice:   []string{"Until then Helm can neither upgrade nor uninstall it. The command is that of the plugin helm-mapkubeapis."},
-	})
+	}
+	if r.Last() != r.HelmRevision {
+		step.Advice = append(step.Advice, fmt.Sprintf(
+			"The plugin repairs only the last revision, and %s. First delete Helm's records of the revisions after %d.", r.state(), r.Revision))
+	}
+	p.plan.add(step)
+	r.settled = true
+	r.foundPending = nil
 	r.found = r.found.without(gone)
 }
 
@@ -167,6 +202,10 @@ func (p *planner) chartObjections(r *release, row *record.Release, at versions) 
 // clearReleases upgrades each release that a hop would break.
 func (p *planner) clearReleases(ctx context.Context, next versions) {
 	for _, r := range p.releases {
+		if gone := r.foundPending.newAt(p.now, next); len(gone) > 0 {
+			p.mapAPIs(r)
+			p.unlock(r, gone.lines()...)
+		}
 		broken := r.found.errors().newAt(p.seenBy(r, p.now), p.seenBy(r, next))
 		reasons := append(broken.lines(), newObjections(p.chartObjections(r, r.row, p.now), p.chartObjections(r, r.row, next))...)
 		if len(reasons) == 0 || ctx.Err() != nil {

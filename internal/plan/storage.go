@@ -12,8 +12,9 @@ import (
 
 // crdVersions is what a release's CRD says of its versions.
 type crdVersions struct {
-	all     []string
-	storage string
+	group, kind string
+	all, served []string
+	storage     string
 }
 
 // storageVersions reads the CRDs among objects, by name.
@@ -23,12 +24,19 @@ func storageVersions(objects []*artifact.Object) map[string]crdVersions {
 		if o.Kind != cluster.CRDs.Kind {
 			continue
 		}
-		var crd crdVersions
+		crd := crdVersions{group: o.Node.Text("spec", "group"), kind: o.Node.Text("spec", "names", "kind")}
 		for _, entry := range o.Node.Get("spec", "versions").Items() {
 			crd.all = append(crd.all, entry.Text("name"))
+			if serves, _ := entry.Get("served").Bool(); serves {
+				crd.served = append(crd.served, entry.Text("name"))
+			}
 			if stores, _ := entry.Get("storage").Bool(); stores {
 				crd.storage = entry.Text("name")
 			}
+		}
+		if only := o.Node.Text("spec", "version"); only != "" && len(crd.all) == 0 { // the short form of v1beta1
+			crd.all, crd.served = []string{only}, []string{only}
+			crd.storage = only
 		}
 		if crd.storage != "" {
 			found[o.Name] = crd
@@ -55,14 +63,13 @@ func (p *planner) storageChanges(objects []*artifact.Object) (migrations []strin
 	return migrations, ""
 }
 
-// afterUpdate returns what the cluster says of CRDs once they have been updated.
-func (p *planner) afterUpdate(crds map[string]crdVersions) map[string]artifact.LiveCRD {
-	updated := map[string]artifact.LiveCRD{}
+// updateCRDs notes in the model that some CRDs have been created or updated.
+func (p *planner) updateCRDs(crds map[string]crdVersions) {
 	for name, crd := range crds {
 		stored := slices.DeleteFunc(slices.Clone(p.crds[name].Stored), func(version string) bool { return !slices.Contains(crd.all, version) })
-		updated[name] = artifact.LiveCRD{Storage: crd.storage, Stored: distinct(append(stored, crd.storage))}
+		p.crds[name] = artifact.LiveCRD{Storage: crd.storage, Stored: distinct(append(stored, crd.storage))}
 	}
-	return updated
+	p.apis = p.apis.with(crds)
 }
 
 // migrate adds the step that rewrites the objects of some CRDs in their storage version.

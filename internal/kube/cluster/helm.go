@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/base64"
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/limits"
 )
@@ -20,8 +22,15 @@ type HelmRevision struct {
 	Revision        int
 	Status          string
 
-	payload string // base64 of gzipped JSON
+	payload string        // base64 of gzipped JSON
+	later   *HelmRevision // see Last
 }
+
+// Last returns the release's newest revision. That is another one if an operation since has failed or is pending.
+func (r *HelmRevision) Last() *HelmRevision { return cmp.Or(r.later, r) }
+
+// IsPending reports whether the revision's install, upgrade or rollback has not ended.
+func (r *HelmRevision) IsPending() bool { return strings.HasPrefix(r.Status, "pending-") }
 
 // HelmReleases returns, for each release that Helm keeps in Secrets or in ConfigMaps, the revision from which
 // helm upgrade would start: the newest that is deployed, or else the last. An empty namespace or name stands for all.
@@ -58,7 +67,8 @@ func (c *Cluster) HelmReleases(ctx context.Context, storage Resource, namespace,
 	for key, r := range last {
 		switch {
 		case r.Status == "uninstalled":
-		case deployed[key] != nil:
+		case deployed[key] != nil && deployed[key] != r:
+			deployed[key].later = r
 			current = append(current, deployed[key])
 		default:
 			current = append(current, r)

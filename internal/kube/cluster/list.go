@@ -132,16 +132,32 @@ func (r Resource) Group() string {
 // String returns the resource as kubectl and RBAC name it, such as ingresses.networking.k8s.io.
 func (r Resource) String() string { return strings.TrimSuffix(r.Name+"."+r.Group(), ".") }
 
-// Stored returns each resource that users can write and list, once, in the most preferred version that has it.
-// silent holds the API versions that did not answer, with the cause.
-func (c *Cluster) Stored(ctx context.Context) (resources []Resource, silent map[string]error, err error) {
+// Discovery is what a cluster says of its APIs.
+type Discovery struct {
+	// Served holds each resource in each of its versions.
+	Served []Resource
+	// Stored holds each resource that users can write and list, once, in the most preferred version that has it.
+	Stored []Resource
+	// Silent holds the API versions that did not answer, with the cause.
+	Silent map[string]error
+}
+
+// discovered is a resource with what can be done to it.
+type discovered struct {
+	Resource
+
+	Verbs []string
+}
+
+// Discover asks the cluster for all its APIs.
+func (c *Cluster) Discover(ctx context.Context) (*Discovery, error) {
 	var discovery struct {
 		Groups []struct {
 			Versions []struct{ GroupVersion string } // the preferred one first
 		}
 	}
 	if err := c.get(ctx, "/apis", &discovery); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	apiVersions := []string{"v1"}
 	for _, group := range discovery.Groups {
@@ -149,51 +165,41 @@ func (c *Cluster) Stored(ctx context.Context) (resources []Resource, silent map[
 			apiVersions = append(apiVersions, version.GroupVersion)
 		}
 	}
-	served, failures := make([][]Resource, len(apiVersions)), make([]error, len(apiVersions))
+	served, failures := make([][]discovered, len(apiVersions)), make([]error, len(apiVersions))
 	var readers errgroup.Group
 	readers.SetLimit(ParallelReads)
 	for i, apiVersion := range apiVersions {
 		readers.Go(func() error {
-			served[i], failures[i] = c.storedIn(ctx, apiVersion)
+			served[i], failures[i] = c.discoverIn(ctx, apiVersion)
 			return ctx.Err()
 		})
 	}
 	if err := cmp.Or(readers.Wait(), failures[0]); err != nil {
-		return nil, nil, fmt.Errorf("the cluster at %s: its list of APIs: %w", c.server.Redacted(), err)
+		return nil, fmt.Errorf("the cluster at %s: its list of APIs: %w", c.server.Redacted(), err)
 	}
-	silent = map[string]error{}
+	found := &Discovery{Silent: map[string]error{}}
 	seen := map[string]bool{}
 	for i, apiVersion := range apiVersions {
 		if failures[i] != nil {
-			silent[apiVersion] = failures[i]
+			found.Silent[apiVersion] = failures[i]
 		}
 		for _, r := range served[i] {
-			if !seen[r.String()] {
+			r.APIVersion = apiVersion
+			found.Served = append(found.Served, r.Resource)
+			if !seen[r.String()] && slices.Contains(r.Verbs, "list") && slices.Contains(r.Verbs, "patch") {
 				seen[r.String()] = true
-				resources = append(resources, r)
+				found.Stored = append(found.Stored, r.Resource)
 			}
 		}
 	}
-	return resources, silent, nil
+	return found, nil
 }
 
-func (c *Cluster) storedIn(ctx context.Context, apiVersion string) ([]Resource, error) {
-	var list struct {
-		Resources []struct {
-			Resource
-
-			Verbs []string
-		}
-	}
+// discoverIn returns the resources of one API version, without their subresources.
+func (c *Cluster) discoverIn(ctx context.Context, apiVersion string) ([]discovered, error) {
+	var list struct{ Resources []discovered }
 	if err := c.get(ctx, apiPath(apiVersion), &list); err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	var resources []Resource
-	for _, r := range list.Resources {
-		if isPathSegment(r.Name) && slices.Contains(r.Verbs, "list") && slices.Contains(r.Verbs, "patch") {
-			r.APIVersion = apiVersion
-			resources = append(resources, r.Resource)
-		}
-	}
-	return resources, nil
+	return slices.DeleteFunc(list.Resources, func(r discovered) bool { return !isPathSegment(r.Name) }), nil
 }
