@@ -7,13 +7,17 @@ import (
 
 	"github.com/compatctl/compatctl/internal/testutil/charttest"
 	"github.com/compatctl/compatctl/internal/testutil/clustertest"
+	"github.com/compatctl/compatctl/internal/testutil/githubtest"
 )
 
-// TestPlan runs the scripts for plan and the source cluster:. They have the commands kube, charts, publish, standin, and:
+// TestPlan runs the scripts for plan and the source cluster:. They have the commands kube, charts, github, publish, standin, and:
 //
 //	heron VERSION TEMPLATE...  write the chart heron with these templates to the folder heron/VERSION, and publish it
 func TestPlan(t *testing.T) {
-	runScripts(t, "plan", map[string]scriptCommand{"kube": clustertest.Command, "charts": charttest.Command, "publish": publishRelease, "standin": writeStandIn, "heron": publishHeron})
+	runScripts(t, "plan", map[string]scriptCommand{
+		"kube": clustertest.Command, "charts": charttest.Command, "github": githubtest.Command,
+		"publish": publishRelease, "standin": writeStandIn, "heron": publishHeron,
+	})
 }
 
 func publishHeron(ts *testscript.TestScript, _ bool, args []string) {

@@ -32,6 +32,11 @@ type Inventory struct {
 	Providers []cluster.Provider
 	Gaps      []Gap
 
+	// ArgoCharts are the published charts of the Argo CD Applications for this cluster.
+	ArgoCharts []*Release
+	// Operated holds, by label, those of Providers that the Cluster API Operator manages.
+	Operated map[string]*OperatedProvider
+
 	crdsByKind map[string]*CRD // by GROUP/KIND
 }
 
@@ -46,18 +51,20 @@ type Gap struct {
 
 // essentialGroups are the API groups, beside the core one, with a resource whose gap is Essential.
 var essentialGroups = []string{
-	"apiextensions.k8s.io", "clusterctl.cluster.x-k8s.io", "argoproj.io", "helm" + fluxGroups, "kustomize" + fluxGroups, "source" + fluxGroups,
+	"apiextensions.k8s.io", "clusterctl.cluster.x-k8s.io", operatorGroup, "argoproj.io",
+	"helm" + fluxGroups, "kustomize" + fluxGroups, "source" + fluxGroups,
 }
 
 // reader takes one inventory. The callbacks of its lists run one at a time.
 type reader struct {
 	*Inventory
 
-	live   *cluster.Cluster
-	lock   sync.Mutex
-	listed int             // how many lists were answered
-	seen   map[string]bool // the UIDs of Applied
-	gitOps gitOpsObjects
+	live         *cluster.Cluster
+	lock         sync.Mutex
+	listed       int             // how many lists were answered
+	seen         map[string]bool // the UIDs of Applied
+	flux         fluxObjects
+	applications []*application // those for this cluster
 }
 
 // Read takes the inventory of the cluster that a source such as cluster:prod names. progress may be called from several goroutines.
@@ -74,8 +81,11 @@ func Read(ctx context.Context, source string, progress func(string)) (*Inventory
 	}
 	resources := discovery.Stored
 	r := &reader{
-		Inventory: &Inventory{Context: options.Overrides.CurrentContext, Kubernetes: live.Version, Served: discovery.Served, crdsByKind: map[string]*CRD{}},
-		live:      live, seen: map[string]bool{},
+		Inventory: &Inventory{
+			Context: options.Overrides.CurrentContext, Kubernetes: live.Version, Served: discovery.Served,
+			Operated: map[string]*OperatedProvider{}, crdsByKind: map[string]*CRD{},
+		},
+		live: live, seen: map[string]bool{},
 	}
 	for apiVersion, err := range discovery.Silent {
 		group, _, _ := strings.Cut(apiVersion, "/")
@@ -127,8 +137,11 @@ func (r *reader) read(ctx context.Context, resource cluster.Resource) {
 			r.Providers = append(r.Providers, *p)
 		})
 		return
+	case "applications.argoproj.io":
+		r.readApplications(ctx, resource)
+		return
 	}
-	if !r.readGitOps(ctx, resource) {
+	if !r.readFlux(ctx, resource) && !r.readOperated(ctx, resource) {
 		list(ctx, r, resource, cluster.Query{OnlyMetadata: true}, gapOf(resource), func(o *struct{ Metadata cluster.Metadata }) {
 			r.addApplied(resource, &o.Metadata)
 		})
@@ -197,5 +210,7 @@ func (r *reader) finish() {
 	})
 	slices.SortFunc(r.CRDs, func(a, b *CRD) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(r.Gaps, func(a, b Gap) int { return strings.Compare(a.What, b.What) })
-	r.gitOps.link(r.Inventory)
+	r.flux.link(r.Inventory)
+	r.linkApplications()
+	r.addOperated()
 }

@@ -203,16 +203,25 @@ func (j *Judge) crdsWhere(wanted func(groupAndKind string, crd *CRD) bool) []*re
 	return append(slices.Clone(j.request.CRDs), source)
 }
 
-// Chart judges a helm upgrade of a release to its Chart, with the values that it has. previous is the chart that
+// Chart judges a helm upgrade or a sync of a release to its Chart, with the values that it has. previous is the chart that
 // is replaced, or nil if the chart stays.
 func (j *Judge) Chart(ctx context.Context, c *Content, previous *releases.Release) (*engine.Run, *result.Report, error) {
 	request := j.request
 	request.Sources, request.Previous = []*releases.Release{c.Chart}, previous
-	request.Settings = []any{helm.UserValues{
-		Values: c.Values, Complete: true, Name: c.Name, Namespace: c.TargetNamespace, Upgrade: true, Revision: c.Last().Revision + 1,
-		APIVersions: j.capabilities(), SkipsCRDs: true,
-	}}
+	user := helm.UserValues{Values: c.Values, Complete: true, Name: c.ReleaseName, Namespace: c.TargetNamespace, APIVersions: j.capabilities()}
 	kinds := kindsIn(c.Manifest)
+	if c.Argo == nil {
+		user.Upgrade, user.SkipsCRDs = true, true
+		user.Revision = c.Last().Revision + 1
+	} else {
+		user.NotStored = true
+		user.SkipsCRDs = c.Argo.source.Helm.SkipCRDs
+		user.SkipsSchema = c.Argo.source.Helm.SkipSchemaValidation
+		for _, o := range c.Argo.application.Status.Resources {
+			kinds[o.Kind] = true
+		}
+	}
+	request.Settings = []any{user}
 	request.CRDs = j.crdsWhere(func(_ string, crd *CRD) bool { return kinds[crd.Kind] })
 	run, err := engine.Load(ctx, request)
 	if err != nil {
@@ -225,9 +234,8 @@ func (j *Judge) Chart(ctx context.Context, c *Content, previous *releases.Releas
 	if err != nil {
 		return nil, nil, err
 	}
-	// An upgrade leaves crds/ alone.
 	report.Findings = slices.DeleteFunc(report.Findings, func(f result.Finding) bool {
-		return strings.Contains(f.File, "/crds/") && !strings.Contains(f.File, "/templates/")
+		return user.SkipsCRDs && strings.Contains(f.File, "/crds/") && !strings.Contains(f.File, "/templates/")
 	})
 	for i := range report.Findings {
 		report.Findings[i].Excerpt = result.Excerpt{}

@@ -19,12 +19,26 @@ type Release struct {
 
 	InConfigMap bool         // Helm finds it only with HELM_DRIVER=configmap
 	Flux        *FluxRelease // nil unless Flux manages it
+	Argo        *ArgoChart   // set for one of Inventory.ArgoCharts, which has the namespace and name of its Application
 }
 
 func (r *Release) String() string { return r.Namespace + "/" + r.Name }
 
 // Path starts the path of each finding about the release.
-func (r *Release) Path() string { return path.Join(Scheme, r.Namespace, "helm", r.Name) }
+func (r *Release) Path() string {
+	if r.Argo != nil {
+		return path.Join(Scheme, r.Namespace, "Application", r.Name)
+	}
+	return path.Join(Scheme, r.Namespace, "helm", r.Name)
+}
+
+// Title names the release within a sentence. For Argo CD, that is the Owner of its objects.
+func (r *Release) Title() string {
+	if r.Argo != nil {
+		return r.Argo.application.String()
+	}
+	return "the Helm release " + r.String()
+}
 
 // readReleases reads the releases that Helm keeps in Secrets or in ConfigMaps.
 func (r *reader) readReleases(ctx context.Context, storage cluster.Resource) {
@@ -47,18 +61,31 @@ type Content struct {
 	ChartVersion    matrix.Version // zero if it is no version
 	Chart           *releases.Release
 	LacksSubcharts  bool // Helm stores a chart without them
+	ReleaseName     string
 	TargetNamespace string
 	Values          map[string]any // those that the user gave
 	Manifest        string
 }
 
-// Open decodes the release.
+// SetChart puts a whole chart, as it was published, in place of the release's own.
+func (c *Content) SetChart(chart *releases.Release) (err error) {
+	c.Chart, c.LacksSubcharts = chart, false
+	if c.Argo != nil {
+		c.Values, err = c.Argo.values(chart)
+	}
+	return err
+}
+
+// Open decodes the release. One of Argo CD then needs [Content.SetChart].
 func (r *Release) Open() (*Content, error) {
+	if r.Argo != nil {
+		return r.Argo.content(r)
+	}
 	stored, err := r.Decode()
 	if err != nil {
 		return nil, err
 	}
-	c := &Content{Release: r, TargetNamespace: stored.Namespace, Values: stored.Config, Manifest: stored.Manifest}
+	c := &Content{Release: r, ReleaseName: r.Name, TargetNamespace: stored.Namespace, Values: stored.Config, Manifest: stored.Manifest}
 	metadata := stored.Chart.Metadata
 	c.ChartName, _ = metadata["name"].(string)
 	version, _ := metadata["version"].(string)

@@ -114,7 +114,8 @@ func (j *Judge) parts() []part {
 
 // Summary counts what was read.
 func (i *Inventory) Summary() string {
-	counts := []string{phrase.Count(len(i.Releases), "Helm release"), phrase.Count(len(i.Applied), "applied object"), phrase.Count(len(i.CRDs), "CRD")}
+	objects := slices.CompactFunc(slices.Clone(i.Applied), func(a, b *Applied) bool { return a.Resource == b.Resource && a.Path() == b.Path() })
+	counts := []string{phrase.Count(len(i.Releases), "Helm release"), phrase.Count(len(objects), "applied object"), phrase.Count(len(i.CRDs), "CRD")}
 	if len(i.Providers) > 0 {
 		counts = append(counts, phrase.Count(len(i.Providers), "provider"))
 	}

@@ -11,7 +11,7 @@ import (
 
 // findChart returns the upgrades that take a release past a hop, or a sentence on why there are none.
 func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]trial, string) {
-	content, err := r.Open()
+	content, err := p.open(ctx, r)
 	if err != nil {
 		return nil, sentence(err.Error())
 	}
@@ -24,7 +24,7 @@ func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]t
 	}
 	s := &search{installed: r.version, record: source.record(ctx)}
 	s.check = func(from, to matrix.Version, acrossHop bool) trial {
-		p.Progress(fmt.Sprintf("trying %s %s for the release %s", r.chart, to.Text(), r))
+		p.Progress(fmt.Sprintf("trying %s %s for %s", r.chart, to.Text(), r.Title()))
 		after := p.now
 		if acrossHop {
 			after = next
@@ -40,7 +40,9 @@ func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]t
 		row := s.record.Find(v)
 		objected := len(newObjections(before, p.chartObjections(r, row, p.now))) > 0 || len(newObjections(before, p.chartObjections(r, row, next))) > 0
 		// The installed release counts too: what it renders may have changed with the cluster since it was stored.
-		if order := v.Compare(r.version); order >= 0 && !objected && !isWithdrawn(s.record, v) && (order == 0 || !strings.Contains(v.Text(), "-")) {
+		order := v.Compare(r.version)
+		isInReach := order == 0 && r.Argo == nil || order > 0 && !strings.Contains(v.Text(), "-")
+		if isInReach && !objected && !isWithdrawn(s.record, v) {
 			s.candidates = append(s.candidates, v)
 		}
 	}

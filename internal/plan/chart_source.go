@@ -34,7 +34,7 @@ type chartEntry struct {
 
 func (s *chartSource) String() string { return sourcename.Shown(s.name) }
 
-// sourceOf finds a release's chart: where the user or Flux says, or else in a repository that the user has added to Helm.
+// sourceOf finds a release's chart: where the user, Flux or Argo CD says, or else in a repository that the user has added to Helm.
 func (p *planner) sourceOf(ctx context.Context, r *release, content *installed.Content) *chartSource {
 	if r.source != nil {
 		return r.source
@@ -42,6 +42,9 @@ func (p *planner) sourceOf(ctx context.Context, r *release, content *installed.C
 	name := cmp.Or(p.Charts[r.String()], p.Charts[r.chart])
 	if name == "" && r.Flux != nil {
 		name = r.Flux.Source
+	}
+	if name == "" && r.Argo != nil {
+		name = r.Argo.Source
 	}
 	if name != "" {
 		r.source = p.listChart(ctx, name, r.chart)

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -25,10 +24,13 @@ func (s *chartSource) upgradeSteps(p *planner, u chartUpgrade, crdFiles []crdFil
 
 // upgradeStep returns the step that upgrades a release to a version from this source.
 func (s *chartSource) upgradeStep(p *planner, r *release, from, to matrix.Version) Step {
-	step := Step{Kind: Change, Title: fmt.Sprintf("Upgrade the Helm release %s from %s %s to %s", r, r.chart, from.Text(), to.Text())}
+	step := Step{Kind: Change, Title: fmt.Sprintf("Upgrade %s from %s %s to %s", r.Title(), r.chart, from.Text(), to.Text())}
 	if from.Key() == to.Key() {
-		step.Title = fmt.Sprintf("Upgrade the Helm release %s to the chart that it has, %s %s", r, r.chart, to.Text())
+		step.Title = fmt.Sprintf("Upgrade %s to the chart that it has, %s %s", r.Title(), r.chart, to.Text())
 		step.Advice = []string{"The chart renders other objects now than when it was installed."}
+	}
+	if r.Argo != nil {
+		return p.argoUpgradeStep(step, r, to)
 	}
 	if r.Flux != nil {
 		return p.fluxUpgradeStep(step, r, from, to)
@@ -108,14 +110,7 @@ func (p *planner) fluxUpgradeStep(step Step, r *release, from, to matrix.Version
 		step.Advice = append(step.Advice, fmt.Sprintf("Flux takes the chart from %s, so no patch of a version changes it. Make the change there.", managed.Pin))
 		return step
 	}
-	var patch any = to.Text()
-	for _, key := range slices.Backward(managed.Field) {
-		patch = map[string]any{key: patch}
-	}
-	text, _ := json.Marshal(patch) // maps and a string
-	step.Commands = []string{p.command("--context", "kubectl", "patch", managed.Resource, managed.Name, "--namespace", managed.Namespace, "--type", "merge", "--patch", string(text))}
-	if managed.Owner != "" {
-		step.Advice = append(step.Advice, fmt.Sprintf("Set %s in Git too, or %s sets it back.", strings.Join(managed.Field, "."), managed.Owner))
-	}
+	step.Commands = []string{p.patch(managed.Resource, managed.Namespace, managed.Name, managed.Field, to.Text())}
+	step.Advice = append(step.Advice, setAtOwner(strings.Join(managed.Field, "."), managed.Owner)...)
 	return step
 }

@@ -43,6 +43,9 @@ func (p *planner) rehearse(ctx context.Context, r *release, content *installed.C
 		d.report = report
 		d.rendering = renderingAt(run.Set, p.seenBy(r, p.now))
 		missing := p.unserved(d.objects, d.apis)
+		if r.Argo != nil { // it applies CRDs before it looks their kinds up
+			missing = p.unserved(missing, customAPIs{}.with(storageVersions(d.objects)))
+		}
 		if len(missing) == 0 {
 			return d, nil
 		}
@@ -71,8 +74,11 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 		previous = u.content.Chart // the repository has dropped it
 	}
 	content := u.content
-	content.LacksSubcharts = false
-	if content.Chart, err = u.source.open(ctx, u.to); err != nil {
+	chart, err := u.source.open(ctx, u.to)
+	if err != nil {
+		return trial{}, err
+	}
+	if err := content.SetChart(chart); err != nil {
 		return trial{}, err
 	}
 	now, after := p.seenBy(u.release, p.now), p.seenBy(u.release, after)
@@ -80,8 +86,9 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 	if err != nil {
 		return trial{}, err
 	}
-	// What Helm renders before the hop is what it will find stored after it.
-	content.Manifest = d.manifest
+	if u.Argo == nil { // what Helm renders before the hop is what it will find stored after it
+		content.Manifest = d.manifest
+	}
 	stored, err := p.judgeOf(u.release).Stored(ctx, &content)
 	if err != nil {
 		return trial{}, err
@@ -106,7 +113,7 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 		t.refusal = d.refusal
 	case dropped != "":
 		t.refusal = dropped
-	case len(d.objects) == 0 && strings.TrimSpace(u.content.Manifest) != "":
+	case len(d.objects) == 0 && (strings.TrimSpace(u.content.Manifest) != "" || len(u.renders) > 0):
 		t.refusal = "it could not be rendered with the release's values"
 	}
 	steps := u.source.upgradeSteps(p, u, d.crdFiles)

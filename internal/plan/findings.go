@@ -85,7 +85,7 @@ func (p *planner) risks(next versions) []string {
 		}
 	}
 	for _, r := range p.releases {
-		note("release "+r.String(), r.found.newAt(p.seenBy(r, p.now), p.seenBy(r, next)))
+		note(r.Title(), r.found.newAt(p.seenBy(r, p.now), p.seenBy(r, next)))
 	}
 	for _, o := range p.objects {
 		note(o.String(), o.found.newAt(p.now, next))

@@ -2,8 +2,10 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/compatctl/compatctl/internal/format/flux"
 	"github.com/compatctl/compatctl/internal/installed"
@@ -22,9 +24,9 @@ func (p *planner) raiseFlux(ctx context.Context, target matrix.Version) {
 		}
 		p.needKubernetesFor(ctx, flux.Client, v, "Flux")
 		next := p.now.with(flux.Client, v)
-		p.clearObjects(ctx, next)
+		p.clearWay(ctx, next)
 		p.migrateForFlux(v)
-		p.hop(ctx, next, p.fluxHop(v))
+		p.arrive(next, p.fluxHop(v))
 		p.updateCRDs(p.fluxCRDs(v))
 	}
 }
@@ -84,13 +86,32 @@ func (p *planner) migrateForFlux(v matrix.Version) {
 	p.plan.add(step)
 }
 
+// fluxHop returns the step that upgrades Flux in the way in which it was installed.
 func (p *planner) fluxHop(v matrix.Version) Step {
-	step := Step{Kind: Hop, Title: "Upgrade Flux to " + v.String(), Advice: []string{"Use the flux program of that version, with the flags for components that you installed with."}}
-	if folder := p.inventory.Flux.Folder; folder != "" {
-		step.Commands = []string{shellLine("flux", "install", "--version", v.String(), "--export") + " > " + shellLine(path.Join(folder, "gotk-components.yaml"))}
-		step.Advice = append(step.Advice, "Run it in the repository that Flux was bootstrapped from, and push the change.")
-	} else {
-		step.Commands = []string{p.command("--context", "flux", "install", "--version", v.String())}
+	const program = "Use the flux program of that version, with the flags for components that you installed with."
+	step := Step{Kind: Hop, Title: "Upgrade Flux to " + v.String()}
+	switch present := p.inventory.Flux; {
+	case present.Instance.Name != "":
+		step.Commands = []string{p.patch("fluxinstances.fluxcd.controlplane.io", present.Instance.Namespace, present.Instance.Name,
+			[]string{"spec", "distribution", "version"}, strings.TrimPrefix(v.String(), "v"))}
+		step.Advice = []string{"The Flux Operator installs it. If the FluxInstance comes from a chart or from Git, set the version there too."}
+	case present.Folder != "":
+		words := append([]string{"flux", "install", "--version", v.String(), "--export"}, namespaceFlag(present.Namespace)...)
+		step.Commands = []string{shellLine(words...) + " > " + shellLine(path.Join(present.Folder, "gotk-components.yaml"))}
+		step.Advice = []string{program, "Run it in the repository that Flux was bootstrapped from, and push the change."}
+	case present.Owner != "":
+		step.Advice = []string{fmt.Sprintf("Flux comes from %s, which would undo a flux install. Make the change there.", present.Owner)}
+	default:
+		step.Commands = []string{p.command("--context", append([]string{"flux", "install", "--version", v.String()}, namespaceFlag(present.Namespace)...)...)}
+		step.Advice = []string{program}
 	}
 	return step
+}
+
+// namespaceFlag returns the flag that the flux program needs for a Flux outside its default namespace.
+func namespaceFlag(namespace string) []string {
+	if namespace == "" || namespace == "flux-system" {
+		return nil
+	}
+	return []string{"--namespace", namespace}
 }

@@ -30,10 +30,18 @@ func (o *object) String() string {
 
 func (p *planner) objectJobs() []func(context.Context) {
 	var jobs []func(context.Context)
-	for _, applied := range p.inventory.Applied {
-		p.objects = append(p.objects, &object{Applied: *applied})
+	var firsts []*object
+	var batches [][]*object
+	for i, applied := range p.inventory.Applied {
+		o := &object{Applied: *applied}
+		p.objects = append(p.objects, o)
+		if i > 0 && applied.Path() == p.inventory.Applied[i-1].Path() { // within a batch, only the path tells whose a finding is
+			batches = append(batches, []*object{o})
+		} else {
+			firsts = append(firsts, o)
+		}
 	}
-	for objects := range slices.Chunk(p.objects, installed.ObjectsPerRun) {
+	for _, objects := range slices.AppendSeq(batches, slices.Chunk(firsts, installed.ObjectsPerRun)) {
 		jobs = append(jobs, func(ctx context.Context) {
 			if err := p.judgeObjects(ctx, objects...); err != nil {
 				p.notChecked(fmt.Sprintf("the objects from %s to %s", objects[0], objects[len(objects)-1]), err)
@@ -80,6 +88,7 @@ func (p *planner) clearObjects(ctx context.Context, next versions) {
 			continue
 		}
 		steps[i].Reasons = append(steps[i].Reasons, step.Reasons...)
+		steps[i].Warnings = append(steps[i].Warnings, step.Warnings...)
 		steps[i].Commands = distinct(append(steps[i].Commands, step.Commands...))
 	}
 	for _, step := range steps {
@@ -131,6 +140,10 @@ func (p *planner) objectStep(ctx context.Context, o *object, broken findings, ne
 	default:
 		step.Commands = []string{p.reapply(o, shellLine("kubectl", "convert", "--filename", "-", "--output-version", successor))}
 		step.Advice = []string{fmt.Sprintf("The fields change too, so the command needs the plugin kubectl-convert. Convert %s in the same way.", where)}
+	}
+	if len(step.Commands) > 0 && o.Manifest != "" && o.AlsoAppliedBy != "" {
+		step.Warnings = []string{fmt.Sprintf(
+			"%s applies %s too; if it has taken the object over, only remove the annotation %s", o.AlsoAppliedBy, o, installed.LastAppliedKey)}
 	}
 	if !sameFields { // the converted manifest is not known, but its API version is
 		moved.Manifest = ""

@@ -146,7 +146,7 @@ func (p *planner) start() error {
 	from := p.now[client.Name()]
 	switch {
 	case from.IsZero() && client.Name() == capi.Clusterctl:
-		return p.cannotSee("core provider of Cluster API in clusterctl's inventory")
+		return p.cannotSee("core provider of Cluster API from clusterctl or the Cluster API Operator")
 	case client.Name() == flux.Client && !inventory.Flux.Installed:
 		return p.cannotSee("CRDs of Flux")
 	case from.IsZero() && client.Name() == flux.Client:
@@ -206,9 +206,10 @@ func (p *planner) survey(ctx context.Context) error {
 	}
 	jobs := p.releaseJobs()
 	if p.To.Client != helm.Client {
-		jobs = slices.Concat(jobs, p.objectJobs(), p.providerJobs())
+		jobs = slices.Concat(jobs, p.argoJobs(), p.objectJobs(), p.providerJobs())
 	}
 	err := installed.InParallel(ctx, len(jobs), p.Progress, func(i int) { jobs[i](ctx) })
+	p.leaveObjectsToCharts()
 	slices.SortStableFunc(p.plan.NotChecked, func(a, b result.Unchecked) int { return strings.Compare(a.File+a.What, b.File+b.What) })
 	return err
 }
@@ -229,18 +230,32 @@ func (p *planner) mayHideBlocker(gap installed.Gap) bool {
 
 // notChecked lists something that may be in the way, and could not be judged.
 func (p *planner) notChecked(what string, why error) {
+	p.list(result.Unchecked{What: what, Reason: why.Error()}, true)
+}
+
+// list adds to what was not checked.
+func (p *planner) list(entry result.Unchecked, mayBeInTheWay bool) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	p.incomplete = true
-	if entry := (result.Unchecked{What: what, Reason: why.Error()}); !slices.Contains(p.plan.NotChecked, entry) {
+	p.incomplete = p.incomplete || mayBeInTheWay
+	if !slices.Contains(p.plan.NotChecked, entry) {
 		p.plan.NotChecked = append(p.plan.NotChecked, entry)
 	}
 }
 
 // hop adds the steps that clear the way to other versions, and then the step itself.
 func (p *planner) hop(ctx context.Context, next versions, step Step) {
+	p.clearWay(ctx, next)
+	p.arrive(next, step)
+}
+
+func (p *planner) clearWay(ctx context.Context, next versions) {
 	p.clearReleases(ctx, next)
 	p.clearObjects(ctx, next)
+}
+
+// arrive adds the step of a hop whose way is clear, and moves the model.
+func (p *planner) arrive(next versions, step Step) {
 	step.Warnings = append(step.Warnings, p.risks(next)...)
 	p.plan.add(step)
 	p.now = next

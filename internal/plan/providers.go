@@ -20,7 +20,8 @@ import (
 type provider struct {
 	entry    cluster.Provider
 	label    string
-	withCore bool // it has the core provider's releases, and is upgraded with it
+	withCore bool                        // it has the core provider's releases, and is upgraded with it
+	operated *installed.OperatedProvider // nil unless the Cluster API Operator manages it
 	version  matrix.Version
 	found    findings // what its files say of Kubernetes
 
@@ -48,6 +49,7 @@ func (p *planner) providerJobs() []func(context.Context) {
 	var jobs []func(context.Context)
 	for _, entry := range p.inventory.Providers {
 		each := &provider{entry: entry, label: clusterctl.Label(entry), withCore: clusterctl.IsReleasedWithCore(entry)}
+		each.operated = p.inventory.Operated[each.label]
 		each.version, _ = matrix.ParseVersion(entry.Version)
 		p.providers = append(p.providers, each)
 		if p.changesKubernetes() {
@@ -230,7 +232,8 @@ func (p *planner) checkProviders(ctx context.Context, core matrix.Version, befor
 	now := p.now.with(capi.Clusterctl, core)
 	checked.refusals = found.errors().at(now).lines()
 	checked.warnings = found.warnings().at(now).where(concernsOperator).lines()
-	if !capi.InstallOf(run.Set).MigratesCRDs {
+	// Whether the operator migrates depends on the clusterctl that it was built with.
+	if !capi.InstallOf(run.Set).MigratesCRDs || slices.ContainsFunc(moves, func(m move) bool { return m.operated != nil }) {
 		checked.migrations, _ = p.storageChanges(objects) // a dropped storage version is among the refusals
 	}
 	checked.done = func() {
@@ -251,15 +254,20 @@ func (p *planner) applyProviders(core matrix.Version, moves []move, checked prov
 	p.migrate(checked.migrations)
 	var targets []cluster.Provider
 	for _, m := range moves {
-		targets = append(targets, m.target())
+		if m.operated == nil {
+			targets = append(targets, m.target())
+		}
 		if !m.withCore && len(moves) > 1 {
-			step.Advice = append(step.Advice, fmt.Sprintf("No release of %s works with both versions of %s, so it changes in the same command.", m.label, clusterAPI))
+			step.Advice = append(step.Advice, fmt.Sprintf("No release of %s works with both versions of %s, so it changes in the same step.", m.label, clusterAPI))
 		}
 		m.version = m.to
 		m.found = nil
 	}
-	step.Commands = []string{p.command("--kubeconfig-context", append([]string{capi.Clusterctl}, clusterctl.UpgradeArguments(targets)...)...)}
-	step.Advice = append(step.Advice, fmt.Sprintf("Use clusterctl %s.", core))
+	if len(targets) > 0 {
+		step.Commands = []string{p.command("--kubeconfig-context", append([]string{capi.Clusterctl}, clusterctl.UpgradeArguments(targets)...)...)}
+		step.Advice = append(step.Advice, fmt.Sprintf("Use clusterctl %s.", core))
+	}
+	p.addOperatorCommands(moves, step)
 	step.Warnings = append(step.Warnings, checked.warnings...)
 	p.updateCRDs(checked.crds)
 	if checked.done != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// release is a Helm release in the model. It keeps no chart, since a cluster may have hundreds.
+// release is a Helm release in the model, or a chart that Argo CD renders. It keeps no chart, since a cluster may have hundreds.
 type release struct {
 	*installed.Release
 
@@ -28,10 +28,15 @@ type release struct {
 	foundPending findings // see surveyPending
 	settled      bool     // a step has given it a new revision
 	upgraded     bool     // and that step was an upgrade
+
+	renders map[[2]string]bool // the kinds and names of the objects in a chart of Argo CD
 }
 
-// seenBy returns versions with the Helm that upgrades a release: the user's, or the one in Flux.
+// seenBy returns versions with the Helm that upgrades a release: the user's, the one in Flux, or an unknown one in Argo CD.
 func (p *planner) seenBy(r *release, v versions) versions {
+	if r.Argo != nil {
+		return v.with(helm.Client, matrix.Version{})
+	}
 	if r.Flux == nil {
 		return v
 	}
@@ -67,19 +72,46 @@ func (p *planner) releaseJobs() []func(context.Context) {
 		p.releases = append(p.releases, r)
 		jobs = append(jobs, func(ctx context.Context) {
 			if err := p.surveyRelease(ctx, r); err != nil {
-				p.notChecked("the Helm release "+r.String(), err)
+				p.notChecked(r.Title(), err)
 			}
 		})
 	}
 	return jobs
 }
 
-func (p *planner) surveyRelease(ctx context.Context, r *release) error {
+// open returns what a release holds in the cluster. The chart of an Argo CD Application comes from its source.
+func (p *planner) open(ctx context.Context, r *release) (*installed.Content, error) {
 	content, err := r.Open()
+	if err != nil {
+		return nil, err
+	}
+	if r.chart == "" {
+		r.chart, r.version = content.ChartName, content.ChartVersion
+	}
+	if r.Argo == nil {
+		return content, nil
+	}
+	return content, p.fetchChart(ctx, r, content)
+}
+
+// fetchChart gives a release the chart that it has, whole, from where that is published.
+func (p *planner) fetchChart(ctx context.Context, r *release, content *installed.Content) error {
+	source := p.sourceOf(ctx, r, content)
+	if source.err != nil {
+		return source.err
+	}
+	whole, err := source.open(ctx, content.ChartVersion)
 	if err != nil {
 		return err
 	}
-	r.chart, r.version = content.ChartName, content.ChartVersion
+	return content.SetChart(whole)
+}
+
+func (p *planner) surveyRelease(ctx context.Context, r *release) error {
+	content, err := p.open(ctx, r)
+	if err != nil {
+		return err
+	}
 	published, _, _ := history.Published(content.Chart) // a record only adds to what the files show
 	r.row = published.Find(r.version)
 	judge := p.judgeOf(r)
@@ -92,11 +124,7 @@ func (p *planner) surveyRelease(ctx context.Context, r *release) error {
 		p.notChecked("the pending revision of the Helm release "+r.String(), err)
 	}
 	if content.LacksSubcharts {
-		if source := p.sourceOf(ctx, r, content); source.err == nil {
-			if whole, err := source.open(ctx, r.version); err == nil {
-				content.Chart, content.LacksSubcharts = whole, false
-			}
-		}
+		_ = p.fetchChart(ctx, r, content) // listGaps tells of the subcharts that are still lacking
 	}
 	run, rendered, err := judge.Chart(ctx, content, nil)
 	if err != nil {
@@ -124,11 +152,8 @@ func (p *planner) listGaps(r *release, content *installed.Content, stops bool) {
 	case !stops:
 		return
 	}
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	p.plan.NotChecked = append(p.plan.NotChecked, gap)
 	// For Kubernetes, the stored objects of a subchart stand in for it. Only its templates can tell whether another Helm takes it.
-	p.incomplete = p.incomplete || p.changesHelmOf(r) || stops && p.changesKubernetes()
+	p.list(gap, p.changesHelmOf(r) || stops && p.changesKubernetes())
 }
 
 // changesHelmOf reports whether the plan leads to another Helm for a release.
@@ -218,7 +243,7 @@ func (p *planner) clearReleases(ctx context.Context, next versions) {
 			continue
 		}
 		step := Step{
-			Kind: Unresolved, Title: fmt.Sprintf("Upgrade or remove the Helm release %s (%s %s)", r, r.chart, r.version.Text()),
+			Kind: Unresolved, Title: fmt.Sprintf("Upgrade or remove %s (%s %s)", r.Title(), r.chart, r.version.Text()),
 			Reasons: reasons, Advice: []string{failure},
 		}
 		if len(broken) > 0 && len(broken.where(isUnmappable)) == len(broken) {

@@ -2,9 +2,7 @@ package plan
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/output/markdown"
@@ -134,25 +132,3 @@ func shortened(lines []string) []string {
 }
 
 func sentence(text string) string { return phrase.Opening(text) + "." }
-
-// command returns a command line that reaches the cluster which was read. contextFlag is the program's flag for that.
-func (p *planner) command(contextFlag string, words ...string) string {
-	if context := p.inventory.Context; context != "" {
-		words = append(words, contextFlag, context)
-	}
-	return shellLine(words...)
-}
-
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w@%+=:,./-]+$`) })
-
-// shellLine quotes words for a POSIX shell.
-func shellLine(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if !plainWord().MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}

@@ -182,12 +182,16 @@ func hasPlaceholder(n *yamldoc.Node) bool {
 
 // releaseName returns the name that Flux gives a Helm release.
 func releaseName(o *artifact.Object) string {
+	return ReleaseName(o.Name, o.Node.Text("spec", "targetNamespace"), o.Node.Text("spec", "releaseName"))
+}
+
+// ReleaseName returns that name for a HelmRelease's own name, its targetNamespace and its releaseName, which may be empty.
+func ReleaseName(name, targetNamespace, given string) string {
 	const longest, hashDigits = 53, 12
-	name := o.Name
-	if target := o.Node.Text("spec", "targetNamespace"); target != "" {
-		name = target + "-" + name
+	if targetNamespace != "" {
+		name = targetNamespace + "-" + name
 	}
-	name = cmp.Or(o.Node.Text("spec", "releaseName"), name)
+	name = cmp.Or(given, name)
 	if len(name) > longest {
 		return name[:longest-hashDigits-1] + "-" + fmt.Sprintf("%x", sha256.Sum256([]byte(name)))[:hashDigits]
 	}

@@ -44,10 +44,17 @@ func (c *config) lookup(name string) (string, bool) {
 	return value, set
 }
 
+// addDefault takes the URL, if any, that the cluster has for a provider which the file does not name.
+func (c *config) addDefault(p provider, url string) {
+	if _, isNamed := c.providers[p.label()]; url != "" && !isNamed {
+		c.providers[p.label()] = entry{name: p.name, url: url, place: "its fetchConfig"}
+	}
+}
+
 func loadConfig(ctx context.Context, given string, client Client, store *Store) (*config, error) {
 	name := cmp.Or(given, findConfig(client))
 	if name == "" {
-		return &config{}, nil
+		return &config{providers: map[string]entry{}}, nil
 	}
 	var data []byte
 	var err error

@@ -92,6 +92,7 @@ func newResolver(ctx context.Context, request Request) (*resolver, error) {
 			return nil, fmt.Errorf("the cluster's inventory has a provider %q of type %q at version %q, which cannot be judged", p.name, entry.Type, p.tag)
 		}
 		r.installed = append(r.installed, p)
+		r.config.addDefault(p, entry.URL)
 	}
 	sortByKind(r.installed)
 	return r, nil

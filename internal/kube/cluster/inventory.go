@@ -13,6 +13,8 @@ type Provider struct {
 	ProviderName string
 	Type         string
 	Version      string
+	// URL is where the Cluster API Operator is told to find its releases. The inventory has none.
+	URL string `json:"-"`
 }
 
 // Providers returns the inventory, which is empty if clusterctl has never run here.

@@ -39,7 +39,14 @@ type Query struct {
 type Metadata struct {
 	Name, Namespace, UID string
 	Labels, Annotations  map[string]string
-	ManagedFields        []struct{ Manager, Operation, APIVersion, Subresource string }
+	ManagedFields        []FieldManager
+	OwnerReferences      []struct{ Kind, Name string }
+}
+
+// FieldManager is a client that has written an object.
+type FieldManager struct {
+	Manager, Operation, APIVersion, Subresource string
+	Time                                        string // in UTC, so that it sorts as text
 }
 
 // List decodes the objects of a resource page by page, so that only one page is in memory, and calls each for every one.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/format/flux"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
@@ -18,8 +19,35 @@ const fluxGroups = ".toolkit.fluxcd.io"
 type Flux struct {
 	Installed bool
 	Version   matrix.Version // zero if its CRDs do not say
+	Namespace string         // of its controllers; empty unless the flux program made its manifests
 	// Folder is where the repository keeps Flux's own manifests, if flux bootstrap installed it.
 	Folder string
+	// Instance is the FluxInstance from which the Flux Operator installs it, if that does.
+	Instance struct{ Namespace, Name string }
+	// Owner is whatever else would undo a flux install, such as "the Helm release flux-system/flux". It may be empty.
+	Owner string
+
+	kustomization string // NAMESPACE/NAME of the one that applies Flux's CRDs
+}
+
+// noteFlux takes the version of Flux, and what installed it, from the labels on its CRDs.
+func (r *reader) noteFlux(crd *CRD, m *cluster.Metadata) {
+	if !strings.HasSuffix(crd.Group, fluxGroups) {
+		return
+	}
+	r.Flux.Installed = true
+	if v, err := matrix.ParseVersion(m.Labels["app.kubernetes.io/version"]); err == nil && v.Compare(r.Flux.Version) > 0 {
+		r.Flux.Version = v
+	}
+	const operator = "fluxcd.controlplane.io/"
+	if name := m.Labels[operator+"name"]; name != "" {
+		r.Flux.Instance.Namespace, r.Flux.Instance.Name = m.Labels[operator+"namespace"], name
+	}
+	if m.Labels["app.kubernetes.io/part-of"] == "flux" {
+		r.Flux.Namespace = cmp.Or(r.Flux.Namespace, m.Labels["app.kubernetes.io/instance"])
+	}
+	r.Flux.Owner = cmp.Or(r.Flux.Owner, ownerOf(m))
+	r.Flux.kustomization = cmp.Or(r.Flux.kustomization, kustomizationOf(m))
 }
 
 // FluxRelease is the HelmRelease that manages a Helm release.
@@ -39,8 +67,8 @@ type FluxRelease struct {
 // reference is a Flux object's pointer to another.
 type reference struct{ Kind, Name, Namespace string }
 
-// gitOpsObject has the fields that are needed of any object of Flux or Argo CD.
-type gitOpsObject struct {
+// fluxObject has the fields that are needed of any object of Flux.
+type fluxObject struct {
 	Metadata cluster.Metadata
 	Spec     struct {
 		URL, Path                                      string
@@ -52,86 +80,73 @@ type gitOpsObject struct {
 				SourceRef reference
 			}
 		}
-		ChartRef    reference
-		Upgrade     struct{ CRDs string }
-		Ref         struct{ Digest string }
-		Destination struct{ Server, Name string }
-	}
-	Status struct {
-		Resources []struct{ Kind, Namespace, Name string }
+		ChartRef  reference
+		Upgrade   struct{ CRDs string }
+		Ref       struct{ Digest string }
+		SourceRef reference
 	}
 }
 
-// gitOpsObjects holds objects by kind, and then by NAMESPACE/NAME.
-type gitOpsObjects map[string]map[string]*gitOpsObject
+// fluxObjects holds objects by kind, and then by NAMESPACE/NAME.
+type fluxObjects map[string]map[string]*fluxObject
 
-// readGitOps reads a resource in full if it says where releases and objects come from, and reports whether it does.
-func (r *reader) readGitOps(ctx context.Context, resource cluster.Resource) bool {
+// readFlux reads a resource in full if it says where releases and objects come from, and reports whether it does.
+func (r *reader) readFlux(ctx context.Context, resource cluster.Resource) bool {
 	switch resource.String() {
-	case "helmreleases.helm" + fluxGroups, "kustomizations.kustomize" + fluxGroups, "applications.argoproj.io",
+	case "helmreleases.helm" + fluxGroups, "kustomizations.kustomize" + fluxGroups,
 		"helmrepositories.source" + fluxGroups, "ocirepositories.source" + fluxGroups:
 	default:
 		return false
 	}
 	gap := gapOf(resource)
 	gap.Essential = true
-	list(ctx, r, resource, cluster.Query{PageSize: 50}, gap, func(o *gitOpsObject) {
+	list(ctx, r, resource, cluster.Query{PageSize: 50}, gap, func(o *fluxObject) {
 		r.addApplied(resource, &o.Metadata)
-		if r.gitOps == nil {
-			r.gitOps = gitOpsObjects{}
+		if r.flux == nil {
+			r.flux = fluxObjects{}
 		}
-		if r.gitOps[resource.Kind] == nil {
-			r.gitOps[resource.Kind] = map[string]*gitOpsObject{}
+		if r.flux[resource.Kind] == nil {
+			r.flux[resource.Kind] = map[string]*fluxObject{}
 		}
-		r.gitOps[resource.Kind][o.key()] = o
+		r.flux[resource.Kind][o.key()] = o
 	})
 	return true
 }
 
-func (o *gitOpsObject) key() string { return o.Metadata.Namespace + "/" + o.Metadata.Name }
+func (o *fluxObject) key() string { return o.Metadata.Namespace + "/" + o.Metadata.Name }
 
-// fluxOwner names the Kustomization that has labelled an object, or returns "".
-func fluxOwner(m *cluster.Metadata) string {
-	const labels = "kustomize" + fluxGroups
-	if name := m.Labels[labels+"/name"]; name != "" {
-		return "the Flux Kustomization " + m.Labels[labels+"/namespace"] + "/" + name
-	}
-	return ""
-}
-
-// link tells releases and objects what manages them.
-func (g gitOpsObjects) link(inventory *Inventory) {
-	if own := g["Kustomization"]["flux-system/flux-system"]; own != nil {
-		// Flux takes any path as one below the repository's root, and a step writes to this folder.
-		inventory.Flux.Folder = strings.TrimPrefix(path.Join("/", own.Spec.Path, "flux-system"), "/")
-	}
+// link tells releases, and Flux itself, what manages them.
+func (g fluxObjects) link(inventory *Inventory) {
+	inventory.Flux.Folder = g.bootstrapFolder(inventory.Flux.kustomization)
 	releases := map[string]*Release{}
 	for _, release := range inventory.Releases {
 		releases[release.String()] = release
 	}
 	for _, o := range g["HelmRelease"] {
-		name := cmp.Or(o.Spec.ReleaseName, strings.TrimPrefix(o.Spec.TargetNamespace+"-"+o.Metadata.Name, "-"))
+		name := flux.ReleaseName(o.Metadata.Name, o.Spec.TargetNamespace, o.Spec.ReleaseName)
 		if release := releases[cmp.Or(o.Spec.StorageNamespace, o.Metadata.Namespace)+"/"+name]; release != nil && o.Spec.KubeConfig == nil {
 			release.Flux = g.fluxRelease(o)
 		}
 	}
-	owners := map[string]string{} // by path
-	for key, application := range g["Application"] {
-		if to := application.Spec.Destination; to.Name != "in-cluster" && !strings.HasPrefix(to.Server, "https://kubernetes.default.svc") {
-			continue
-		}
-		for _, o := range application.Status.Resources {
-			at := path.Join(Scheme, o.Namespace, o.Kind, o.Name)
-			owners[at] = max(owners[at], "the Argo CD Application "+key)
-		}
-	}
-	for _, a := range inventory.Applied {
-		a.Owner = cmp.Or(a.Owner, owners[a.Path()])
-	}
 }
 
-func (g gitOpsObjects) fluxRelease(o *gitOpsObject) *FluxRelease {
-	find := func(ref reference) *gitOpsObject {
+// bootstrapFolder returns where Git has Flux's manifests, if the Kustomization that applies them is one of flux bootstrap.
+// That and its GitRepository are named after their namespace.
+func (g fluxObjects) bootstrapFolder(key string) string {
+	own := g["Kustomization"][key]
+	if own == nil {
+		return ""
+	}
+	namespace, source := own.Metadata.Namespace, own.Spec.SourceRef
+	if own.Metadata.Name != namespace || source.Kind != "GitRepository" || source.Name != namespace {
+		return ""
+	}
+	// Flux takes any path as one below the repository's root, and a step writes to this folder.
+	return strings.TrimPrefix(path.Join("/", own.Spec.Path, namespace), "/")
+}
+
+func (g fluxObjects) fluxRelease(o *fluxObject) *FluxRelease {
+	find := func(ref reference) *fluxObject {
 		return g[ref.Kind][cmp.Or(ref.Namespace, o.Metadata.Namespace)+"/"+ref.Name]
 	}
 	release := &FluxRelease{Resource: "helmreleases.helm" + fluxGroups, Field: []string{"spec", "chart", "spec", "version"}}
@@ -157,6 +172,6 @@ func (g gitOpsObjects) fluxRelease(o *gitOpsObject) *FluxRelease {
 	release.Namespace, release.Name = holder.Metadata.Namespace, holder.Metadata.Name
 	release.ReleaseNamespace, release.Release = o.Metadata.Namespace, o.Metadata.Name
 	release.CreatesCRDs = strings.HasPrefix(o.Spec.Upgrade.CRDs, "Create")
-	release.Owner = fluxOwner(&holder.Metadata)
+	release.Owner = ownerOf(&holder.Metadata)
 	return release
 }
