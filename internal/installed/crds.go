@@ -18,6 +18,7 @@ type CRD struct {
 
 	Name, Group, Kind string
 	Served            []string
+	Release           string // NAMESPACE/NAME of the Helm release that has it among its templates; may be empty
 
 	manifest []byte // JSON, without status
 }
@@ -45,6 +46,7 @@ func (r *reader) readCRDs(ctx context.Context, resource cluster.Resource) {
 			return
 		}
 		crd := &CRD{Name: o.Metadata.Name, Group: spec.Group, Kind: spec.Names.Kind, LiveCRD: artifact.LiveCRD{Stored: o.Status.StoredVersions}}
+		crd.Release = releaseOf(&o.Metadata)
 		for _, version := range spec.Versions {
 			if version.Storage {
 				crd.Storage = version.Name

@@ -23,6 +23,14 @@ func fluxOwner(m *cluster.Metadata) string {
 	return ""
 }
 
+// releaseOf returns NAMESPACE/NAME of the Helm release that has annotated an object, or "".
+func releaseOf(m *cluster.Metadata) string {
+	if name := m.Annotations[helmReleaseKey]; name != "" {
+		return m.Annotations["meta.helm.sh/release-namespace"] + "/" + name
+	}
+	return ""
+}
+
 // ownerOf names what would set a patched field of an object back, or returns "".
 func ownerOf(m *cluster.Metadata) string {
 	for _, owner := range m.OwnerReferences {
@@ -33,8 +41,8 @@ func ownerOf(m *cluster.Metadata) string {
 	if application, _, isTracked := strings.Cut(m.Annotations["argocd.argoproj.io/tracking-id"], ":"); isTracked {
 		return "the Argo CD Application " + strings.Replace(application, "_", "/", 1)
 	}
-	if name := m.Annotations[helmReleaseKey]; name != "" {
-		return "the Helm release " + m.Annotations["meta.helm.sh/release-namespace"] + "/" + name
+	if release := releaseOf(m); release != "" {
+		return "the Helm release " + release
 	}
 	return fluxOwner(m)
 }

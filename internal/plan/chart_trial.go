@@ -106,11 +106,14 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 	})...)
 	applied := slices.Concat(objectsOf(d.crdFiles), d.objects)
 	migrations, dropped := p.storageChanges(applied)
+	foreign := p.foreignCRD(ctx, u, d.objects)
 	switch {
 	case len(refused) > 0:
 		t.refusal = refused.lines()[0]
 	case d.refusal != "":
 		t.refusal = d.refusal
+	case foreign != "":
+		t.refusal = foreign
 	case dropped != "":
 		t.refusal = dropped
 	case len(d.objects) == 0 && (strings.TrimSpace(u.content.Manifest) != "" || len(u.renders) > 0):
@@ -124,7 +127,7 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 	for _, entry := range d.report.NotChecked {
 		step.Warnings = append(step.Warnings, fmt.Sprintf("not checked: %s: %s", entry.What, entry.Reason))
 	}
-	crds := storageVersions(applied)
+	crds, ownCRDs := storageVersions(applied), storageVersions(d.objects)
 	t.apply = func(reasons []string) {
 		p.unlock(u.release)
 		p.migrate(migrations)
@@ -138,6 +141,9 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 		u.row = row
 		u.settled, u.upgraded = true, true
 		p.updateCRDs(crds)
+		for name := range ownCRDs {
+			p.crdOwners[name] = u.String()
+		}
 	}
 	return t, nil
 }

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -96,6 +98,24 @@ func whyUnserved(o *artifact.Object, objects []*artifact.Object, files []crdFile
 		return why + "; helm upgrade does not install the CRD in crds/, so install that first"
 	}
 	return why
+}
+
+// foreignCRD says why Helm would refuse a CRD among the objects of an upgrade, or returns "". It takes over no object
+// that is not the release's own yet. Flux and Argo CD do.
+func (p *planner) foreignCRD(ctx context.Context, u chartUpgrade, objects []*artifact.Object) string {
+	if u.Flux != nil || u.Argo != nil {
+		return ""
+	}
+	for _, name := range slices.Sorted(maps.Keys(storageVersions(objects))) {
+		if _, exists := p.crds[name]; !exists || p.crdOwners[name] == u.String() {
+			continue
+		}
+		stored, _ := u.content.Objects(ctx) // whyNoUpgrade has parsed them
+		if _, isOwn := storageVersions(stored)[name]; !isOwn {
+			return fmt.Sprintf("it has the CRD %s among its templates, which exists and is not the release's own; only --take-ownership makes Helm accept that", name)
+		}
+	}
+	return ""
 }
 
 // hookWarnings returns a line for each hook of an upgrade whose kind nothing is known to bring. An earlier hook may.

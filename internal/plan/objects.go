@@ -130,14 +130,14 @@ func (p *planner) objectStep(ctx context.Context, o *object, broken findings, ne
 	err := p.judgeObjects(ctx, moved)
 	sameFields := err == nil && len(moved.found.at(p.now).without(o.found.at(p.now)))+len(moved.found.errors().at(next)) == 0
 	switch {
-	case client.Name() == flux.Client:
+	case client.Name() == flux.Client && client.Has(p.now[flux.Client], "migrate.files-to"):
 		step.Commands = []string{shellLine("flux", "migrate", "--path", ".", "--version", series(p.now[flux.Client]))}
-		step.Advice = append(step.Advice, "Run the command in a checkout of that, with a recent flux program, and apply or push the result.")
+		step.Advice = append(step.Advice, fmt.Sprintf("Run the command in a checkout of that, with flux %s, and apply or push the result.", next[flux.Client]))
 	case o.Manifest == "" || o.Owner != "":
 	case sameFields && !hasEmptySelector(o):
 		step.Commands = []string{p.reapply(o, shellLine("sed", fmt.Sprintf("s|^apiVersion: .*|apiVersion: %s|", successor)))}
 		step.Advice = []string{fmt.Sprintf("Only the apiVersion changes. Change it in %s too.", where)}
-	default:
+	case client.Name() == kube.Client:
 		step.Commands = []string{p.reapply(o, shellLine("kubectl", "convert", "--filename", "-", "--output-version", successor))}
 		step.Advice = []string{fmt.Sprintf("The fields change too, so the command needs the plugin kubectl-convert. Convert %s in the same way.", where)}
 	}

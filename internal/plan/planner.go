@@ -63,6 +63,7 @@ type planner struct {
 	objects   []*object
 	providers []*provider
 	crds      map[string]artifact.LiveCRD
+	crdOwners map[string]string // by the name of a CRD, as installed.CRD.Release
 	apis      customAPIs
 	stuckCore matrix.Version // a Cluster API for which a step has said that no successor was found
 
@@ -139,9 +140,10 @@ func (p *planner) start() error {
 		p.now[flux.Client] = inventory.Flux.Version
 	}
 	p.apis = inventory.CustomAPIs()
-	p.crds = map[string]artifact.LiveCRD{}
+	p.crds, p.crdOwners = map[string]artifact.LiveCRD{}, map[string]string{}
 	for _, crd := range inventory.CRDs {
 		p.crds[crd.Name] = crd.LiveCRD
+		p.crdOwners[crd.Name] = crd.Release
 	}
 	from := p.now[client.Name()]
 	switch {

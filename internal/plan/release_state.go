@@ -30,6 +30,10 @@ func (r *release) surveyPending(ctx context.Context, judge *installed.Judge) err
 }
 
 func (r *release) state() string {
+	if r.Last().Status == "failed" {
+		return fmt.Sprintf("revision %d has failed", r.Last().Revision)
+	}
+
 	return fmt.Sprintf("revision %d is %s", r.Last().Revision, r.Last().Status)
 }
 

@@ -54,6 +54,8 @@ facts:
 capabilities:
   apply.server-side: {versions: "*", evidence: "https://github.com/fluxcd/pkg/blob/main/ssa/manager_apply.go"}
   apply.refuses-unknown-fields: {versions: "*", evidence: "https://github.com/fluxcd/pkg/blob/main/ssa/manager_apply.go"}
+  # flux migrate --path, from a later program, can rewrite manifests to the APIs of this version.
+  migrate.files-to: {versions: ">=2.6.0-0", evidence: "https://github.com/fluxcd/flux2/blob/0255957dd70b8dc1aa8882b12c88ca0b4b81b3aa/cmd/flux/migrate.go"}
   build.reads-outside: {versions: "*", evidence: "https://github.com/fluxcd/pkg/blob/main/kustomize/kustomize_generator.go"}
 
   # Substitution after the build.
