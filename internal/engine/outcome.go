@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/limits"
@@ -29,6 +30,13 @@ func (r *Run) check(given rule.Pass) (*outcome, error) {
 	o := &outcome{set: given.Set, incomplete: map[*rule.Rule]bool{}, waivers: r.waiversFor(given.Set.Version)}
 	variants := variantJoiner{given.Set, given.Asked}
 	o.unchecked = unread(given.Set)
+	var preparing sync.WaitGroup
+	defer preparing.Wait()
+	for _, family := range rules.Families {
+		if family.Prepare != nil {
+			preparing.Go(func() { family.Prepare(given.Set) })
+		}
+	}
 	for _, each := range rules.All() {
 		if each.Check == nil || each.Compares && given.Previous == nil && len(given.Changes) == 0 {
 			continue

@@ -36,6 +36,8 @@ type Family struct {
 	Rules []*rule.Rule
 	// Applies reports whether a set has what the rules look at. Where it has not, a waiver for them is not unused.
 	Applies func(*artifact.Set) bool
+	// Prepare, if set, does slow work that the rules share. It runs beside other rules, so it changes nothing in the set.
+	Prepare func(*artifact.Set)
 	// Circumstantial marks rules whose defects lie in a command's surroundings, as an unset variable does.
 	// They refuse the command, and say nothing about which versions can take the files.
 	Circumstantial bool
@@ -53,7 +55,7 @@ var Families = []Family{
 	{Title: "The provider contract", Rules: contract.Rules, Applies: hasProviders, ForAuthors: true},
 	{Title: "Against the previous release", Rules: upgrade.Rules, Applies: hasFiles},
 	{Title: "Kubernetes versions", Rules: kubernetes.Rules, Applies: hasFiles},
-	{Title: "CRDs, custom resources and CEL", Rules: custom.Rules, Applies: hasFiles},
+	{Title: "CRDs, custom resources and CEL", Rules: custom.Rules, Applies: hasFiles, Prepare: custom.Prepare},
 	{Title: "kubeadm configuration", Rules: kubeadm.Rules, Applies: hasFiles},
 	{Title: "Go templates and kops addons", Rules: kops.Rules, Applies: kops.Applies},
 	{Title: "Helm charts", Rules: helm.Rules, Applies: helm.Applies},

@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/crdindex"
 	"github.com/compatctl/compatctl/internal/kube/cel"
 	"github.com/compatctl/compatctl/internal/kube/crds"
@@ -27,10 +28,16 @@ func isPatch(d *crdindex.Definition) bool {
 	return spec.Get("group") == nil && spec.Get("names") == nil
 }
 
+// problemsOfCRDs returns the problems of each of a set's own CRDs.
+func problemsOfCRDs(set *artifact.Set) [][]crds.Problem {
+	return artifact.Shared(set, func(set *artifact.Set) [][]crds.Problem {
+		return inParallel(crdindex.Of(set).Own, func(d *crdindex.Definition) []crds.Problem { return d.Check(sourceOf(d.Object)) })
+	})
+}
+
 func checkCRDs(p *rule.Pass, server *matrix.Client) {
-	definitions := crdindex.Of(p.Set).Own
-	problems := inParallel(definitions, func(d *crdindex.Definition) []crds.Problem { return d.Check(sourceOf(d.Object)) })
-	for i, d := range definitions {
+	problems := problemsOfCRDs(p.Set)
+	for i, d := range crdindex.Of(p.Set).Own {
 		document := sourceOf(d.Object)
 		if isPatch(d) {
 			p.NotChecked(document.File.Path, "a CRD without group and names", "it looks like a patch")

@@ -34,6 +34,14 @@ func withServer(check func(*rule.Pass, *matrix.Client)) func(*rule.Pass) {
 	}
 }
 
+// Prepare reads, checks and compiles the CRDs of a set before the rules ask for them.
+func Prepare(set *artifact.Set) {
+	if set.Client(kube.Client) != nil {
+		compileAll(set)
+		problemsOfCRDs(set)
+	}
+}
+
 // source is a document as packages crds and cel see it. Most documents have no stand-ins, and then it answers at once.
 type source struct {
 	*artifact.Document

@@ -31,17 +31,21 @@ func (t *Template) parseOperators(source string) error {
 		t.text = withoutPadding(source)
 	}
 	text := t.text.String
-	special := `$\`
-	if t.dialect.KeepsBackslashes {
-		special = "$"
-	}
 	copied := 0
+	dollar, backslash := -1, -1 // the next of each, since two searches for one byte are much faster than one for either
+	if t.dialect.KeepsBackslashes {
+		backslash = len(text)
+	}
 	for at := 0; len(t.Errors) < maxErrors; {
-		i := strings.IndexAny(text[at:], special)
-		if i < 0 {
+		if dollar < at {
+			dollar = nextByte(text, at, '$')
+		}
+		if backslash < at {
+			backslash = nextByte(text, at, '\\')
+		}
+		if at = min(dollar, backslash); at == len(text) {
 			break
 		}
-		at += i
 		switch {
 		case isEscape(text[at:]):
 			t.addText(copied, at)
@@ -245,4 +249,12 @@ func (p *parser) argument(into *Placeholder, stop string, escapes bool, depth in
 	}
 	into.Args = append(into.Args, Arg{Text: string(text)})
 	return nil
+}
+
+// nextByte returns the offset of the first b from at on, or the length of the text.
+func nextByte(text string, at int, b byte) int {
+	if i := strings.IndexByte(text[at:], b); i >= 0 {
+		return at + i
+	}
+	return len(text)
 }

@@ -32,7 +32,7 @@ func (n *Node) Type() Type {
 		return Object
 	case n.Kind == Sequence:
 		return Array
-	case taggedTypes[n.Tag()] != "":
+	case n.Tag() != "" && taggedTypes[n.Tag()] != "":
 		return taggedTypes[n.Tag()]
 	case n.Tag() != "" || n.Style != Plain:
 		return String
