@@ -20,7 +20,9 @@ func (r *run) execute(f *file) (*Output, error) {
 	r.output = o
 	r.helm.Alike, r.kube.Alike = r.Helm.All, r.Kube.All
 	r.changes, r.inline, r.included = false, nil, map[string]int{}
-	r.budget.Bytes = bytesPerTemplate
+	refill := min(stepsPerTemplate-r.budget.Steps, r.spareSteps)
+	r.spareSteps -= refill
+	r.budget = tmplexec.Budget{Steps: r.budget.Steps + refill, Bytes: bytesPerTemplate}
 	r.machine.Stored = 0
 	if r.state.moved {
 		r.machine.Stored = srcmap.Supplied

@@ -19,9 +19,10 @@ import (
 	"github.com/compatctl/compatctl/internal/syntax/tmplexec"
 )
 
-// The budget. The largest charts that were tried take less than a tenth of each.
+// The budget. An endless loop meets the limit of one template. Umbrella charts take tens of millions of steps for all versions.
 const (
-	stepsPerRendering = 20_000_000
+	stepsPerTemplate  = 20_000_000
+	stepsPerRendering = 3 * stepsPerTemplate
 	bytesPerTemplate  = 4 * limits.FileBytes // all that one execution makes, much of which is soon garbage
 	bytesPerRendering = 2 * limits.FileBytes // of output
 )
@@ -163,6 +164,7 @@ type run struct {
 	helm, kube   tmplexec.Axis
 	machine      tmplexec.Machine
 	budget       tmplexec.Budget
+	spareSteps   int // those of the rendering that are not in budget
 	outputBytes  int
 	capabilities *capabilities
 	paths        *valuePath
@@ -193,7 +195,7 @@ type outputKey struct {
 // Render runs the templates. The error is the context's, or wraps a limits.Error.
 func (r *Renderer) Render(ctx context.Context, request Request) (*Result, error) {
 	run := &run{Renderer: r, request: request, paths: &valuePath{}, outputs: map[outputKey][]*Output{}}
-	run.budget.Steps = stepsPerRendering
+	run.budget.Steps, run.spareSteps = stepsPerTemplate, stepsPerRendering-stepsPerTemplate
 	run.machine = tmplexec.Machine{Host: run, Budget: &run.budget}
 	run.capabilities = &capabilities{run}
 	if request.Secret {
