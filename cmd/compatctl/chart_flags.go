@@ -42,7 +42,8 @@ func (f *chartFlags) setting(set setFlag) (helm.UserValues, error) {
 		}
 		flags.Files = append(flags.Files, chartvalues.File{Path: path, Data: data})
 	}
-	user := helm.UserValues{Explore: f.explore}
+	given := len(flags.Files) + len(flags.SetString) + len(flags.SetJSON) + len(flags.SetFile) + len(flags.SetLiteral)
+	user := helm.UserValues{Explore: f.explore, OnlyForCharts: f.explore || given > 0}
 	if _, _, err := flags.Merge(); err != nil {
 		return user, err
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ import (
 func TestRepository(t *testing.T) {
 	runScripts(t, "repository", map[string]scriptCommand{
 		"chart": writeChart, "narrow": narrowChart, "commit": gittest.Commit, "charts": charttest.Command, "github": githubtest.Command,
-		"conforms": conforms, "wellformed": wellFormed,
+		"many": writeCharts, "conforms": conforms, "wellformed": wellFormed,
 	})
 }
 
@@ -40,6 +41,15 @@ func writeChart(ts *testscript.TestScript, _ bool, args []string) {
 		if path := filepath.Join(folder, name); name == "Chart.yaml" || !exists(path) {
 			ts.Check(os.WriteFile(path, []byte(text), 0o644))
 		}
+	}
+}
+
+// writeCharts is the command "many FOLDER COUNT".
+func writeCharts(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	for i := range count {
+		writeChart(ts, false, []string{filepath.Join(args[0], fmt.Sprint("chart-", i)), "1.0.0"})
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatctl/compatctl/internal/engine"
+	"github.com/compatctl/compatctl/internal/project/gate"
 	"github.com/compatctl/compatctl/internal/project/layout"
 	"github.com/compatctl/compatctl/matrix"
 )
@@ -22,7 +22,7 @@ A PATH is a file, a folder, an archive, - for standard input, or one of github:O
 git:REF[:PATH], oci://HOST/PATH[:VERSION] and helm:URL/CHART[@VERSION].
 Only the files given are judged. cluster: or cluster:CONTEXT stands for what is installed in a cluster.
 Without --client, scan reports the minimum version and the lines that force it, and fails only
-if no version can take the files.`,
+if no version can take the files. More than 32 charts are judged each by itself.`,
 		Example: `  compatctl scan out/
   compatctl scan infrastructure-components.yaml --client clusterctl@v0.3.6
   compatctl scan out/ --client 'clusterctl@>=1.6 <1.12' -o json
@@ -50,7 +50,7 @@ if no version can take the files.`,
 			if err != nil {
 				return err
 			}
-			report, err := engine.Evaluate(cmd.Context(), request)
+			report, err := gate.Scan(cmd.Context(), request, progressOn(cmd))
 			if err != nil {
 				return err
 			}

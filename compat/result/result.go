@@ -40,7 +40,7 @@ type Report struct {
 	Waived     []Waived    `json:"waived,omitempty"`    // findings that a waiver took out of Findings
 	Providers  []Provider  `json:"providers,omitempty"` // what a checked command would install
 	Remedies   []Remedy    `json:"remedies,omitempty"`  // the ways out of a refused command
-	// Units is set if each unit of a folder was gated by itself. The other fields then sum them up.
+	// Units is set if each unit of a folder was judged by itself. The other fields then sum them up.
 	Units []Unit `json:"units,omitempty"`
 }
 

@@ -36,5 +36,6 @@ func (j *Job) chartValues(ctx context.Context, opener *releases.Opener) (helm.Us
 	if user.Values, user.AllDocuments, err = (chartvalues.Flags{Files: files, Set: lines("SET")}).Merge(); err != nil {
 		return user, fmt.Errorf("the inputs values and set: %w", err)
 	}
+	user.OnlyForCharts = user.Explore || len(user.Values) > 0
 	return user, nil
 }

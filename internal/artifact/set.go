@@ -18,6 +18,7 @@ type Set struct {
 	Units    []*Unit        // those that are part of no other, in the order of the formats
 	Files    []*File        // those of all units
 	Skipped  []releases.Skipped
+	Notices  []string         // what the formats have to say about the request
 	Clients  []*matrix.Client // those that were named, and those that the units call for
 	Values   subst.Lookup     // never print what it returns
 	Settings []any            // see Setting

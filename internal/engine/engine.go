@@ -108,7 +108,7 @@ func (r *Run) Judge() (*result.Report, error) {
 	demoteInherited(report)
 	demoteRepeats(report, judges)
 	r.addFollowed(report)
-	report.Notices = append(report.Notices, r.request.Notices...)
+	report.Notices = append(report.Notices, slices.Concat(r.Set.Notices, r.request.Notices)...)
 	report.NotChecked = slices.Concat(report.NotChecked, r.request.Unchecked, r.inspection.Unchecked)
 	if report.NotChecked == nil {
 		report.NotChecked = []result.Unchecked{} // JSON has no null

@@ -65,7 +65,8 @@ func excerpt(at artifact.Location) result.Excerpt {
 		start = min(start, max(from, hidden.Start))
 		end = max(end, min(until, hidden.End))
 	}
-	e := result.Excerpt{Before: at.Quote(from, start), Marked: at.Quote(start, end), After: at.Quote(end, until)}
+	quote := func(from, until int) string { return strings.Clone(at.Quote(from, until)) } // so that the report does not keep the file
+	e := result.Excerpt{Before: quote(from, start), Marked: quote(start, end), After: quote(end, until)}
 	if from > 0 && source[from-1] != '\n' {
 		e.Before = "…" + e.Before
 	}

@@ -18,7 +18,11 @@ import (
 
 // Expand implements artifact.Format. A variant holds the files in crds/, and then what the templates render.
 func (Format) Expand(ctx context.Context, load *artifact.Load, units []*artifact.Unit) error {
-	return expand(ctx, load, units, artifact.Setting[UserValues](load.Set))
+	user := artifact.Setting[UserValues](load.Set)
+	if len(units) == 0 && user.OnlyForCharts {
+		load.Set.Notices = append(load.Set.Notices, "no chart was given, so the options for charts had no effect")
+	}
+	return expand(ctx, load, units, user)
 }
 
 // Render returns the unit of a source that is one chart, with its variants. It is for formats whose units contain charts.

@@ -10,6 +10,8 @@ type UserValues struct {
 	AllDocuments map[string]any
 	// Defaults, if set, replace the chart's own values, as helm upgrade --reuse-values does.
 	Defaults map[string]any
+	// OnlyForCharts says that some of this means nothing to any other format, as a values file does. --set also names variables.
+	OnlyForCharts bool
 	// Err is why the values could not be read. It is an error once there is a chart.
 	Err error
 	// Complete says that the chart is installed with just these values, so that one which it asks for is a fault.

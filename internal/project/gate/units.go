@@ -34,28 +34,35 @@ func (g Gate) runAll(ctx context.Context, found *layout.Layout) (Outcome, error)
 	g.Finder.Guesses = g.UnitGuesses
 	g.Finder.AssumesPatch = true
 	g.Changed = g.Changed || g.ChangedUnits
-	all := make([]gated, len(found.Units))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	var mu sync.Mutex
-	done := 0
-	for i, unit := range found.Units {
-		group.Go(func() error {
-			all[i] = g.runUnit(ctx, found.Root, unit)
-			mu.Lock()
-			defer mu.Unlock()
-			done++
-			if g.Progress != nil {
-				g.Progress(done, len(all), unit.Path)
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	all, err := inParallel(ctx, found.Units, g.Progress, func(unit *layout.Unit) gated { return g.runUnit(ctx, found.Root, unit) })
+	if err != nil {
 		return Outcome{}, err
 	}
 	keepUnusedWaivers(all, len(g.Exclude) > 0)
 	return conclude(all, found)
+}
+
+// inParallel judges as many units at a time as there are cores. progress may be nil.
+func inParallel[T any](ctx context.Context, units []T, progress func(done, total int, path string), judge func(T) gated) ([]gated, error) {
+	all := make([]gated, len(units))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var mu sync.Mutex
+	done := 0
+	for i, unit := range units {
+		group.Go(func() error {
+			all[i] = judge(unit)
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			if progress != nil {
+				progress(done, len(all), all[i].unit.Path)
+			}
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	return all, err
 }
 
 func (g Gate) runUnit(ctx context.Context, root string, unit *layout.Unit) gated {
