@@ -21,7 +21,7 @@ var valuesSchema = &rule.Rule{
 		"honours the keywords beside a `$ref`, and refuses a schema that breaks its own metaschema. The newest versions load no other file or URL.",
 	Fix: "Correct the value or the schema.",
 	Limitations: "A missing or empty value that the schema asks for is no fault of the defaults. Nothing is downloaded, so what a remote `$ref` " +
-		"says is listed as not checked. `format` is not checked.",
+		"says is listed as not checked, as are a few rare keywords and formats.",
 	Evidence: "https://github.com/helm/helm/issues/31160",
 	Check:    eachChart(func(p *pass) { p.reportFailures(isAboutSchema) }),
 }

@@ -85,6 +85,9 @@ func (r *run) checkSchema(o *Output, name string, values map[string]any) {
 	if !complete {
 		o.Unsupported = cmp.Or(o.Unsupported, errors.New("the schema takes more work than the limit"))
 	}
+	if schema.PassedOver != "" {
+		o.Unsupported = cmp.Or(o.Unsupported, errors.New("the keyword "+schema.PassedOver+" could not be applied to some values"))
+	}
 	for _, v := range violations {
 		path := strings.ReplaceAll(strings.Join(append([]string{name}, v.Keys...), "."), "."+itemKey, itemKey)
 		o.Demands = append(o.Demands, Demand{Chart: o.Schema, Pointer: v.Pointer, Name: path, Message: path + " " + v.Message, IsFault: !v.Missing})

@@ -1,7 +1,7 @@
 // Package valuesschema applies a values.schema.json as each of Helm's two validators does, and loads nothing else.
 //
 // Helm's own libraries are not linked: the newer one compiles five metaschemas whenever a program starts. A test
-// compares this package with it. What the package cannot judge, such as a format or a remote $ref, never refuses a value.
+// compares this package with it. What the package cannot judge, such as a remote $ref, never refuses a value.
 package valuesschema
 
 import (
@@ -33,6 +33,8 @@ type Schema struct {
 	Outside []Reference
 	// UnknownDraft says that $schema names a metaschema which would have to be loaded. Nothing is checked then.
 	UnknownDraft bool
+	// PassedOver is a keyword that the last call of Validate could not apply, if any.
+	PassedOver string
 
 	root     node
 	draft    draft

@@ -15,10 +15,10 @@ func schemas(depth int) *rapid.Generator[string] {
 		keywords := strings.Split(`"type":"string" "type":["integer","null"] "type":"object" "type":"text" "enum":[1,"a"] "enum":[1,1] "const":1 `+
 			`"required":["a"] "required":true "required":[] "minimum":1 "exclusiveMaximum":2 "exclusiveMinimum":true,"minimum":1 "multipleOf":2 `+
 			`"minLength":1 "pattern":"^a" "pattern":"(?!a)" "maxItems":1 "uniqueItems":true "minProperties":1 "additionalProperties":false `+
-			`"examples":1 "description":1 "dependencies":{"a":["b"]} "dependentRequired":{"a":["b"]} "$ref":"#/definitions/d" "$ref":"#/none"`, " ")
+			`"unevaluatedProperties":false "format":"ipv4" "examples":1 "description":1 "dependencies":{"a":["b"]} "dependentRequired":{"a":["b"]} "$ref":"#/definitions/d" "$ref":"#/none"`, " ")
 		if depth > 0 {
 			keywords = append(keywords, strings.Split(strings.Repeat(`"properties":{"a":S} "items":S "items":[S] "prefixItems":[S] "additionalProperties":S `+
-				`"patternProperties":{"^b":S} "allOf":[S] "anyOf":[S,S] "oneOf":[S,S] "not":S "if":S,"then":S,"else":S "contains":S "propertyNames":S `, 2)+`"title":""`, " ")...)
+				`"patternProperties":{"^b":S} "allOf":[S] "anyOf":[S,S] "oneOf":[S,S] "not":S "if":S,"then":S,"else":S "contains":S "propertyNames":S "unevaluatedProperties":S `, 2)+`"title":""`, " ")...)
 		}
 		text := "{" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(keywords), 0, 2).Draw(t, "keywords"), ",") + "}"
 		for strings.Contains(text, "S") {
@@ -48,7 +48,7 @@ func TestTheNewerValidatorAgreesWithHelmsLibrary(t *testing.T) {
 			}
 			for _, instance := range instances {
 				values := map[string]any{"v": Parse(instance)}
-				if violations, _ := ours.Validate(values); (len(violations) == 0) != (theirs.Validate(values) == nil) {
+				if violations, _ := ours.Validate(values); (len(violations) == 0) != (theirs.Validate(values) == nil) && (len(violations) > 0 || ours.PassedOver == "") {
 					t.Fatalf("%s on %s: we find %v, and the library %v", text, instance, violations, theirs.Validate(values))
 				}
 			}
@@ -58,12 +58,36 @@ func TestTheNewerValidatorAgreesWithHelmsLibrary(t *testing.T) {
 
 func TestWhatCannotBeJudgedRefusesNothing(t *testing.T) {
 	for _, text := range []string{
-		`{"oneOf": [{"format": "ipv4"}, {"format": "ipv6"}]}`, `{"not": {"$ref": "https://example.com/a.json"}}`,
-		`{"if": {"format": "email"}, "then": false}`, `{"$ref": "#/properties/v"}`,
+		`{"oneOf": [{"format": "time"}, {"format": "period"}]}`, `{"not": {"$ref": "https://example.com/a.json"}}`,
+		`{"if": {"format": "time"}, "then": false}`, `{"$ref": "#/properties/v"}`,
 	} {
-		schema := Read(Parse(`{"properties": {"v": `+text+`}}`), true)
+		schema := Read(Parse(`{"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"v": `+text+`}}`), true)
 		if violations, _ := schema.Validate(map[string]any{"v": "a"}); len(violations)+len(schema.Faults) > 0 {
 			t.Errorf("%s: %v %v", text, violations, schema.Faults)
+		}
+	}
+}
+
+func TestFormatsAgreeWithHelmsLibraryWhereTheyAreSure(t *testing.T) {
+	parts := strings.Fields(`a A 1 01 256 . - _ : :: / @ % [ ] ( Z T https:// example.com 10.0.0.1 fe80::1 2026-02-28 2026-02-30 T10:00:00Z ` +
+		`123e4567-e89b-12d3-a456-426614174000`)
+	for _, format := range strings.Fields("hostname email uuid ipv4 ipv6 uri date date-time regex unheard-of") {
+		compiler := jsonschema.NewCompiler()
+		if err := compiler.AddResource("file:///schema.json", Parse(`{"$schema": "http://json-schema.org/draft-07/schema#", "format": "`+format+`"}`)); err != nil {
+			t.Fatal(err)
+		}
+		theirs, judged := compiler.MustCompile("file:///schema.json"), 0
+		seeded.Check(t, 1000, func(t *rapid.T) {
+			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 4).Draw(t, "parts"), "")
+			if fits, isSure := fitsFormat(format, text); isSure {
+				judged++
+				if err := theirs.Validate(text); fits != (err == nil) {
+					t.Fatalf("%s %q: we say %v, and the library %v", format, text, fits, err)
+				}
+			}
+		})
+		if judged < 300 {
+			t.Errorf("%s: only %d of 1000 strings were judged", format, judged)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package valuesschema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -21,7 +22,7 @@ func (s *Schema) Validate(values map[string]any) (violations []Violation, comple
 	if s.UnknownDraft || len(s.Faults) > 0 {
 		return nil, true
 	}
-	s.steps = mostSteps
+	s.steps, s.PassedOver = mostSteps, ""
 	violations = s.validate(s.root, instance{value: values}, 0)
 	return violations[:min(len(violations), mostViolations)], s.steps > 0
 }
@@ -67,16 +68,13 @@ func (s *Schema) validate(n node, i instance, depth int) []Violation {
 			return c.found
 		}
 	}
-	for _, keyword := range []string{"format", "unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$recursiveRef", "minContains", "maxContains"} {
-		if c.keyword(keyword) != nil {
-			s.unsure++
-		}
-	}
+	c.passOverRareKeywords()
 	c.checkAny()
 	c.checkCombinations()
 	switch value := i.value.(type) {
 	case string:
 		c.checkCount("Length", utf8.RuneCountInString(value), "characters")
+		c.checkFormat(value)
 		if pattern, _ := c.keyword("pattern").(string); s.patterns[pattern] != nil && !s.patterns[pattern].MatchString(value) {
 			c.refuse("pattern", "does not match the pattern")
 		}
@@ -84,6 +82,7 @@ func (s *Schema) validate(n node, i instance, depth int) []Violation {
 		c.checkList(value)
 	case map[string]any:
 		c.checkMap(value)
+		c.checkUnevaluated(value)
 	default:
 		c.checkNumber()
 	}
@@ -91,6 +90,27 @@ func (s *Schema) validate(n node, i instance, depth int) []Violation {
 }
 
 func (c *check) keyword(name string) any { return c.schema.keywords()[name] }
+
+// passOver notes a keyword that might refuse the value, and is not applied.
+func (c *check) passOver(keyword string) {
+	c.unsure++
+	c.PassedOver = cmp.Or(c.PassedOver, keyword)
+}
+
+func (c *check) passOverRareKeywords() {
+	if !c.has(draft2019) {
+		return
+	}
+	keywords := []string{"$dynamicRef", "$recursiveRef"}
+	if _, isList := c.value.([]any); isList {
+		keywords = append(keywords, "unevaluatedItems", "minContains", "maxContains")
+	}
+	for _, keyword := range keywords {
+		if c.keyword(keyword) != nil {
+			c.passOver(keyword)
+		}
+	}
+}
 
 func (c *check) apply(n node, i instance) {
 	if len(c.found) < mostViolations {
