@@ -6,11 +6,37 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/installed"
+	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/matrix"
 )
 
-// findChart returns the upgrades that take a release past a hop, or a sentence on why there are none.
-func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]trial, string) {
+// chartSearch is the upgradable for a release.
+type chartSearch struct {
+	p    *planner
+	r    *release
+	next versions
+
+	record *record.Record // set by find; may be nil
+}
+
+func (c *chartSearch) name() string { return c.r.chart }
+
+func (c *chartSearch) laterRows() []record.Release { return rowsAfter(c.record, c.r.version) }
+
+func (c *chartSearch) objections(v matrix.Version) map[string]string {
+	p, r, row := c.p, c.r, c.record.Find(v)
+	return objectionsSince(p.chartObjections(r, r.row, p.now), p.chartObjections(r, row, p.now), p.chartObjections(r, row, c.next))
+}
+
+func (c *chartSearch) component(_ context.Context, name string) upgradable {
+	if r := c.p.releaseOfChart(name); r != nil {
+		return &chartSearch{p: c.p, r: r, next: c.next}
+	}
+	return nil
+}
+
+func (c *chartSearch) find(ctx context.Context, among matrix.Set) ([]trial, string) {
+	p, r := c.p, c.r
 	content, err := p.open(ctx, r)
 	if err != nil {
 		return nil, sentence(err.Error())
@@ -22,12 +48,13 @@ func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]t
 	if source.err != nil {
 		return nil, sentence(source.err.Error())
 	}
-	s := &search{installed: r.version, record: source.record(ctx)}
+	c.record = source.record(ctx)
+	s := &search{installed: r.version, record: c.record}
 	s.check = func(from, to matrix.Version, acrossHop bool) trial {
 		p.Progress(fmt.Sprintf("trying %s %s for %s", r.chart, to.Text(), r.Title()))
 		after := p.now
 		if acrossHop {
-			after = next
+			after = c.next
 		}
 		t, err := p.tryChart(ctx, chartUpgrade{r, *content, from, to}, after)
 		if err != nil {
@@ -35,14 +62,11 @@ func (p *planner) findChart(ctx context.Context, r *release, next versions) ([]t
 		}
 		return t
 	}
-	before := p.chartObjections(r, r.row, p.now)
 	for _, v := range source.versions() {
-		row := s.record.Find(v)
-		objected := len(newObjections(before, p.chartObjections(r, row, p.now))) > 0 || len(newObjections(before, p.chartObjections(r, row, next))) > 0
 		// The installed release counts too: what it renders may have changed with the cluster since it was stored.
 		order := v.Compare(r.version)
 		isInReach := order == 0 && r.Argo == nil || order > 0 && !strings.Contains(v.Text(), "-")
-		if isInReach && !objected && !isWithdrawn(s.record, v) {
+		if isInReach && record.Holds(among, v) && len(c.objections(v)) == 0 && !isWithdrawn(s.record, v) {
 			s.candidates = append(s.candidates, v)
 		}
 	}

@@ -107,11 +107,14 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 	applied := slices.Concat(objectsOf(d.crdFiles), d.objects)
 	migrations, dropped := p.storageChanges(applied)
 	foreign := p.foreignCRD(ctx, u, d.objects)
+	unmet := newObjections(p.chartObjections(u.release, u.row, p.now), p.chartObjections(u.release, row, p.now))
 	switch {
 	case len(refused) > 0:
 		t.refusal = refused.lines()[0]
 	case d.refusal != "":
 		t.refusal = d.refusal
+	case len(unmet) > 0:
+		t.refusal = unmet[0]
 	case foreign != "":
 		t.refusal = foreign
 	case dropped != "":

@@ -119,7 +119,7 @@ func (p *planner) clearProviders(ctx context.Context, next versions) (together [
 	for _, each := range p.providers {
 		reasons := each.found.errors().newAt(p.now, next).lines()
 		step := Step{Kind: Unresolved, Title: fmt.Sprintf("Upgrade or remove the provider %s %s", each.label, each.version.Text())}
-		catalog, err := p.catalogOf(ctx, each)
+		_, err := p.catalogOf(ctx, each)
 		switch {
 		case err != nil:
 			p.notChecked("the releases of the provider "+each.label, err)
@@ -133,51 +133,21 @@ func (p *planner) clearProviders(ctx context.Context, next versions) (together [
 			continue
 		}
 		if step.Advice == nil {
-			s := &search{installed: each.version, record: catalog.Record, candidates: p.providerCandidates(each, p.now, next)}
-			s.check = func(from, to matrix.Version, acrossHop bool) trial {
-				if acrossHop {
-					return p.tryProvider(ctx, move{each, to}, from, next)
-				}
-				return p.tryProvider(ctx, move{each, to}, from, p.now)
-			}
-			upgrades, failure := s.run()
-			if len(upgrades) > 0 {
-				applyAll(upgrades, reasons)
+			s := &providerSearch{p: p, each: each, next: next}
+			failure := p.upgrade(ctx, s, matrix.All(), reasons, nil)
+			if failure == "" {
 				continue
 			}
-			if m, found := p.moveWithCore(each, s, next); found {
+			if m, found := s.moveWithCore(ctx); found {
 				together = append(together, m)
 				continue
 			}
-			step.Advice = []string{sentence(strings.TrimSuffix("No release was found that works on both sides of the hop; "+failure, "; "))}
+			step.Advice = []string{failure}
 		}
 		step.Reasons = reasons
 		p.plan.add(step)
 	}
 	return together
-}
-
-// moveWithCore finds the lowest release of a provider that suits the next Cluster API alone, and adds the upgrades
-// that its upgradeFrom needs first.
-func (p *planner) moveWithCore(each *provider, s *search, next versions) (move, bool) {
-	candidates := p.providerCandidates(each, next)
-	if next[capi.Clusterctl] == p.now[capi.Clusterctl] || len(candidates) == 0 {
-		return move{}, false
-	}
-	upgrades, outcome := s.withSteppingStones(trial{version: candidates[0], apply: func([]string) {}})
-	applyAll(upgrades, nil)
-	return move{each, candidates[0]}, outcome.works()
-}
-
-// providerCandidates returns the later releases of a provider against which nothing new speaks in any of some clusters.
-func (p *planner) providerCandidates(each *provider, clusters ...versions) []matrix.Version {
-	before := p.providerObjections(each, each.version, p.now)
-	delete(before, "the contract")
-	return slices.DeleteFunc(slices.Clone(each.catalog.Versions), func(v matrix.Version) bool {
-		return v.Compare(each.version) <= 0 || isWithdrawn(each.catalog.Record, v) || slices.ContainsFunc(clusters, func(at versions) bool {
-			return len(newObjections(before, p.providerObjections(each, v, at))) > 0
-		})
-	})
 }
 
 // tryProvider checks an upgrade that is made now, and must still hold with the versions after.

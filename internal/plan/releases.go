@@ -212,10 +212,17 @@ func (p *planner) helmCommand(r *release, words ...string) string {
 	return line
 }
 
-// chartVersion returns the version of the first release of a chart in the model.
-func (p *planner) chartVersion(name string) matrix.Version {
+// releaseOfChart returns the first release of a chart in the model, or nil.
+func (p *planner) releaseOfChart(name string) *release {
 	if i := slices.IndexFunc(p.releases, func(r *release) bool { return r.chart == name }); i >= 0 {
-		return p.releases[i].version
+		return p.releases[i]
+	}
+	return nil
+}
+
+func (p *planner) chartVersion(name string) matrix.Version {
+	if r := p.releaseOfChart(name); r != nil {
+		return r.version
 	}
 	return matrix.Version{}
 }
@@ -237,9 +244,8 @@ func (p *planner) clearReleases(ctx context.Context, next versions) {
 			continue
 		}
 		p.mapAPIs(r)
-		upgrades, failure := p.findChart(ctx, r, next)
-		if len(upgrades) > 0 {
-			applyAll(upgrades, reasons)
+		failure := p.upgrade(ctx, &chartSearch{p: p, r: r, next: next}, matrix.All(), reasons, nil)
+		if failure == "" {
 			continue
 		}
 		step := Step{
