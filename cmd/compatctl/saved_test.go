@@ -9,7 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/compatctl/compatctl/compat"
 	"github.com/compatctl/compatctl/matrix"
@@ -18,17 +21,24 @@ import (
 
 // forms are ways in which editors and shells save a file, and two ways to damage one.
 var forms = map[string]func(string) string{
-	"crlf": func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
-	"cr":   func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
-	"bom":  func(text string) string { return "\ufeff" + text },
-	"utf16": func(text string) string {
-		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-		return wide
-	},
-	"unended":    func(text string) string { return strings.TrimSuffix(text, "\n") },
-	"separators": func(text string) string { return strings.Replace(text, "# first", "---", 1) + "...\n---\n---\n" },
-	"nul":        func(text string) string { return text + "\x00" },
-	"binary":     func(string) string { return "\x7fELF\x02\x01\x01\x00\x00\x00" },
+	"crlf":           func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+	"cr":             func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
+	"bom":            func(text string) string { return "\ufeff" + text },
+	"utf16":          encodeAs(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+	"utf16-unmarked": encodeAs(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
+	"utf32":          encodeAs(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
+	"latin1":         encodeAs(charmap.Windows1252),
+	"unended":        func(text string) string { return strings.TrimSuffix(text, "\n") },
+	"separators":     func(text string) string { return strings.Replace(text, "# first", "---", 1) + "...\n---\n---\n" },
+	"nul":            func(text string) string { return text + "\x00" },
+	"binary":         func(string) string { return "\x7fELF\x02\x01\x01\x00\x00\x00" },
+}
+
+func encodeAs(e encoding.Encoding) func(string) string {
+	return func(text string) string {
+		encoded, _ := e.NewEncoder().String(text)
+		return encoded
+	}
 }
 
 // resave FORM FILE... is a script command.

@@ -2,7 +2,6 @@
 package argocd
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"slices"
@@ -132,12 +131,12 @@ func (r *repository) readBuildOptions() {
 			if !artifact.HasManifestExtension(f.Name) {
 				continue
 			}
-			data, _ := f.Read() // a later format reports a file that cannot be read
-			if !bytes.Contains(data, []byte("kustomize.buildOptions")) {
+			file, err := r.Load().Peek(f) // a later format reports a file that cannot be read
+			if err != nil || !strings.Contains(file.Source, "kustomize.buildOptions") {
 				continue
 			}
 			for _, flag := range []string{kustomize.NoLoadRestrictor, kustomize.EnableHelm} {
-				if words := strings.Fields(flag); bytes.Contains(data, []byte(words[len(words)-1])) {
+				if words := strings.Fields(flag); strings.Contains(file.Source, words[len(words)-1]) {
 					r.flags = append(r.flags, flag)
 				}
 			}

@@ -43,23 +43,23 @@ func (s *source) values(u *artifact.Unit, chart *releases.Release) helm.UserValu
 	for _, api := range settings.Get("apiVersions").Items() {
 		user.APIVersions = append(user.APIVersions, api.Text())
 	}
-	merge := func(data []byte, at *yamldoc.Node) {
+	merge := func(data []byte, at *yamldoc.Node, where string) {
 		values, err := chartvalues.Parse(data)
 		if err != nil {
 			user.Incomplete = true
-			gitops.NotRead(u, o.Document.At(at), "some values of "+gitops.Describe(o), "they are not a YAML mapping")
+			gitops.NotRead(u, o.Document.At(at), "the values of "+gitops.Describe(o)+" in "+where, err.Error())
 		}
 		user.Values = chartvalues.Merge(user.Values, values)
 	}
 	for _, name := range settings.Get("valueFiles").Items() {
 		data, isKnown := s.valuesFile(u, chart, name)
 		user.Incomplete = user.Incomplete || !isKnown
-		merge(data, name)
+		merge(data, name, o.Document.Show(name))
 	}
 	if inline := settings.Get("valuesObject"); inline.Len() > 0 {
 		user.Values = chartvalues.Merge(user.Values, kustomize.ChartValues(inline))
 	} else {
-		merge([]byte(settings.Text("values")), settings.Get("values"))
+		merge([]byte(settings.Text("values")), settings.Get("values"), "helm.values")
 	}
 	for _, parameter := range settings.Get("parameters").Items() {
 		set := chartvalues.Set

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -132,10 +133,13 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 		if data == nil && gitops.IsTrue(r.spec.Get("ignoreMissingValuesFiles")) {
 			continue
 		}
-		if data == nil || err != nil {
+		if data == nil {
+			err = errors.New("the file is missing")
+		}
+		if err != nil {
 			user.Incomplete = true
 			gitops.NotRead(r.unit, o.At(), "the values of "+gitops.Describe(o)+" in "+r.specIn.Show(name),
-				"the file is missing or is not a YAML mapping, so what the chart gives without it can only warn")
+				err.Error()+"; what the chart gives without it can only warn")
 		}
 		user.Defaults = chartvalues.Merge(user.Defaults, values)
 	}
@@ -147,8 +151,10 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 		}
 		text, isKnown := c.referredValue(o, reference)
 		values, err := chartvalues.Parse([]byte(text))
-		if !isKnown || err != nil {
-			r.listUnread(reference)
+		if !isKnown {
+			r.listUnread(reference, valuesUnknown)
+		} else if err != nil {
+			r.listUnread(reference, err.Error())
 		}
 		user.Incomplete = user.Incomplete || !isKnown || err != nil || wholeStandIn.MatchString(text)
 		user.Values = chartvalues.Merge(user.Values, values)
@@ -158,7 +164,7 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 		text, isKnown := c.referredValue(o, reference)
 		if !isKnown {
 			text = subst.StandIn
-			r.listUnread(reference)
+			r.listUnread(reference, valuesUnknown)
 		}
 		err := chartvalues.Set(user.Values, reference.Text("targetPath")+"="+strings.Trim(text, `"'`))
 		user.Incomplete = user.Incomplete || !isKnown || err != nil
@@ -166,11 +172,13 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 	return user
 }
 
+const valuesUnknown = "they are secret or not among the files"
+
 // listUnread lists an item of valuesFrom as not checked.
-func (r *release) listUnread(reference *yamldoc.Node) {
+func (r *release) listUnread(reference *yamldoc.Node, why string) {
 	o := r.object
 	gitops.NotRead(r.unit, o.At(), "the values of "+gitops.Describe(o)+" in "+reference.Text("kind")+" "+o.Document.Show(reference.Get("name")),
-		"they are secret or not among the files, so what the chart gives without them can only warn")
+		why+"; what the chart gives without them can only warn")
 }
 
 // wholeStandIn matches a stand-in that is all of a value in YAML text.

@@ -124,7 +124,7 @@ func (r *chartReader) text(file releases.File) (*artifact.File, error) {
 		return nil, err
 	}
 	f := &artifact.File{Path: file.Path, Name: r.name(file), Role: artifact.Other, Installer: Client}
-	f.Source, f.Encoding = yamldoc.DecodeText(data)
+	f.Source, f.Encoding = yamldoc.DecodeMarked(data)
 	if f.Encoding == yamldoc.Binary {
 		f.Source = strings.ToValidUTF8(string(data), "\ufffd")
 	}

@@ -27,7 +27,9 @@ type Build struct {
 	Uses   []Use
 	Faults []Fault
 	Flags  []Flag
-	Inputs []*artifact.File // the files of the release that it reads
+	// Dropped are the places after which no version reads on in a file, each with what is wrong with that file.
+	Dropped []Fault
+	Inputs  []*artifact.File // the files of the release that it reads
 
 	tree       *Tree
 	client     *matrix.Client // kustomize

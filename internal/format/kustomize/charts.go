@@ -156,8 +156,10 @@ func (b *Build) chartValues(k *kustomization, s *step) helm.UserValues {
 	var layers []map[string]any
 	for _, f := range s.files {
 		values, err := chartvalues.Parse([]byte(f.Source))
-		if err != nil {
-			b.fault(f.At(0, 0), "the values are not a YAML mapping")
+		if documents := b.tree.Documents(f); len(documents) > 0 && documents[0].Fault != nil {
+			b.fault(yamlFault(documents[0]))
+		} else if err != nil {
+			b.fault(f.At(0, 0), err.Error())
 		}
 		layers = append(layers, values)
 	}

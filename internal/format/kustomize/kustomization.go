@@ -66,7 +66,7 @@ func (b *Build) readSteps(k *kustomization, f *artifact.File, lenient bool) {
 	document := documents[0] // kustomize reads no further
 	switch {
 	case document.Fault != nil:
-		b.fault(document.AtText(document.Fault.Offset, document.Fault.Offset), "invalid YAML: "+document.Fault.Message)
+		b.fault(yamlFault(document))
 		return
 	case document.Root.Kind != yamldoc.Mapping:
 		b.fault(document.At(nil), "a kustomization must be a mapping")

@@ -37,7 +37,7 @@ func (b *Build) followPlugin(k *kustomization, s *step, above []string) {
 		for _, d := range b.tree.Documents(f) {
 			if d.Fault != nil {
 				s.off = true
-				b.fault(d.AtText(d.Fault.Offset, d.Fault.Offset), "invalid YAML: "+d.Fault.Message)
+				b.fault(yamlFault(d))
 			}
 			for _, o := range d.Objects {
 				b.followConfiguration(k, s, o)

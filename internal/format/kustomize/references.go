@@ -161,6 +161,9 @@ func (b *Build) followFile(k *kustomization, s *step, reference string) *artifac
 		return nil
 	}
 	f := b.input(path)
+	if s.field == "resources" || s.field == "bases" || strings.HasPrefix(s.field, "patches") {
+		b.noteDropped(f)
+	}
 	if !Contains(k.folder, path) {
 		b.Flags = append(b.Flags, Flag{s.at(), NoLoadRestrictor, artifact.Shorten(reference) + " is not in or below the kustomization's folder"})
 	}
@@ -238,12 +241,14 @@ func (b *Build) followGenerator(k *kustomization, s *step, generator any) {
 		}
 		b.followFile(k, s, path)
 	}
-	for _, path := range append(list(generator, "envs"), lookUp(generator, "env")) {
+	for _, path := range envFiles(generator) {
 		if text(path) != "" {
 			b.followFile(k, s, text(path))
 		}
 	}
 }
+
+func envFiles(generator any) []any { return append(list(generator, "envs"), lookUp(generator, "env")) }
 
 func (b *Build) followPatch(k *kustomization, s *step) {
 	var patch *artifact.File

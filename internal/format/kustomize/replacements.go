@@ -36,11 +36,15 @@ func (b *Build) replacementSteps(k *kustomization, s *step) []*step {
 		return []*step{s}
 	}
 	documents := b.tree.Documents(f)
-	if len(documents) == 0 || documents[0].Fault != nil {
-		b.refuse(s, artifact.Shorten(path)+" is empty or is not valid YAML")
+	if len(documents) == 0 {
+		b.refuse(s, artifact.Shorten(path)+" is empty")
 		return []*step{s}
 	}
 	d := documents[0]
+	if d.Fault != nil {
+		b.fault(yamlFault(d))
+		return nil
+	}
 	nodes := d.Root.Items()
 	if d.Root.Kind != yamldoc.Sequence {
 		nodes = []*yamldoc.Node{d.Root}

@@ -102,31 +102,12 @@ func (b *Build) repair(s *step, failure cause, followsUnread bool) {
 	case failure.capability != "" && s.target != nil:
 		b.use(s.at(), failure.capability, failure.message)
 	case failure.capability != "":
-		b.use(b.placeOf(s, failure), failure.capability, failure.message)
+		at, _ := b.explain(s, failure)
+		b.use(at, failure.capability, failure.message)
 		s.unread = addsObjects(s.field)
 		b.isApproximate = true
 	default:
-		b.fault(b.placeOf(s, failure), failure.message)
+		b.fault(b.explain(s, failure))
 		s.unread = addsObjects(s.field)
 	}
-}
-
-// placeOf returns the place of a fault in a step's input, if it can be found, and else that of the step.
-func (b *Build) placeOf(s *step, failure cause) artifact.Location {
-	if !failure.isInInput || s.field == "secretGenerator" || s.field == "configMapGenerator" {
-		return s.at()
-	}
-	for _, f := range s.files {
-		for _, d := range b.tree.Documents(f) {
-			switch {
-			case d.Fault != nil:
-				return d.AtText(d.Fault.Offset, d.Fault.Offset)
-			case len(d.Duplicates) > 0:
-				return d.At(d.Duplicates[0].Repeat)
-			case len(d.Objects) == 0 || d.Objects[0].Kind == "" || d.Objects[0].Name == "":
-				return d.At(nil)
-			}
-		}
-	}
-	return s.at()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/internal/text/suggest"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -216,13 +217,8 @@ func (t *Tree) File(path string) *artifact.File {
 	if f := t.read[path]; f != nil {
 		return f
 	}
-	f, err := artifact.Read(t.files[path])
-	if err != nil {
-		t.Bytes(path) // an error other than binary content happens here again, and counts
-		f = &artifact.File{Path: t.files[path].Path, Name: t.files[path].Name}
-	}
-	f.Role = Input
-	f.Verbatim = true
+	f := &artifact.File{Path: t.files[path].Path, Name: t.files[path].Name, Role: Input, Verbatim: true}
+	f.Source, f.Encoding = yamldoc.DecodeMarked(t.Bytes(path))
 	t.read[path] = f
 	return f
 }
@@ -232,6 +228,9 @@ func (t *Tree) Documents(f *artifact.File) []*artifact.Document {
 	documents, known := t.parsed[f]
 	if known {
 		return documents
+	}
+	if f.Encoding == yamldoc.Binary {
+		return []*artifact.Document{{File: f, Document: &yamldoc.Document{Fault: &yamldoc.Fault{Message: yamldoc.NotText}}}}
 	}
 	documents = f.Split(srcmap.Verbatim(f.Source))
 	if err := t.load.ParseDocuments(t.ctx, documents, artifact.StandInSearch{}); err != nil {

@@ -47,4 +47,12 @@ func (k *kinds) reportUnknown(p *rule.Pass) {
 		return
 	}
 	p.NotChecked(p.Set.Source, "field types in "+strings.Join(names, ", "), "no CRD is among the files; give them with --crds")
+	if p.Set.CRDs == nil {
+		return
+	}
+	for _, f := range p.Set.CRDs.Files {
+		if i := slices.IndexFunc(f.Documents, func(d *artifact.Document) bool { return d.Fault != nil }); i >= 0 {
+			p.NotChecked(f.Path, "the CRDs that it may hold", "invalid YAML: "+f.Documents[i].Fault.Message)
+		}
+	}
 }

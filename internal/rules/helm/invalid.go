@@ -115,6 +115,13 @@ func (p *pass) checkIgnoreFile() {
 }
 
 func (p *pass) checkSchema(chart *helm.Chart) {
+	const detail = "Helm refuses all values, unless it is told to skip the schema."
+	if chart.Schema != nil && chart.Schema.Encoding == yamldoc.UTF16 {
+		p.report(chart, rule.Finding{
+			At: chart.Schema.At(0, 0), Possible: p.Set.Install != nil, Message: "the schema is saved as UTF-16", Detail: detail, Fix: "save it as UTF-8",
+		})
+		return
+	}
 	if chart.Schema == nil || chart.Schema.Source == "" || json.Valid([]byte(chart.Schema.Source)) {
 		return
 	}
@@ -126,6 +133,6 @@ func (p *pass) checkSchema(chart *helm.Chart) {
 	}
 	p.report(chart, rule.Finding{
 		At: chart.Schema.At(at, at), Possible: err == nil || p.Set.Install != nil, Message: "the schema is not valid JSON",
-		Detail: "Helm refuses all values, unless it is told to skip the schema.", Fix: "correct the JSON",
+		Detail: detail, Fix: "correct the JSON",
 	})
 }

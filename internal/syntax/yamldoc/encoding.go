@@ -35,6 +35,17 @@ func DecodeText(data []byte) (string, Encoding) {
 	return string(bytes.TrimPrefix(data, []byte("\ufeff"))), encoding
 }
 
+// NotText says what is wrong with a file that DecodeMarked finds Binary.
+const NotText = "the file is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8"
+
+// DecodeMarked is DecodeText for a file that Helm or kustomize reads. Their YAML library knows UTF-16 only by its mark.
+func DecodeMarked(data []byte) (string, Encoding) {
+	if _, isWide := byteOrder(data); isWide && data[0] < 0xfe {
+		return "", Binary
+	}
+	return DecodeText(data)
+}
+
 func byteOrder(data []byte) (order unicode.Endianness, isWide bool) {
 	if len(data) < 4 {
 		return unicode.LittleEndian, false

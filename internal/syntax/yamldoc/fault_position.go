@@ -22,7 +22,7 @@ var (
 // fault returns the place that the author has to change, which may be well before the place where the parser stopped.
 func (f *failure) fault(text string) *Fault {
 	if f.byteOffset >= 0 {
-		return &Fault{min(f.byteOffset, len(text)), f.problem}
+		return badByte(text, min(f.byteOffset, len(text)), f.problem)
 	}
 	at, context := f.offsets(text)
 	fault := &Fault{min(at, len(strings.TrimRight(text, blanks))), cmp.Or(clearerMessages[f.problem], f.problem)}
@@ -38,6 +38,17 @@ func (f *failure) fault(text string) *Fault {
 		fault = cmp.Or(unclosedBefore(text, stop, f.problem), badFirstLine(text, stop), fault)
 	}
 	return cmp.Or(invisibleCause(text, lineAt(text, fault.Offset)), fault)
+}
+
+// badByte explains a byte that YAML does not allow. Most come from the encoding in which the file was saved.
+func badByte(text string, offset int, problem string) *Fault {
+	switch {
+	case strings.Contains(problem, "UTF-8"):
+		problem = "a character here is not UTF-8; save the file as UTF-8"
+	case strings.Count(text, "\x00") > len(text)/4:
+		problem = NotText
+	}
+	return &Fault{offset, problem}
 }
 
 // invisibleCause explains a fault on a line that looks correct in an editor.

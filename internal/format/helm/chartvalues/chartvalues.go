@@ -17,7 +17,10 @@ import (
 
 // Parse returns the values in the first document of a file, which is all that Helm 3 reads.
 func Parse(data []byte) (map[string]any, error) {
-	text, _ := yamldoc.DecodeText(data)
+	text, encoding := yamldoc.DecodeMarked(data)
+	if encoding == yamldoc.Binary {
+		return nil, errors.New(yamldoc.NotText)
+	}
 	return parseDocument(text, 0, len(text))
 }
 
