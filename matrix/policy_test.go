@@ -183,6 +183,8 @@ func TestWaiverEndsOnItsDay(t *testing.T) {
 
 func FuzzPolicy(f *testing.F) {
 	f.Add(frozenPolicy(f))
+	f.Add([]byte("version: 1\nrepository: oci://example.com/a\nexclude: ['**/a/', '!b']\ncrds: [c]\ncharts: [{name: d, values: [e], set: [f=g], explore: true}]\n" +
+		"supports: [{releases: 1.x, components: {cluster-api: '>=1.8'}, upgradeFrom: v0.8.0}]"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p, err := matrix.ParsePolicy("p.yaml", data)
 		if err != nil {

@@ -4,11 +4,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/source/fetch"
 	"github.com/compatctl/compatctl/internal/testutil/charttest"
 	"github.com/compatctl/compatctl/releases"
@@ -183,5 +186,17 @@ func TestPlainHTTPNeedsARequest(t *testing.T) {
 	}
 	if _, err := (&releases.Opener{Offline: true, PlainHTTP: true}).Open(t.Context(), source); !errors.Is(err, fetch.ErrOffline) {
 		t.Error(err)
+	}
+}
+
+func TestAnEndlessListOfTagsIsRefused(t *testing.T) {
+	page := `{"tags": ["1.0.0"], "padding": "` + strings.Repeat("x", 3<<20) + `"}`
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Link", "<"+r.URL.Path+"?last="+r.URL.Query().Get("last")+`x>; rel="next"`)
+		fmt.Fprint(w, page)
+	}))
+	defer server.Close()
+	if _, err := new(releases.Opener).Open(t.Context(), "oci://"+server.Listener.Addr().String()+"/wren"); !errors.Is(err, limits.ErrFileBytes) {
+		t.Errorf("got %v", err)
 	}
 }

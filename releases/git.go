@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/source/git"
@@ -111,7 +112,9 @@ func (c *clone) open(ctx context.Context, source, ref, name string, version matr
 type treeWalker struct {
 	tree    *git.Tree
 	release *Release
-	links   int // how many links to folders it has followed
+	links   int          // how many it has followed
+	entries int          // how many it has met
+	bytes   atomic.Int64 // how many have been read from its files
 }
 
 func (w *treeWalker) walk(ctx context.Context, folder git.Entry, folderName string, ancestors []string) error {
@@ -120,6 +123,13 @@ func (w *treeWalker) walk(ctx context.Context, folder git.Entry, folderName stri
 		return named(w.pathOf(folderName), err)
 	}
 	ancestors = append(ancestors, folder.Path)
+	w.entries += len(entries)
+	switch {
+	case w.entries > limits.CommitEntries:
+		return named(w.release.Source, limits.ErrCommitEntries)
+	case len(ancestors) > limits.Nesting:
+		return named(w.release.Source, limits.ErrNesting)
+	}
 	for _, entry := range entries {
 		name := path.Join(folderName, path.Base(entry.Path))
 		if entry.Kind == git.Link || entry.Kind == git.Submodule {
@@ -156,7 +166,14 @@ func (w *treeWalker) walk(ctx context.Context, folder git.Entry, folderName stri
 func (w *treeWalker) pathOf(name string) string { return filepath.Join(w.release.Source, name) }
 
 func (w *treeWalker) add(shown, name string, entry git.Entry) {
-	file := File{Path: shown, Name: name, read: sync.OnceValues(func() ([]byte, error) { return w.tree.Read(entry) })}
+	file := File{Path: shown, Name: name, read: sync.OnceValues(func() ([]byte, error) {
+		if w.bytes.Load() > limits.ArchiveBytes {
+			return nil, limits.ErrCommitBytes
+		}
+		data, err := w.tree.Read(entry)
+		w.bytes.Add(int64(len(data)))
+		return data, err
+	})}
 	w.release.Files = append(w.release.Files, file)
 }
 

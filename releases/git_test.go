@@ -2,14 +2,17 @@ package releases_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/testutil/gittest"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -97,5 +100,53 @@ func TestAShallowCloneSaysWhatToFetchOrFetchesIt(t *testing.T) {
 	}
 	if clone.Git("for-each-ref") != refs {
 		t.Error("a ref was written")
+	}
+}
+
+func TestGitRefusesATreeThatRepeatsItself(t *testing.T) {
+	for want, shape := range map[error]struct{ levels, copies int }{limits.ErrCommitEntries: {4, 100}, limits.ErrNesting: {0, 1}} {
+		repo := gittest.New(t)
+		name := "a.yaml"
+		if shape.levels == 0 {
+			name = strings.Repeat("d/", limits.Nesting) + name
+		}
+		repo.Commit(map[string]string{name: "a"})
+		tree := repo.Git("rev-parse", "main^{tree}")
+		for range shape.levels {
+			var entries strings.Builder
+			for i := range shape.copies {
+				fmt.Fprintf(&entries, "040000 tree %s\td%d\n", tree, i)
+			}
+			mktree := exec.CommandContext(t.Context(), "git", "-C", repo.Root, "mktree")
+			mktree.Stdin = strings.NewReader(entries.String())
+			id, err := mktree.Output()
+			if err != nil {
+				t.Fatal(err)
+			}
+			tree = strings.TrimSpace(string(id))
+		}
+		commit := repo.Git("commit-tree", "-m", "large", tree)
+		if _, err := (&releases.Opener{GitFolder: repo.Root}).Open(t.Context(), "git:"+commit); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+}
+
+func TestGitLimitsWhatIsReadFromACommit(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs symbolic links")
+	}
+	repo := gittest.New(t)
+	content := map[string]string{"large": strings.Repeat("x", 8<<20)}
+	for i := range 40 {
+		content[fmt.Sprint(i)] = "-> large"
+	}
+	repo.Commit(content)
+	release, err := (&releases.Opener{GitFolder: repo.Root}).Open(t.Context(), "git:main")
+	for i := 0; err == nil && i < len(release.Files); i++ {
+		_, err = release.Files[i].Read()
+	}
+	if !errors.Is(err, limits.ErrCommitBytes) {
+		t.Errorf("got %v", err)
 	}
 }

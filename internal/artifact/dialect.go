@@ -74,13 +74,13 @@ func Dialects(c *matrix.Client) []DialectRange {
 }
 
 // expandBareNames expands as GNU envsubst does, with a stand-in for each variable that the environment may have.
-func expandBareNames(source string, values subst.Lookup) srcmap.Text {
+func expandBareNames(source string, values subst.Lookup) (srcmap.Text, error) {
 	template, _ := subst.Parse(source, subst.GNU) // nothing nests, so it cannot fail
-	text, _ := template.ExpandWith(func(name string) (string, srcmap.Origin) {
+	text, _, err := template.ExpandWith(func(name string) (string, srcmap.Origin) {
 		if value, set := values(name); set {
 			return value, srcmap.Supplied
 		}
 		return subst.StandIn, srcmap.StandIn
 	})
-	return text
+	return text, err
 }

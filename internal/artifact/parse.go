@@ -21,16 +21,23 @@ func (l *Load) ParseFiles(ctx context.Context, files []*File, expands func(*File
 		text := srcmap.Verbatim(f.Source)
 		if expands(f) {
 			// A placeholder takes about as much memory as a small document.
-			err := l.Nodes.AddDocuments(strings.Count(f.Source, "${") + strings.Count(f.Source, "$$"))
+			placeholders := strings.Count(f.Source, "${") + strings.Count(f.Source, "$$")
+			if l.Set.ExpandsBareNames() {
+				placeholders = strings.Count(f.Source, "$")
+			}
+			err := l.Nodes.AddDocuments(placeholders)
 			if err != nil {
 				return fmt.Errorf("%s: %w", f.Path, err)
 			}
 			if f.Template, err = subst.Parse(f.Source, subst.Current); err != nil {
 				return fmt.Errorf("%s: ${…} is %w", f.Path, err)
 			}
-			text, _ = f.Template.Expand(l.Set.Values) // the rule subst-panic looks for panics, in every dialect
-			if l.Set.ExpandsBareNames() {             // f.Template stays, since rules look in it for what such a client leaves as text
-				text = expandBareNames(f.Source, l.Set.Values)
+			text, _, err = f.Template.Expand(l.Set.Values) // the rule subst-panic looks for panics, in every dialect
+			if l.Set.ExpandsBareNames() {                  // f.Template stays, since rules look in it for what such a client leaves as text
+				text, err = expandBareNames(f.Source, l.Set.Values)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", f.Path, err)
 			}
 		}
 		f.Documents = f.Split(text)
@@ -131,7 +138,10 @@ func (d *Document) ParsesWith(dialect subst.Dialect, values subst.Lookup) bool {
 	if err != nil {
 		return false
 	}
-	text, _ := template.Expand(values)
+	text, _, err := template.Expand(values)
+	if err != nil {
+		return false
+	}
 	for _, part := range other.Split(text) {
 		if part.Document, err = yamldoc.Parse(part.Mapped.String); err != nil {
 			return false

@@ -30,5 +30,6 @@ var (
 	ErrNodes          = Error(fmt.Sprintf("with the rest of the input it has more than the limit of %d YAML nodes for a run", Nodes))
 	ErrDocumentNodes  = Error(fmt.Sprintf("has more than the limit of about %d nodes for a YAML document with anchors, tags, CRLF or a syntax error", DocumentNodes))
 	ErrAliasedNodes   = Error(fmt.Sprintf("YAML aliases expand past the limit of %d nodes, or of %d times the document", AliasedNodes, AliasRatio))
+	ErrAliasedBytes   = Error(fmt.Sprintf("YAML aliases expand past the limit of %d MiB", FileBytes>>20))
 	ErrAliasCycle     = Error("a YAML alias refers to a node that contains it, so it expands past any limit")
 )

@@ -20,9 +20,6 @@ const Client = "argocd"
 
 const apiVersion = "argoproj.io/v1alpha1"
 
-// mostApplications ends a chain of Applications that keep declaring themselves under new names.
-const mostApplications = 5000
-
 // Format claims each source of an Application as a unit whose model is a *gitops.Model.
 type Format struct{}
 
@@ -46,6 +43,7 @@ type repository struct {
 	written  []*artifact.Object // the declarations, as the files have them
 	waiting  []waiting
 	declared map[[4]string]bool
+	depth    int                // how many Applications led to those that are declared now
 	objects  []*artifact.Object // all that has been applied
 	applied  []string           // the folders of the kustomizations that were built
 	flags    []string           // those that argocd-cm gives kustomize
@@ -87,13 +85,15 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 		cluster := r.clusterAt(b.At.Path)
 		r.declare(r.BuildEntry(b, cluster), cluster)
 	}
-	for count := 0; len(r.waiting) > 0 && r.Err() == nil; {
+	for len(r.waiting) > 0 && r.Err() == nil {
 		round := r.waiting
 		r.waiting = nil
+		r.depth++
 		r.downloadCharts(round)
 		for _, w := range round {
-			r.sync(w, count < mostApplications)
-			count++
+			if r.Err() == nil {
+				r.sync(w)
+			}
 		}
 	}
 	r.Withhold(func(path string) string {
@@ -185,6 +185,7 @@ func (r *repository) declare(objects []*artifact.Object, cluster string) {
 		key := [4]string{cluster, o.Kind, o.Node.Text("metadata", "namespace"), o.Name}
 		if IsDeclaration(o) && !r.declared[key] {
 			r.declared[key] = true
+			r.CheckDeclarations(o, len(r.declared), r.depth)
 			r.waiting = append(r.waiting, waiting{o, cluster})
 		}
 	}
@@ -201,14 +202,12 @@ func (r *repository) downloadCharts(round []waiting) {
 }
 
 // sync applies each source of a declaration as a unit.
-func (r *repository) sync(w waiting, mayFollow bool) {
+func (r *repository) sync(w waiting) {
 	sources := r.sourcesOf(w.Object)
-	if len(sources) == 0 || !mayFollow {
+	if len(sources) == 0 {
 		why := "it has no source"
 		if w.Kind == "ApplicationSet" {
 			why = "the generators of an ApplicationSet are not run"
-		} else if !mayFollow {
-			why = "there are too many Applications"
 		}
 		u, _ := r.NewUnit(w.cluster, w.Object)
 		gitops.NotRead(u, w.At(), "what "+gitops.Describe(w.Object)+" applies", why)

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/gitops"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
@@ -258,15 +256,13 @@ const skipMarker = "+argocd:skip-file-rendering"
 // manifests returns the files of a directory source.
 func (s *source) manifests() []string {
 	settings := s.node.Get("directory")
-	matches := func(key, name string) bool { // as Argo CD compiles the patterns, * also matches a slash
-		return doublestar.MatchUnvalidated(strings.ReplaceAll(settings.Text(key), "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
-	}
+	include, exclude := compileGlob(cmp.Or(settings.Text("include"), "*")), compileGlob(settings.Text("exclude"))
 	var paths []string
 	for _, f := range s.Source(s.folder).Files {
 		isTaken := artifact.HasManifestExtension(f.Name) || filepath.Ext(f.Name) == ".jsonnet"
 		switch {
 		case !isTaken, strings.Contains(f.Name, "/") && !gitops.IsTrue(settings.Get("recurse")):
-		case matches("exclude", f.Name), settings.Text("include") != "" && !matches("include", f.Name):
+		case exclude(f.Name), !include(f.Name):
 		default:
 			paths = append(paths, filepath.Clean(f.Path))
 		}

@@ -6,12 +6,8 @@ import (
 	"slices"
 
 	"github.com/compatctl/compatctl/internal/artifact"
-	"github.com/compatctl/compatctl/internal/format/gitops"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
-
-// mostKustomizations ends a chain of Kustomizations that keep declaring themselves under new names.
-const mostKustomizations = 5000
 
 // cluster is what one installation of Flux applies. A name means the same object within it.
 type cluster struct {
@@ -26,20 +22,26 @@ type cluster struct {
 	objects  []*artifact.Object
 	waiting  []*artifact.Object // Kustomizations
 	releases []*artifact.Object
-	declared map[[3]string]bool
+	declared map[[3]string]int // by kind, namespace and name: how many Kustomizations led to it
+	depth    int               // the same for what is declared now
+	expanded int               // the bytes that variables have added
 }
 
 func namespaceOf(o *artifact.Object) string { return o.Node.Text("metadata", "namespace") }
 
+func keyOf(o *artifact.Object) [3]string { return [3]string{o.Kind, namespaceOf(o), o.Name} }
+
 // isNew notes a declaration, and reports whether it is the first of its name.
 func (c *cluster) isNew(o *artifact.Object) bool {
-	key := [3]string{o.Kind, namespaceOf(o), o.Name}
-	if c.declared == nil {
-		c.declared = map[[3]string]bool{}
+	if _, isKnown := c.declared[keyOf(o)]; isKnown {
+		return false
 	}
-	isNew := !c.declared[key]
-	c.declared[key] = true
-	return isNew
+	if c.declared == nil {
+		c.declared = map[[3]string]int{}
+	}
+	c.declared[keyOf(o)] = c.depth
+	c.CheckDeclarations(o, len(c.declared), c.depth)
+	return true
 }
 
 // declare adds objects to the cluster.
@@ -78,21 +80,19 @@ func (c *cluster) reconcile() {
 			c.apply(o, true)
 		}
 	}
-	for count := 0; len(c.waiting) > 0 && c.Err() == nil; count++ {
-		if count == mostKustomizations {
-			u, _ := c.NewUnit(c.name, c.waiting[0])
-			gitops.NotRead(u, c.waiting[0].At(), "further Kustomizations", "there are too many")
-			break
-		}
+	for len(c.waiting) > 0 && c.Err() == nil {
 		i := max(0, slices.IndexFunc(c.waiting, c.hasItsInputs))
 		if !c.hasItsInputs(c.waiting[i]) { // the one that needs least is the likeliest to bring what the others need
 			i = max(0, slices.IndexFunc(c.waiting, func(o *artifact.Object) bool { return len(o.Node.Get("spec", "dependsOn").Items()) == 0 }))
 		}
 		next := c.waiting[i]
 		c.waiting = slices.Delete(c.waiting, i, i+1)
+		c.depth = c.declared[keyOf(next)] + 1
 		c.apply(next, false)
 	}
-	c.install()
+	if c.Err() == nil {
+		c.install()
+	}
 }
 
 func (c *cluster) hasItsInputs(o *artifact.Object) bool {

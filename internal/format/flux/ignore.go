@@ -3,11 +3,11 @@ package flux
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/compatctl/compatctl/internal/format/gitops"
+	"github.com/compatctl/compatctl/internal/syntax/ignore"
 )
 
 // defaultIgnore holds the manifests that source-controller leaves out of an artifact, unless the source has patterns of its own.
@@ -46,22 +46,11 @@ func (c *cluster) isIgnored(p place, file string) bool {
 
 // applyPatterns reads patterns in the syntax of .gitignore. The last one that matches the file or a folder above it decides.
 func applyPatterns(patterns, name string, ignored bool) bool {
-	for line := range strings.Lines(patterns) {
-		pattern, isException := strings.CutPrefix(strings.TrimSpace(line), "!")
-		if pattern == "" || pattern[0] == '#' {
-			continue
-		}
-		pattern, isFolder := strings.CutSuffix(pattern, "/")
-		if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		pattern = strings.TrimPrefix(pattern, "/")
-		matches := !isFolder && doublestar.MatchUnvalidated(pattern, name)
-		for folder := path.Dir(name); folder != "." && folder != "/" && !matches; folder = path.Dir(folder) {
-			matches = doublestar.MatchUnvalidated(pattern, folder)
-		}
-		if matches {
-			ignored = !isException
+	for _, pattern := range slices.Backward(ignore.ParseFile(patterns)) {
+		for at := name; at != "." && at != "/"; at = path.Dir(at) {
+			if leavesOut, matched := ignore.Match([]ignore.Pattern{pattern}, at, at != name); matched {
+				return leavesOut
+			}
 		}
 	}
 	return ignored

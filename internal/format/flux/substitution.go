@@ -10,6 +10,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/gitops"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -133,7 +134,12 @@ func (c *cluster) substitute(o *artifact.Object, output *artifact.File) *Substit
 			c.Fail(fmt.Errorf("%s: ${…} is %w", output.Path, err))
 			break
 		}
-		expanded, panics := template.ExpandWith(s.valueOf)
+		expanded, panics, err := template.ExpandWith(s.valueOf)
+		c.expanded += max(0, len(expanded.String)-len(object))
+		if err != nil || c.expanded > limits.FileBytes {
+			c.Fail(fmt.Errorf("%s: %w", output.Path, limits.ErrExpansion))
+			break
+		}
 		s.Objects = append(s.Objects, Substituted{template, chunk.Start, chunk.End, panics})
 		text.Copy(whole, copied, chunk.Start)
 		for _, span := range expanded.Spans {

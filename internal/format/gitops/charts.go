@@ -77,6 +77,7 @@ func (r *Repository) Render(u *artifact.Unit, at artifact.Location, chart Chart,
 	chart.Values.Complete = !chart.Values.Incomplete
 	part, err := helm.Render(r.ctx, r.Load(), source, chart.Values)
 	if err != nil {
+		r.FailAtLimit(err)
 		NotRead(u, at, chart.Shown, kustomize.WhyUnread(err))
 		return nil
 	}

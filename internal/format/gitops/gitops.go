@@ -4,6 +4,7 @@ package gitops
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/kube"
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -118,6 +120,14 @@ func (r *Repository) NewUnit(cluster string, declaration *artifact.Object) (*art
 	}
 	r.Units = append(r.Units, u)
 	return u, model
+}
+
+// CheckDeclarations ends a run in which declarations keep declaring others under new names. o is the newest of count,
+// and depth others led to it.
+func (r *Repository) CheckDeclarations(o *artifact.Object, count, depth int) {
+	if count > limits.Declarations || depth > limits.Nesting {
+		r.Fail(fmt.Errorf("%s: %w", o.At().InSource().Path, limits.ErrDeclarations))
+	}
 }
 
 // Describe returns a declaration's kind and name for use in a message.

@@ -66,6 +66,7 @@ type session struct {
 	loader    *artifact.Loader
 	loading   *sync.Mutex // held while the loader parses
 	documents map[documentKey]*artifact.Document
+	atLimit   int // how many optional renderings have passed a limit
 }
 
 func newSession(c *Chart, user UserValues, v versions, loader *artifact.Loader, loading *sync.Mutex) (*session, error) {
@@ -230,11 +231,21 @@ func (s *session) explore(ctx context.Context, switches []render.Switch) error {
 	return nil
 }
 
+// mostAtLimit is how many optional renderings of a chart may run into a limit before no more are tried.
+const mostAtLimit = 3
+
+const errTooManyAtLimit = limits.Error("too many other renderings of the chart have passed a limit")
+
 // renderOptional adds a rendering with values that the user did not ask for, so a limit only leaves it unchecked.
 func (s *session) renderOptional(ctx context.Context, r *Rendering, request render.Request) error {
 	s.chart.Renderings = append(s.chart.Renderings, r)
-	result, err := s.renderer.Render(ctx, request)
+	var result *render.Result
+	err := error(errTooManyAtLimit)
+	if s.atLimit < mostAtLimit {
+		result, err = s.renderer.Render(ctx, request)
+	}
 	if _, reached := errors.AsType[limits.Error](err); reached && ctx.Err() == nil {
+		s.atLimit++
 		r.Unchecked = []artifact.Unread{{At: artifact.AtPath(s.chart.Path), What: "the chart with " + r.Label, Why: err.Error()}}
 		return nil
 	}

@@ -86,6 +86,7 @@ func (b *Build) renderChart(k *kustomization, s *step, number int) {
 	var part *artifact.Unit
 	if err == nil {
 		part, err = helm.Render(b.tree.ctx, b.tree.load, source, b.chartValues(k, s))
+		b.tree.FailAtLimit(err)
 	}
 	if err != nil {
 		b.leaveOut(s, what, WhyUnread(err))

@@ -11,11 +11,14 @@ import (
 	"strings"
 	"sync"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"github.com/compatctl/compatctl/internal/limits"
 )
 
 // Object is one object that a build gives.
@@ -44,11 +47,17 @@ func (b *Build) runLibrary(steps []*step, isOn func(*step) bool) (objects []Obje
 			err = fmt.Errorf("%s: %v", crashed, cause)
 		}
 	}()
+	// A copy operation can double an object. The limit on that is another global variable.
+	defer func(limit int64) { jsonpatch.AccumulatedCopySizeLimit = limit }(jsonpatch.AccumulatedCopySizeLimit)
+	jsonpatch.AccumulatedCopySizeLimit = limits.PatchCopies
 	options := &krusty.Options{
 		Reorder: krusty.ReorderOptionUnspecified, PluginConfig: types.DisabledPluginConfig(),
 		LoadRestrictions: types.LoadRestrictionsNone, // followFile has noted where they would apply
 	}
 	built, err := krusty.MakeKustomizer(options).Run(memory{filesys.MakeFsInMemory(), b, isOn}, virtualTop)
+	if err != nil && strings.Contains(err.Error(), "the accumulated size increase of copy") {
+		return nil, limits.ErrPatchCopies
+	}
 	if err != nil {
 		return nil, err
 	}

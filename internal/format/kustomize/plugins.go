@@ -28,7 +28,7 @@ func (b *Build) followPlugin(k *kustomization, s *step, above []string) {
 	} else {
 		b.followFile(k, s, reference)
 	}
-	configurations, isPlain := pluginFiles(s)
+	configurations, isPlain := pluginFiles(s, map[*kustomization]bool{})
 	if !isPlain {
 		b.leaveOut(s, "the plugins in "+artifact.Shorten(reference), "their configuration is patched or remote")
 		return
@@ -47,13 +47,14 @@ func (b *Build) followPlugin(k *kustomization, s *step, above []string) {
 }
 
 // pluginFiles returns the files with a step's plugin configurations, and whether kustomize takes them as they are written.
-func pluginFiles(s *step) (files []*artifact.File, isPlain bool) {
+func pluginFiles(s *step, seen map[*kustomization]bool) (files []*artifact.File, isPlain bool) {
 	files = slices.Clone(s.files)
-	if s.base == nil || s.off {
+	if s.base == nil || s.off || seen[s.base] {
 		return files, true
 	}
+	seen[s.base] = true
 	for _, inner := range s.base.steps {
-		more, isPlain := pluginFiles(inner)
+		more, isPlain := pluginFiles(inner, seen)
 		if !isPlain || !slices.Contains(plainFields, inner.field) || IsRemote(text(inner.value)) {
 			return nil, false
 		}

@@ -1,19 +1,17 @@
 package kustomize
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"sort"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/limits"
 )
 
-const (
-	// mostRepairs limits how many failing steps are left out of one build. Finding each takes several runs.
-	mostRepairs = 40
-	// mostInclusions limits how often bases may be taken in, which can grow exponentially with their depth.
-	mostInclusions = 20_000
-)
+// mostRepairs limits how many failing steps are left out of one build. Finding each takes several runs.
+const mostRepairs = 40
 
 // run downloads and renders what the plan names, and builds the objects. A step that fails is reported and left out,
 // so that one run shows every fault, and the other objects are still checked.
@@ -30,11 +28,9 @@ func (b *Build) run() []Object {
 			}
 		}
 	}
-	if inclusions(b.top, map[*kustomization]int{}) > mostInclusions {
-		b.giveUp("its bases are included too many times")
-		return nil
-	}
+	b.sizeOf(b.top, map[*kustomization]size{})
 	steps := b.allSteps()
+	b.checkFeedback(steps)
 	for range mostRepairs {
 		if b.tree.Err() != nil {
 			return nil
@@ -45,6 +41,10 @@ func (b *Build) run() []Object {
 			b.noteReplacementsInText()
 			return objects
 		}
+		if errors.Is(err, limits.ErrPatchCopies) {
+			b.exceeds(b.At, err)
+			return nil
+		}
 		failure := causeOf(err)
 		culprit := b.culprit(steps, failure)
 		if culprit < 0 {
@@ -53,25 +53,8 @@ func (b *Build) run() []Object {
 		}
 		b.repair(steps[culprit], failure, slices.ContainsFunc(steps[:culprit], func(s *step) bool { return s.unread }))
 	}
-	b.giveUp("too many of its steps fail")
+	b.unread = append(b.unread, artifact.Unread{At: b.At, What: "the objects of the kustomization", Why: "too many of its steps fail"})
 	return nil
-}
-
-func (b *Build) giveUp(why string) {
-	b.unread = append(b.unread, artifact.Unread{At: b.At, What: "the objects of the kustomization", Why: why})
-}
-
-func inclusions(k *kustomization, known map[*kustomization]int) int {
-	if known[k] == 0 {
-		count := 1
-		for _, s := range k.steps {
-			if s.base != nil && !s.off {
-				count = min(count+inclusions(s.base, known), mostInclusions+1)
-			}
-		}
-		known[k] = count
-	}
-	return known[k]
 }
 
 // culprit returns the index of the step that causes a failure, or -1. The library's errors name no place, so it

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -31,6 +32,7 @@ type Tree struct {
 	opened   map[string]bool
 	read     map[string]*artifact.File
 	parsed   map[*artifact.File][]*artifact.Document
+	sizes    map[string]size // by text
 	err      error
 }
 
@@ -38,7 +40,7 @@ type Tree struct {
 func NewTree(ctx context.Context, load *artifact.Load) *Tree {
 	t := &Tree{
 		ctx: ctx, load: load, files: map[string]releases.File{}, children: map[string][]string{}, opened: map[string]bool{},
-		read: map[string]*artifact.File{}, parsed: map[*artifact.File][]*artifact.Document{},
+		read: map[string]*artifact.File{}, parsed: map[*artifact.File][]*artifact.Document{}, sizes: map[string]size{},
 	}
 	for _, source := range load.Sources {
 		t.add(source)
@@ -66,6 +68,13 @@ func (t *Tree) Load() *artifact.Load { return t.load }
 func (t *Tree) Fail(err error) {
 	if t.err == nil {
 		t.err = err
+	}
+}
+
+// FailAtLimit fails the tree if a chart could not be rendered because it passes a limit.
+func (t *Tree) FailAtLimit(err error) {
+	if _, isLimit := errors.AsType[limits.Error](err); isLimit {
+		t.Fail(err)
 	}
 }
 

@@ -46,7 +46,10 @@ func Render(file releases.File, client *matrix.Client, version matrix.Version, v
 		return nil, RefusalError{fmt.Sprintf("%s: %s %s needs a value for %s; give each with --set NAME=VALUE",
 			file.Path, client.Name(), version, strings.Join(missing, ", "))}
 	}
-	text, panics := template.Expand(values)
+	text, panics, err := template.Expand(values)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
 	for _, crash := range panics {
 		refuse(crash.At.Start, "panics on the substring of "+crash.At.Name)
 	}

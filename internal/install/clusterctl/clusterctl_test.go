@@ -58,7 +58,11 @@ func FuzzParse(f *testing.F) {
 	client := newestClient(f)
 	f.Add("init -i aws:v1.2.3,azure -b -")
 	f.Add("-v5 upgrade apply --core capi-system/cluster-api:v1.2.3")
+	f.Add("generate cluster a -i aws:v1.2.3 -f b --worker-machine-count 2")
 	f.Fuzz(func(t *testing.T, line string) {
+		if generate, err := ParseGenerate(strings.Fields(line)); generate != nil && err == nil && len(generate.words) != 3 {
+			t.Fatalf("generate has the words %q", generate.words)
+		}
 		command, err := Parse(strings.Fields(line))
 		if err != nil {
 			return

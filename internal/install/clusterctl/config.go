@@ -223,6 +223,6 @@ func expandPath(text string, client Client) (string, error) {
 	if err != nil || len(template.Errors) > 0 {
 		return "", errors.New("clusterctl cannot parse a ${…} in it")
 	}
-	expanded, _ := template.Expand(func(name string) (string, bool) { return os.Getenv(name), true })
-	return expanded.String, nil
+	expanded, _, err := template.Expand(func(name string) (string, bool) { return os.Getenv(name), true })
+	return expanded.String, err
 }

@@ -167,7 +167,10 @@ func (g *Generation) Classes(template *releases.Release) []Class {
 	if g.repo == nil || err != nil || parseErr != nil {
 		return nil // the engine reports what cannot be read
 	}
-	expanded, _ := parsed.Expand(g.Lookup)
+	expanded, _, err := parsed.Expand(g.Lookup)
+	if err != nil {
+		return nil
+	}
 	var classes []Class
 	for _, chunk := range yamldoc.Split(expanded.String) {
 		d, err := yamldoc.Parse(expanded.String[chunk.Start:chunk.End])

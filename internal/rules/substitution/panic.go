@@ -60,14 +60,14 @@ func takesSubstring(p *subst.Placeholder) bool {
 }
 
 // crashes expands twice. A panic with long values for all that are not supplied is certain;
-// one that comes only when they are empty is possible.
+// one that comes only when they are empty is possible. Past the limit on expansion, no more are found.
 func crashes(source string, dialect subst.Dialect, supplied subst.Lookup) []crash {
 	template, err := subst.Parse(source, dialect)
 	if err != nil {
 		return nil // the loader has refused the file already
 	}
 	long := strings.Repeat("x", 1024)
-	_, always := template.Expand(func(name string) (string, bool) {
+	_, always, _ := template.Expand(func(name string) (string, bool) {
 		if value, set := supplied(name); set {
 			return value, true
 		}
@@ -79,7 +79,7 @@ func crashes(source string, dialect subst.Dialect, supplied subst.Lookup) []cras
 		found = append(found, crash{c.At.Start, c.At.End, true})
 		certain[c.At] = true
 	}
-	_, unset := template.Expand(supplied)
+	_, unset, _ := template.Expand(supplied)
 	for _, c := range unset {
 		if v := template.Variable(c.At.Name); !certain[c.At] && c.Origin&srcmap.StandIn != 0 && (v == nil || !v.Required) {
 			found = append(found, crash{c.At.Start, c.At.End, false})

@@ -40,9 +40,10 @@ type Entry struct {
 
 // Tree is the files of one commit. It is safe for concurrent use.
 type Tree struct {
-	repo    *Repo
-	root    Entry
-	folders sync.Map // a folder's path to its []Entry
+	repo     *Repo
+	root     Entry
+	folders  sync.Map // a folder's path to its []Entry
+	listings sync.Map // a folder's id to its object, which many paths may share
 }
 
 const mostLinks = 40 // as Linux allows in one path
@@ -125,10 +126,15 @@ func (t *Tree) List(folder Entry) ([]Entry, error) {
 	if known, found := t.folders.Load(folder.Path); found {
 		return known.([]Entry), nil
 	}
-	tree, err := t.repo.objects.read(folder.id)
-	if err != nil {
-		return nil, err
+	listing, found := t.listings.Load(folder.id)
+	if !found {
+		var err error
+		if listing, err = t.repo.objects.read(folder.id); err != nil {
+			return nil, err
+		}
+		t.listings.Store(folder.id, listing)
 	}
+	tree := listing.(object)
 	entries, err := parseTree(folder.Path, tree.data, len(tree.id)/2)
 	if err != nil {
 		return nil, fmt.Errorf("the tree %s: %w", tree.id, err)

@@ -28,6 +28,7 @@ import (
 const (
 	chartLayer = "application/vnd.cncf.helm.chart.content.v1.tar+gzip"
 	mostTags   = 100_000
+	mostPages  = 1_000
 )
 
 // Reference names an artifact in a registry.
@@ -102,8 +103,8 @@ func (c *Client) Versions(ctx context.Context, r Reference) ([]string, error) {
 				versions = append(versions, strings.ReplaceAll(tag, "_", "+"))
 			}
 			pages++
-			if len(versions) > mostTags || pages > mostTags/100 {
-				return limits.Error(fmt.Sprintf("it has more than the limit of %d tags", mostTags))
+			if len(versions) > mostTags || pages > mostPages {
+				return limits.Error(fmt.Sprintf("it has more than the limit of %d tags, or of %d pages of them", mostTags, mostPages))
 			}
 			return nil
 		})

@@ -3,6 +3,7 @@ package oci
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -11,12 +12,14 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/compatctl/compatctl/internal/limits"
 	"github.com/compatctl/compatctl/internal/source/fetch"
 )
 
@@ -27,6 +30,7 @@ type transport struct {
 	host       string
 	mayUseHTTP bool
 	usesHTTP   atomic.Bool // HTTPS has been tried in vain
+	listed     sync.Map    // the path of a list of tags to the *atomic.Int64 that counts the bytes of its pages
 }
 
 func newTransport(web *fetch.Client, host string, plainHTTP bool) *transport {
@@ -50,6 +54,12 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if strings.HasSuffix(r.URL.Path, "/tags/list") {
+		count, _ := t.listed.LoadOrStore(r.URL.Path, new(atomic.Int64))
+		if count.(*atomic.Int64).Add(int64(len(response.Body))) > limits.FileBytes {
+			return nil, fmt.Errorf("its list of tags is %w", limits.ErrFileBytes)
+		}
 	}
 	answer.Header.Set("Content-Type", ocispec.MediaTypeImageManifest) // the cache keeps none, and only a manifest needs one
 	answer.Header.Set("Link", response.Link)

@@ -1,6 +1,9 @@
 package subst
 
-import "github.com/compatctl/compatctl/internal/syntax/srcmap"
+import (
+	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+)
 
 // StandIn is the text that a required variable gets when it has no value.
 const StandIn = "standin"
@@ -30,7 +33,8 @@ type resolver func(name string) (string, srcmap.Origin)
 // Expand continues where the client would stop: a missing variable becomes StandIn, and a crashing
 // placeholder becomes empty. Without Errors, Missing names and panics, the text equals the client's output.
 // An optional variable without a value is empty, and has the origin srcmap.StandIn unless a default replaces it.
-func (t *Template) Expand(lookup Lookup) (srcmap.Text, []Panic) {
+// The only error is limits.ErrExpansion.
+func (t *Template) Expand(lookup Lookup) (srcmap.Text, []Panic, error) {
 	return t.ExpandWith(func(name string) (string, srcmap.Origin) {
 		if value, set := lookup(name); set {
 			return value, srcmap.Supplied
@@ -43,13 +47,14 @@ func (t *Template) Expand(lookup Lookup) (srcmap.Text, []Panic) {
 }
 
 // ExpandWith is Expand for a caller that decides itself what each variable becomes.
-func (t *Template) ExpandWith(values func(name string) (string, srcmap.Origin)) (srcmap.Text, []Panic) {
+func (t *Template) ExpandWith(values func(name string) (string, srcmap.Origin)) (srcmap.Text, []Panic, error) {
 	e := expander{dialect: t.dialect, values: values}
 	if !t.dialect.Operators && !t.dialect.BareNames {
-		return t.expandPlain(e.values), nil
+		text := t.expandPlain(&e)
+		return text, nil, e.err()
 	}
 	if len(t.Placeholders)+len(t.Escapes) == 0 {
-		return t.text, nil
+		return t.text, nil, nil
 	}
 	var b srcmap.Builder
 	b.Grow(len(t.text.String) + len(t.Placeholders)*len(StandIn))
@@ -62,13 +67,29 @@ func (t *Template) ExpandWith(values func(name string) (string, srcmap.Origin)) 
 		text, origin := e.evaluate(p)
 		b.Write(text, srcmap.Span{SourceStart: p.Start, SourceEnd: p.End, Origin: origin, Name: p.Name})
 	}
-	return b.Text(), e.panics
+	return b.Text(), e.panics, e.err()
 }
 
 type expander struct {
 	dialect Dialect
 	values  resolver
 	panics  []Panic
+	made    int64 // the bytes that placeholders have given
+}
+
+// allows counts bytes before they are made, and reports whether the limit has room for them.
+func (e *expander) allows(bytes int64) bool {
+	if e.made <= limits.FileBytes {
+		e.made += bytes
+	}
+	return e.made <= limits.FileBytes
+}
+
+func (e *expander) err() error {
+	if e.made > limits.FileBytes {
+		return limits.ErrExpansion
+	}
+	return nil
 }
 
 // evaluate returns the text of one placeholder. Like the client, it evaluates every argument, even an unused one.
@@ -89,6 +110,9 @@ func (e *expander) evaluate(p *Placeholder) (string, srcmap.Origin) {
 		origin |= argsOrigin &^ srcmap.Default
 	case value == "" && len(args) > 0:
 		origin = argsOrigin
+	}
+	if !e.allows(cost(p, value, args)) {
+		return "", srcmap.StandIn
 	}
 	text, ok := e.dialect.apply(p, value, args)
 	if !ok {

@@ -30,6 +30,23 @@ func (d Dialect) apply(p *Placeholder, value string, args []string) (text string
 	return reversed(trimPrefix(reversed(value), reversed(args[0]), p.Operator == "%%")), true
 }
 
+// cost returns at least the length of what apply gives. Trimming by a pattern tries every prefix, and pays for that too.
+func cost(p *Placeholder, value string, args []string) int64 {
+	length := int64(len(value))
+	var added int64
+	for _, arg := range args {
+		added += int64(len(arg))
+	}
+	switch {
+	case len(args) == 0:
+	case p.Operator == "//":
+		added *= int64(strings.Count(value, args[0]))
+	case p.Operator[0] == '#', p.Operator[0] == '%':
+		added = length * length / 64
+	}
+	return length + added
+}
+
 func transform(operator, value string) string {
 	switch operator {
 	case "#":

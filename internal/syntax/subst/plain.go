@@ -64,27 +64,30 @@ func (t *Template) parsePlain(source string) {
 
 // expandPlain replaces all names in one pass. The client replaces them one after another, in sorted
 // order, which gives the same text unless a value completes another reference.
-func (t *Template) expandPlain(values resolver) srcmap.Text {
+func (t *Template) expandPlain(e *expander) srcmap.Text {
 	listed := func(r reference) bool { return t.byName[r.name] != nil }
-	text := t.replace(t.text, listed, values)
+	text := t.replace(t.text, listed, e)
 	if !slices.ContainsFunc(references(text.String, t.dialect.inName), listed) {
 		return text
 	}
 	text = t.text
 	for _, name := range slices.Sorted(maps.Keys(t.byName)) {
-		text = t.replace(text, func(r reference) bool { return r.name == name }, values)
+		text = t.replace(text, func(r reference) bool { return r.name == name }, e)
 	}
 	return text
 }
 
-func (t *Template) replace(text srcmap.Text, wanted func(reference) bool, values resolver) srcmap.Text {
+func (t *Template) replace(text srcmap.Text, wanted func(reference) bool, e *expander) srcmap.Text {
 	var b srcmap.Builder
 	at := 0
 	for _, r := range references(text.String, t.dialect.inName) {
 		if !wanted(r) {
 			continue
 		}
-		value, origin := values(r.name)
+		value, origin := e.values(r.name)
+		if !e.allows(int64(len(value))) {
+			break
+		}
 		if !t.dialect.LiteralValues {
 			value = asReplacement(value, text.String[r.start:r.end])
 		}

@@ -47,7 +47,7 @@ func run(t *testing.T, input string, dialect Dialect, lookup Lookup) outcome {
 		got.Variables = append(got.Variables, v.Name)
 	}
 	slices.Sort(got.Variables)
-	switch text, panics := template.Expand(lookup); {
+	switch text, panics, _ := template.Expand(lookup); {
 	case len(got.Missing) > 0:
 		got.Error = "missing-variables"
 	case len(panics) > 0:
@@ -113,7 +113,7 @@ func TestAgreesWithEnvsubst(t *testing.T) {
 		} {
 			want, wantOK := oracle(eval, source, values)
 			template, _ := Parse(source, dialect)
-			text, panics := template.Expand(func(name string) (string, bool) { return values[name], true })
+			text, panics, _ := template.Expand(func(name string) (string, bool) { return values[name], true })
 			if ok := len(template.Errors)+len(panics) == 0; ok != wantOK || ok && text.String != want {
 				t.Fatalf("%+v: got %q, %v; want %q, %v", dialect, text.String, ok, want, wantOK)
 			}
@@ -126,7 +126,7 @@ func checkMapping(t interface{ Fatalf(string, ...any) }, source string, dialect 
 	if err != nil {
 		return
 	}
-	text, _ := template.Expand(Values(map[string]string{"A": "${B}"}))
+	text, _, _ := template.Expand(Values(map[string]string{"A": "${B}"}))
 	covered := 0
 	for _, s := range text.Spans {
 		from := source[s.SourceStart:s.SourceEnd]
@@ -163,6 +163,42 @@ func FuzzParse(f *testing.F) {
 			checkMapping(t, source, dialect)
 		}
 	})
+}
+
+// GNU envsubst has no escape and no error, so a text comes out as it went in if each variable stands for itself.
+func FuzzBareNames(f *testing.F) {
+	f.Add("$A ${b_1} $1 $$C ${D:-x} ${E")
+	f.Fuzz(func(t *testing.T, source string) {
+		template, err := Parse(source, GNU)
+		if err != nil || len(template.Errors) > 0 {
+			t.Fatal(err, template)
+		}
+		next := 0
+		text, _, err := template.ExpandWith(func(name string) (string, srcmap.Origin) {
+			p := template.Placeholders[next]
+			next++
+			if written := source[p.Start:p.End]; written != "$"+name && written != "${"+name+"}" {
+				t.Errorf("%s is written as %q", name, written)
+			}
+			return source[p.Start:p.End], srcmap.Supplied
+		})
+		if err != nil || text.String != source {
+			t.Errorf("got %q, %v", text.String, err)
+		}
+	})
+}
+
+func TestExpansionIsLimited(t *testing.T) {
+	values := Values(map[string]string{"A": strings.Repeat("x", 1<<20)})
+	for source, dialect := range map[string]Dialect{strings.Repeat("${A}", 65): {}, "${A//x/${A}}": Current, "${A##*y}": Current} {
+		template, err := Parse(source, dialect)
+		if err == nil {
+			_, _, err = template.Expand(values)
+		}
+		if !errors.Is(err, limits.ErrExpansion) {
+			t.Errorf("%.20s gave %v", source, err)
+		}
+	}
 }
 
 func TestNestingIsLimited(t *testing.T) {

@@ -13,17 +13,18 @@ import (
 type converter struct {
 	tree
 
-	lines      *lineTable
-	hasSlashes bool // see withYAMLEscapes
-	anchors    map[*yaml.Node]anchored
-	count      int // nodes so far, counting those behind each alias
-	aliased    int
-	deepest    int
+	lines               *lineTable
+	hasSlashes          bool // see withYAMLEscapes
+	anchors             map[*yaml.Node]anchored
+	count               int // nodes so far, counting those behind each alias
+	aliased             int
+	bytes, aliasedBytes int // the same for the text of scalars
+	deepest             int
 }
 
 type anchored struct {
-	node         *Node
-	size, height int
+	node                *Node
+	size, bytes, height int
 }
 
 func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
@@ -34,7 +35,9 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 		return c.resolve(from.Alias, depth)
 	}
 	countBefore, deepestBefore := c.count, c.deepest
+	bytesBefore := c.bytes
 	c.count++
+	c.bytes += len(from.Value)
 	c.deepest = depth
 	n := c.copyOf(from)
 	switch {
@@ -75,7 +78,7 @@ func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 		if c.anchors == nil {
 			c.anchors = map[*yaml.Node]anchored{}
 		}
-		c.anchors[from] = anchored{n, c.count - countBefore, c.deepest - depth}
+		c.anchors[from] = anchored{n, c.count - countBefore, c.bytes - bytesBefore, c.deepest - depth}
 	}
 	c.deepest = max(c.deepest, deepestBefore)
 	return n, nil
@@ -85,12 +88,16 @@ func (c *converter) resolve(anchor *yaml.Node, depth int) (*Node, error) {
 	target, finished := c.anchors[anchor]
 	c.count += target.size
 	c.aliased += target.size
+	c.bytes += target.bytes
+	c.aliasedBytes += target.bytes
 	c.deepest = max(c.deepest, depth+target.height)
 	switch {
 	case !finished:
 		return nil, limits.ErrAliasCycle
 	case c.aliased > min(limits.AliasedNodes, limits.AliasRatio*(c.count-c.aliased)):
 		return nil, limits.ErrAliasedNodes
+	case c.aliasedBytes > limits.FileBytes:
+		return nil, limits.ErrAliasedBytes
 	case c.deepest > limits.Nesting+1:
 		return nil, limits.ErrNesting
 	}
