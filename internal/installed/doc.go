@@ -1,7 +1,8 @@
 // Package installed is the source cluster:, which stands for all that is installed in a cluster.
 //
 // [Read] takes an [Inventory]: Helm releases, what kubectl and other clients last applied, CRDs, the objects of Flux and
-// Argo CD, Cluster API's providers and the versions of nodes. It only lists. What it may not list becomes a [Gap].
+// Argo CD, the providers of clusterctl and of the Cluster API Operator, and the versions of nodes. It only lists.
+// What it may not list becomes a [Gap].
 //
 // A [Judge] gives the parts of an inventory to the engine, one release at a time, so that memory does not grow with the
 // size of the cluster. [Judge.Scan] joins the reports into one. Package plan uses the parts, and also judges the charts

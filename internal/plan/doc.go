@@ -8,5 +8,7 @@
 // A hop may need hops of another client first: a new Cluster API needs a recent Kubernetes, and a new Kubernetes needs
 // a Cluster API that supports it.
 //
+// Likewise a release of a chart or provider may need a newer component, which is then upgraded first.
+//
 // Nothing here writes to the cluster.
 package plan

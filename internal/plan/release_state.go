@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/compatctl/compatctl/internal/installed"
@@ -54,7 +55,7 @@ func (p *planner) unlock(r *release, reasons ...string) {
 
 // whyHelmRefuses returns a sentence if Helm has no revision from which it would upgrade a release, and else "".
 func (p *planner) whyHelmRefuses(r *release) string {
-	if r.Status == "deployed" || r.Status == "failed" || r.IsPending() || r.Flux != nil {
+	if slices.Contains([]string{"deployed", "failed", "superseded"}, r.Status) || r.IsPending() || r.Flux != nil {
 		return ""
 	}
 	return fmt.Sprintf("Helm refuses to upgrade it, since %s and none is deployed. Remove it with %q, or keep it with %q and plan again.",
@@ -63,7 +64,7 @@ func (p *planner) whyHelmRefuses(r *release) string {
 
 // stateWarnings returns what to know before the first upgrade of a release whose last operation did not succeed.
 func (r *release) stateWarnings() []string {
-	if r.settled || r.Last().Status == "deployed" {
+	if r.settled || r.Last().Status == "deployed" || r.Last().Status == "superseded" {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s, for a cause that may still hold; this upgrade was checked with the values of revision %d", r.state(), r.Revision)}

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -39,12 +40,12 @@ func (c *Cluster) HelmReleases(ctx context.Context, storage Resource, namespace,
 		Metadata Metadata
 		Data     struct{ Release string }
 	}
-	query := Query{Namespace: namespace, Selector: "owner=helm,status!=superseded", PageSize: 20}
+	selector := "owner=helm"
 	if name != "" {
-		query.Selector += ",name=" + name
+		selector += ",name=" + name
 	}
 	last, deployed := map[[2]string]*HelmRevision{}, map[[2]string]*HelmRevision{}
-	err := List(ctx, c, storage, query, func(o *object) {
+	take := func(o *object) {
 		labels := o.Metadata.Labels
 		number, err := strconv.Atoi(labels["version"])
 		if err != nil || labels["name"] == "" {
@@ -62,12 +63,22 @@ func (c *Cluster) HelmReleases(ctx context.Context, storage Resource, namespace,
 		if r.Status == "deployed" && (deployed[key] == nil || number > deployed[key].Revision) {
 			deployed[key] = r
 		}
-	})
+	}
+	err := List(ctx, c, storage, Query{Namespace: namespace, Selector: selector + ",status!=superseded", PageSize: 20}, take)
+	if err == nil { // superseded revisions are most of the data, and matter only where a later one's record was deleted
+		err = List(ctx, c, storage, Query{Namespace: namespace, Selector: selector + ",status=superseded", OnlyMetadata: true}, take)
+	}
+	for key, r := range maps.Clone(last) {
+		if err == nil && r.Status == "superseded" && deployed[key] == nil {
+			delete(last, key)
+			err = List(ctx, c, storage, Query{Namespace: r.Namespace, Selector: fmt.Sprintf("owner=helm,name=%s,version=%d", r.Name, r.Revision)}, take)
+		}
+	}
 	var current []*HelmRevision
 	for key, r := range last {
 		switch {
 		case r.Status == "uninstalled":
-		case deployed[key] != nil && deployed[key] != r:
+		case deployed[key] != nil:
 			deployed[key].later = r
 			current = append(current, deployed[key])
 		default:
