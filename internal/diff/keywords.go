@@ -58,12 +58,12 @@ func (w *schemaWalk) classify(keyword string, oldSchema, newSchema *yamldoc.Node
 		isNarrower := slices.Contains(validatedFormats, format) || format == "int32" && from.Text() == "int64"
 		return FieldNarrowed, when(isNarrower && format != strings.ReplaceAll(from.Text(), "-", ""), "now has the format "+w.after.Show(to))
 	case "nullable":
-		return FieldNarrowed, when(isTrue(oldSchema, keyword) && !isTrue(newSchema, keyword), "is no longer nullable")
+		return FieldNarrowed, when(oldSchema.Get(keyword).IsTrue() && !newSchema.Get(keyword).IsTrue(), "is no longer nullable")
 	case "uniqueItems", "x-kubernetes-embedded-resource":
-		return FieldNarrowed, when(isTrue(newSchema, keyword), "now has "+keyword)
+		return FieldNarrowed, when(newSchema.Get(keyword).IsTrue(), "now has "+keyword)
 	case "multipleOf":
-		before, _ := number(from)
-		after, limited := number(to)
+		before, _ := from.Float()
+		after, limited := to.Float()
 		return FieldNarrowed, when(limited && (before == 0 || math.Mod(before, after) != 0), "now has multipleOf "+w.after.Show(to))
 	case "x-kubernetes-validations":
 		return FieldNarrowed, w.newRules(from, to)
@@ -82,7 +82,7 @@ func (w *schemaWalk) classify(keyword string, oldSchema, newSchema *yamldoc.Node
 		return BehaviourChanged, when(before != after, "is now "+after+" for server-side apply")
 	case "allOf", "anyOf", "oneOf", "not":
 		// Generators add an anyOf of integer and string beside x-kubernetes-int-or-string.
-		if to == nil || keyword == "anyOf" && isTrue(newSchema, "x-kubernetes-int-or-string") {
+		if to == nil || keyword == "anyOf" && newSchema.Get("x-kubernetes-int-or-string").IsTrue() {
 			return NotUnderstood, ""
 		}
 	}
@@ -103,7 +103,7 @@ func describeKey(key string, from, to *yamldoc.Node) string {
 // newRules describes the CEL rules that the old schema did not have. A new message is no new rule.
 func (w *schemaWalk) newRules(from, to *yamldoc.Node) string {
 	meaning := func(rule *yamldoc.Node) string {
-		return strings.Join(strings.Fields(rule.Text("rule")), "") + strconv.FormatBool(isTrue(rule, "optionalOldSelf"))
+		return strings.Join(strings.Fields(rule.Text("rule")), "") + strconv.FormatBool(rule.Get("optionalOldSelf").IsTrue())
 	}
 	known := map[string]bool{}
 	for _, rule := range from.Items() {
@@ -131,7 +131,7 @@ func (w *schemaWalk) describeDefault(from, to *yamldoc.Node) string {
 
 // takesAnyKey reports whether an object of the schema keeps keys that it does not list.
 func takesAnyKey(schema *yamldoc.Node) bool {
-	return isTrue(schema, preserveUnknown) || isTrue(schema, "additionalProperties") || schema.Get("additionalProperties").Type() == yamldoc.Object
+	return schema.Get(preserveUnknown).IsTrue() || schema.Get("additionalProperties").IsTrue() || schema.Get("additionalProperties").Type() == yamldoc.Object
 }
 
 // keysOf returns the keys of two mappings, each once.
@@ -176,8 +176,8 @@ func isSameScalar(a, b *yamldoc.Node) bool {
 	if a.Type() == yamldoc.String || b.Type() == yamldoc.String {
 		return a.Type() == b.Type() && a.Value == b.Value
 	}
-	first, isNumber := number(a)
-	second, isAlsoNumber := number(b)
+	first, isNumber := a.Float()
+	second, isAlsoNumber := b.Float()
 	return a.Value == b.Value || isNumber && isAlsoNumber && first == second
 }
 

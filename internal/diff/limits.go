@@ -32,7 +32,7 @@ func (w *schemaWalk) newLimits(oldSchema, newSchema *yamldoc.Node) []string {
 			continue
 		}
 		limit := "now has " + b.keyword + " " + w.after.Show(newSchema.Get(b.keyword))
-		if isTrue(newSchema, b.exclusive) {
+		if newSchema.Get(b.exclusive).IsTrue() {
 			limit += ", exclusive"
 		}
 		limits = append(limits, limit)
@@ -41,26 +41,18 @@ func (w *schemaWalk) newLimits(oldSchema, newSchema *yamldoc.Node) []string {
 }
 
 func (b bound) narrowed(oldSchema, newSchema *yamldoc.Node) bool {
-	to, limited := number(newSchema.Get(b.keyword))
+	to, limited := newSchema.Get(b.keyword).Float()
 	if !limited {
 		return false
 	}
-	switch from, wasLimited := number(oldSchema.Get(b.keyword)); {
+	switch from, wasLimited := oldSchema.Get(b.keyword).Float(); {
 	case !wasLimited:
 		return b.upper || b.exclusive != "" || to > 0
 	case to == from:
-		return isTrue(newSchema, b.exclusive) && !isTrue(oldSchema, b.exclusive)
+		return newSchema.Get(b.exclusive).IsTrue() && !oldSchema.Get(b.exclusive).IsTrue()
 	default:
 		return to < from == b.upper
 	}
-}
-
-func number(n *yamldoc.Node) (float64, bool) {
-	if n == nil {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(n.Value, 64)
-	return value, err == nil
 }
 
 func (w *schemaWalk) narrowedEnum(oldSchema, newSchema *yamldoc.Node) string {

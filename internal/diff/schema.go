@@ -102,7 +102,7 @@ const intOrString = "integer or string"
 
 // typeOf returns "" for a schema that names no type.
 func typeOf(d *artifact.Document, schema *yamldoc.Node) string {
-	if isTrue(schema, "x-kubernetes-int-or-string") {
+	if schema.Get("x-kubernetes-int-or-string").IsTrue() {
 		return intOrString
 	}
 	return d.Show(schema.Get("type"))
@@ -117,11 +117,6 @@ func admits(to, from string) bool {
 		return to == "number" || to == intOrString
 	}
 	return from == "string" && to == intOrString
-}
-
-func isTrue(n *yamldoc.Node, key string) bool {
-	value, _ := n.Get(key).Bool()
-	return value
 }
 
 func valueSet(sequence *yamldoc.Node) map[string]bool {

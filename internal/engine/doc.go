@@ -3,8 +3,7 @@
 // # A run
 //
 // A [Request] holds all that a run needs. [Load] reads its sources into an artifact.Set, and the previous release
-// into another. [Run.Judge] runs the rules and returns the report, and [Run.JudgeFor] does so again for other
-// versions without reading anything. No caller edits the set or the report.
+// into another. [Run.Judge] runs the rules and returns the report. No caller edits the set or the report.
 //
 // # Judging
 //

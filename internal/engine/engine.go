@@ -44,24 +44,6 @@ func Evaluate(ctx context.Context, request Request) (*result.Report, error) {
 	return run.Judge()
 }
 
-// JudgeFor is Judge with other versions in place of the request's Clients. Which clients are named decides how
-// files are read, so each must have a part in the run already.
-func (r *Run) JudgeFor(clients []matrix.Requirement) (*result.Report, error) {
-	for _, requirement := range clients {
-		if r.Set.Client(requirement.Client) == nil {
-			return nil, fmt.Errorf("the files were not loaded for %s", requirement.Client)
-		}
-	}
-	request := r.request
-	request.Clients, request.Origins = clients, nil
-	other, err := newRun(request, r.Set.Version)
-	if err != nil {
-		return nil, err
-	}
-	other.Set, other.Previous, other.Changes, other.inspection = r.Set, r.Previous, r.Changes, r.inspection
-	return other.Judge()
-}
-
 // Judge runs the rules and returns the report. It fails only if they find more than limits.Findings.
 func (r *Run) Judge() (*result.Report, error) {
 	pass := rule.Pass{Set: r.Set, Previous: r.Previous, Changes: r.Changes, Whole: r.isWhole(), Patch: r.isPatch(), Reused: r.request.Reused, Asked: r.asked()}

@@ -27,7 +27,7 @@ func requirement(t *testing.T, text string) []matrix.Requirement {
 	return []matrix.Requirement{r}
 }
 
-func TestLoadOnceJudgeOften(t *testing.T) {
+func TestJudgingLeavesARunAsItIs(t *testing.T) {
 	run, err := Load(t.Context(), Request{Sources: oneFile(cronJob), Clients: requirement(t, "kubernetes@1.24")})
 	if err != nil {
 		t.Fatal(err)
@@ -36,18 +36,11 @@ func TestLoadOnceJudgeOften(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	later, err := run.JudgeFor(requirement(t, "kubernetes@1.25"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if first.Verdict != result.Compatible || later.Verdict != result.Incompatible {
-		t.Errorf("%s for 1.24 and %s for 1.25", first.Verdict, later.Verdict)
+	if first.Verdict != result.Compatible {
+		t.Errorf("the verdict is %s", first.Verdict)
 	}
 	if again, _ := run.Judge(); !reflect.DeepEqual(first, again) {
 		t.Errorf("judging changed the run:\n%+v\n%+v", first, again)
-	}
-	if _, err := run.JudgeFor(requirement(t, "kops@1.30")); err == nil {
-		t.Error("it judged for a client that the files were not loaded for")
 	}
 }
 

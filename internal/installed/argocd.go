@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/format/helm/chartvalues"
-	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -141,13 +141,13 @@ func (s *argoSource) address() string {
 	case strings.HasPrefix(s.RepoURL, "oci://") && s.Chart == "": // it may as well hold plain manifests
 		return ""
 	case strings.HasPrefix(s.RepoURL, "oci://"): // the URL names the artifact itself
-		return kustomize.ChartSource(s.RepoURL, "", "")
+		return sourcename.OfChart(s.RepoURL, "", "")
 	case s.Chart == "":
 		return ""
 	case !strings.Contains(s.RepoURL, "://"):
-		return kustomize.ChartSource("oci://"+s.RepoURL, s.Chart, "")
+		return sourcename.OfChart("oci://"+s.RepoURL, s.Chart, "")
 	}
-	return kustomize.ChartSource(s.RepoURL, s.Chart, "")
+	return sourcename.OfChart(s.RepoURL, s.Chart, "")
 }
 
 // content returns what the Application says of a release. It lacks the chart, and so the values.

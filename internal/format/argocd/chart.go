@@ -11,6 +11,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/helm/chartvalues"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -36,7 +37,7 @@ func (s *source) values(u *artifact.Unit, chart *releases.Release) helm.UserValu
 	o, settings := s.application, s.node.Get("helm")
 	user := helm.UserValues{
 		Name: cmp.Or(settings.Text("releaseName"), o.Name), Namespace: cmp.Or(settings.Text("namespace"), o.Node.Text("spec", "destination", "namespace")),
-		NotStored: true, SkipsCRDs: gitops.IsTrue(settings.Get("skipCrds")), SkipsSchema: gitops.IsTrue(settings.Get("skipSchemaValidation")),
+		NotStored: true, SkipsCRDs: settings.Get("skipCrds").IsTrue(), SkipsSchema: settings.Get("skipSchemaValidation").IsTrue(),
 		APIVersions: gitops.ServedAPIs(s.objects), Values: map[string]any{},
 		Incomplete: s.hasOverrides() || gitops.HasWholeStandIn(o.Document, settings),
 	}
@@ -63,7 +64,7 @@ func (s *source) values(u *artifact.Unit, chart *releases.Release) helm.UserValu
 	}
 	for _, parameter := range settings.Get("parameters").Items() {
 		set := chartvalues.Set
-		if gitops.IsTrue(parameter.Get("forceString")) {
+		if parameter.Get("forceString").IsTrue() {
 			set = chartvalues.SetString
 		}
 		value, _ := s.withEnvironment(parameter.Text("value")).(string)
@@ -97,7 +98,7 @@ func (s *source) valuesPath(name string) (file string, isLocal bool) {
 	if root == "" || strings.Contains(name, "://") || strings.ContainsAny(name, "*?[") || strings.Contains(name, subst.StandIn) {
 		return "", false
 	}
-	if file = s.Join(folder, name); !kustomize.Contains(root, file) || !s.IsFile(file) {
+	if file = s.Join(folder, name); !sourcename.Contains(root, file) || !s.IsFile(file) {
 		return "", true
 	}
 	return file, true
@@ -120,13 +121,13 @@ func (s *source) valuesFile(u *artifact.Unit, chart *releases.Release, name *yam
 		}
 	}
 	switch {
-	case isLocal && gitops.IsTrue(s.node.Get("helm", "ignoreMissingValueFiles")):
+	case isLocal && s.node.Get("helm", "ignoreMissingValueFiles").IsTrue():
 		return nil, true
 	case isLocal:
 		isSame := s.Is(s.node.Text("repoURL"), o.At().InSource().Path) == gitops.Same
 		u.Model.(*gitops.Model).MissingPath = &gitops.MissingPath{At: o.Document.At(name), Path: o.Document.Show(name), Certain: isSame}
 	default:
-		gitops.NotRead(u, o.Document.At(name), "the values in "+kustomize.ShowURL(o.Document.Show(name)),
+		gitops.NotRead(u, o.Document.At(name), "the values in "+sourcename.ShowURL(o.Document.Show(name)),
 			"they are not in this repository, so what the chart gives without them can only warn")
 	}
 	return nil, false

@@ -13,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/gitops"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/format/manifest"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -55,10 +56,10 @@ var fixedRevision = regexp.MustCompile(`^(refs/tags/.*|(.*[-/])?v?\d+\.\d+\.\d+[
 
 func (s *source) locate() {
 	url, path, revision := s.node.Text("repoURL"), s.node.Text("path"), s.node.Text("targetRevision")
-	s.shown = "the path " + cmp.Or(s.show("path"), ".") + " of " + kustomize.ShowURL(s.show("repoURL"))
+	s.shown = "the path " + cmp.Or(s.show("path"), ".") + " of " + sourcename.ShowURL(s.show("repoURL"))
 	isChart := s.node.Text("chart") != "" || strings.HasPrefix(url, "oci://")
 	if isChart {
-		s.shown = "the chart " + strings.TrimSpace(s.show("chart")+" "+s.show("targetRevision")) + " from " + kustomize.ShowURL(s.show("repoURL"))
+		s.shown = "the chart " + strings.TrimSpace(s.show("chart")+" "+s.show("targetRevision")) + " from " + sourcename.ShowURL(s.show("repoURL"))
 	}
 	for _, key := range []string{"repoURL", "path", "chart", "targetRevision"} {
 		if n := s.node.Get(key); s.application.Document.HasDummyValue(n) || strings.Contains(n.Text(), "${") || strings.Contains(n.Text(), "{{") {
@@ -102,7 +103,7 @@ func (s *source) locateChart(url, revision string) {
 	case !strings.Contains(url, "://"):
 		url = "oci://" + url
 	}
-	s.chart = kustomize.ChartSource(url, chart, revision)
+	s.chart = sourcename.OfChart(url, chart, revision)
 	if s.chart == "" {
 		s.whyUnread = "its URL is neither http, https nor a registry's"
 	}
@@ -127,7 +128,7 @@ func (s *source) tool() tool {
 		return helmTool
 	case s.node.Get("kustomize").Len() > 0:
 		return kustomizeTool
-	case s.node.Get("directory").Len() > 0 && (gitops.IsTrue(s.node.Get("directory", "recurse")) || s.node.Get("directory").Len() > 1 || s.node.Get("directory", "recurse") == nil):
+	case s.node.Get("directory").Len() > 0 && (s.node.Get("directory", "recurse").IsTrue() || s.node.Get("directory").Len() > 1 || s.node.Get("directory", "recurse") == nil):
 		return directoryTool
 	case len(s.KustomizationsIn(s.folder)) > 0:
 		return kustomizeTool
@@ -182,16 +183,16 @@ func (s *source) plan() *kustomize.Build {
 	options := kustomize.Options{Root: s.root, At: o.Document.At(s.node)}
 	for _, field := range []string{"namePrefix", "nameSuffix", "namespace", "commonAnnotations", "patches", "components"} {
 		for _, edit := range gitops.Edits(o, field, settings.Get(field)) {
-			isExcused := field == "components" && gitops.IsTrue(settings.Get("ignoreMissingComponents")) && !s.IsFolder(s.Join(s.folder, edit.Node.Text()))
+			isExcused := field == "components" && settings.Get("ignoreMissingComponents").IsTrue() && !s.IsFolder(s.Join(s.folder, edit.Node.Text()))
 			if !isExcused {
 				options.Edits = append(options.Edits, edit)
 			}
 		}
 	}
 	for _, edit := range gitops.Edits(o, "commonLabels", settings.Get("commonLabels")) {
-		if gitops.IsTrue(settings.Get("labelWithoutSelector")) {
+		if settings.Get("labelWithoutSelector").IsTrue() {
 			edit.Field = "labels"
-			edit.Value = map[string]any{"pairs": edit.Value, "includeTemplates": gitops.IsTrue(settings.Get("labelIncludeTemplates"))}
+			edit.Value = map[string]any{"pairs": edit.Value, "includeTemplates": settings.Get("labelIncludeTemplates").IsTrue()}
 		}
 		options.Edits = append(options.Edits, edit)
 	}
@@ -261,7 +262,7 @@ func (s *source) manifests() []string {
 	for _, f := range s.Source(s.folder).Files {
 		isTaken := artifact.HasManifestExtension(f.Name) || filepath.Ext(f.Name) == ".jsonnet"
 		switch {
-		case !isTaken, strings.Contains(f.Name, "/") && !gitops.IsTrue(settings.Get("recurse")):
+		case !isTaken, strings.Contains(f.Name, "/") && !settings.Get("recurse").IsTrue():
 		case exclude(f.Name), !include(f.Name):
 		default:
 			paths = append(paths, filepath.Clean(f.Path))

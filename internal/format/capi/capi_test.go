@@ -2,16 +2,13 @@ package capi_test
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/format/manifest"
-	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
+	"github.com/compatctl/compatctl/internal/testutil/formattest"
 )
 
 const (
@@ -34,7 +31,7 @@ func TestFilesGetTheirRoles(t *testing.T) {
 		"machine-template.yaml":          capi.ClusterTemplate,
 		"extra.yaml":                     artifact.Manifest,
 	}
-	set := load(t, "demo", map[string]string{
+	set := formattest.Load(t, capi.Format{}, "demo", map[string]string{
 		"infrastructure-components.yaml": components, "metadata.yaml": metadata,
 		"cluster-template.yaml": cluster, "machine-template.yaml": cluster, "extra.yaml": configMap,
 	})
@@ -49,7 +46,7 @@ func TestFilesGetTheirRoles(t *testing.T) {
 }
 
 func TestEachFolderIsAProviderWithItsOwnContract(t *testing.T) {
-	set := load(t, "repo", map[string]string{
+	set := formattest.Load(t, capi.Format{}, "repo", map[string]string{
 		"v0.4.1/infrastructure-components.yaml": components, "v0.4.1/metadata.yaml": metadata,
 		"v1.2.0/infrastructure-components.yaml": components, "v1.2.0/metadata.yaml": metadata,
 	})
@@ -62,19 +59,19 @@ func TestEachFolderIsAProviderWithItsOwnContract(t *testing.T) {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 	audience := set.Units[1].Audience.Versions
-	if !audience.Contains(version(t, "1.5.0")) || audience.Contains(version(t, "0.4.0")) {
+	if !audience.Contains(formattest.Version(t, "1.5.0")) || audience.Contains(formattest.Version(t, "0.4.0")) {
 		t.Errorf("a v1beta1 provider is made for clusterctl %s", audience)
 	}
 }
 
 func TestEachClusterTemplateIsAVariant(t *testing.T) {
-	set := load(t, "demo", map[string]string{
+	set := formattest.Load(t, capi.Format{}, "demo", map[string]string{
 		"infrastructure-components.yaml": components, "metadata.yaml": metadata,
 		"cluster-template.yaml": cluster, "cluster-template-ha.yaml": cluster + "---\n" + configMap,
 	})
 	got := map[string]string{}
 	for _, v := range set.Units[0].Variants {
-		got[v.Label] = kinds(v)
+		got[v.Label] = formattest.Kinds(v)
 	}
 	want := map[string]string{"": "Namespace", "cluster-template.yaml": "Cluster", "cluster-template-ha.yaml": "Cluster ConfigMap"}
 	if !maps.Equal(got, want) {
@@ -87,7 +84,7 @@ func TestEachClusterTemplateIsAVariant(t *testing.T) {
 
 func TestLooseClusterAPIObjectsAreNoProvider(t *testing.T) {
 	files := map[string]string{"mine.yaml": cluster, "plain.yaml": configMap}
-	set := load(t, "demo", files)
+	set := formattest.Load(t, capi.Format{}, "demo", files)
 	if len(capi.Providers(set)) != 0 || set.Client(capi.Clusterctl) == nil {
 		t.Errorf("got %d providers and clusterctl %v, want none and clusterctl", len(capi.Providers(set)), set.Client(capi.Clusterctl))
 	}
@@ -96,49 +93,7 @@ func TestLooseClusterAPIObjectsAreNoProvider(t *testing.T) {
 			t.Errorf("IsClusterAPI(%s) = %t", f.Name, capi.IsClusterAPI(f))
 		}
 	}
-	if load(t, "demo", files, manifest.Kubectl).Client(capi.Clusterctl) != nil {
+	if formattest.Load(t, capi.Format{}, "demo", files, manifest.Kubectl).Client(capi.Clusterctl) != nil {
 		t.Error("clusterctl is involved although kubectl was named")
 	}
-}
-
-// load loads files as one release folder, with the plain manifests' format behind this one.
-func load(t *testing.T, folder string, files map[string]string, named ...string) *artifact.Set {
-	t.Helper()
-	release := &releases.Release{Source: folder}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		release.Files = append(release.Files, releases.NewFile(filepath.Join(folder, name), name, []byte(files[name])))
-	}
-	loader := artifact.Loader{Formats: []artifact.Format{capi.Format{}, manifest.Format{}}, Matrix: matrix.Builtin()}
-	for _, name := range named {
-		client, err := loader.Matrix.Client(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		loader.Named = append(loader.Named, client)
-	}
-	set, err := loader.Load(t.Context(), artifact.Input{Sources: []*releases.Release{release}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return set
-}
-
-func version(t *testing.T, text string) matrix.Version {
-	t.Helper()
-	v, err := matrix.ParseVersion(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return v
-}
-
-// kinds lists the kinds of a variant's objects.
-func kinds(v *artifact.Variant) string {
-	var all []string
-	for _, d := range v.Documents {
-		for _, o := range d.Objects {
-			all = append(all, o.Kind)
-		}
-	}
-	return strings.Join(all, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/gitops"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -165,7 +166,7 @@ func (r *repository) withhold() {
 		if r.IsInstalledChart(path) {
 			return "no HelmRelease reads it"
 		}
-		isApplied := slices.ContainsFunc(r.applied, func(folder string) bool { return kustomize.Contains(folder, path) })
+		isApplied := slices.ContainsFunc(r.applied, func(folder string) bool { return sourcename.Contains(folder, path) })
 		if !isApplied || r.InChart(path) || !artifact.HasManifestExtension(path) && !kustomize.IsFileName(path) {
 			return ""
 		}

@@ -40,7 +40,7 @@ func (c *cluster) apply(o *artifact.Object, isBootstrap bool) {
 	model.Detail = substitution
 	b.AddTo(u, output)
 	variant := &artifact.Variant{Use: b.Use(), Namespace: spec.Text("targetNamespace")}
-	if gitops.IsTrue(spec.Get("force")) {
+	if spec.Get("force").IsTrue() {
 		variant.Update = func(*artifact.Object) artifact.Update { return artifact.Recreated }
 	}
 	u.AddVariant(variant, output)
@@ -71,7 +71,7 @@ func (c *cluster) plan(o *artifact.Object, p place) *kustomize.Build {
 	}
 	for _, field := range editedFields {
 		for _, edit := range gitops.Edits(o, field[0], spec.Get(field[1])) {
-			isExcused := field[0] == "components" && gitops.IsTrue(spec.Get("ignoreMissingComponents")) && !c.IsFolder(c.Join(p.folder, edit.Node.Text()))
+			isExcused := field[0] == "components" && spec.Get("ignoreMissingComponents").IsTrue() && !c.IsFolder(c.Join(p.folder, edit.Node.Text()))
 			if !isExcused {
 				options.Edits = append(options.Edits, edit)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/helm/chartvalues"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -103,11 +104,11 @@ func (c *cluster) findChart(r *release) bool {
 		version = cmp.Or(ref.Get("digest"), ref.Get("semver"), ref.Get("tag"))
 		isUnknown = source.Document.HasDummyValue(version)
 		r.VersionAt = source.Document.At(cmp.Or(version, url))
-		r.Shown = strings.TrimSpace("the chart " + kustomize.ShowURL(source.Document.Show(url)) + " " + source.Document.Show(cmp.Or(ref.Get("tag"), version)))
+		r.Shown = strings.TrimSpace("the chart " + sourcename.ShowURL(source.Document.Show(url)) + " " + source.Document.Show(cmp.Or(ref.Get("tag"), version)))
 	} else {
-		r.Shown += " from " + kustomize.ShowURL(source.Document.Show(url))
+		r.Shown += " from " + sourcename.ShowURL(source.Document.Show(url))
 	}
-	r.Source = kustomize.ChartSource(url.Text(), chart.Text(), version.Text())
+	r.Source = sourcename.OfChart(url.Text(), chart.Text(), version.Text())
 	switch {
 	case isUnknown || source.Document.HasDummyValue(url) || strings.Contains(r.Source, "${"):
 		return notRead("it depends on a variable whose value is not known")
@@ -122,15 +123,15 @@ func (c *cluster) valuesOf(r *release, chart *releases.Release) helm.UserValues 
 	o, spec := r.object, r.object.Node.Get("spec")
 	user := helm.UserValues{
 		Name: releaseName(o), Namespace: cmp.Or(spec.Text("targetNamespace"), namespaceOf(o)),
-		SkipsCRDs:   spec.Text("install", "crds") == "Skip" || gitops.IsTrue(spec.Get("install", "skipCRDs")),
-		SkipsSchema: gitops.IsTrue(spec.Get("install", "disableSchemaValidation")) || gitops.IsTrue(spec.Get("upgrade", "disableSchemaValidation")),
-		SkipsHooks:  gitops.IsTrue(spec.Get("install", "disableHooks")),
+		SkipsCRDs:   spec.Text("install", "crds") == "Skip" || spec.Get("install", "skipCRDs").IsTrue(),
+		SkipsSchema: spec.Get("install", "disableSchemaValidation").IsTrue() || spec.Get("upgrade", "disableSchemaValidation").IsTrue(),
+		SkipsHooks:  spec.Get("install", "disableHooks").IsTrue(),
 		Incomplete:  c.isPart || gitops.HasWholeStandIn(o.Document, spec.Get("values")) || hasPlaceholder(spec.Get("values")) && !o.Document.File.IsGenerated(),
 	}
 	for _, name := range r.spec.Get("valuesFiles").Items() {
 		data := c.valuesFile(r, chart, name.Text())
 		values, err := chartvalues.Parse(data)
-		if data == nil && gitops.IsTrue(r.spec.Get("ignoreMissingValuesFiles")) {
+		if data == nil && r.spec.Get("ignoreMissingValuesFiles").IsTrue() {
 			continue
 		}
 		if data == nil {
@@ -209,7 +210,7 @@ func ReleaseName(name, targetNamespace, given string) string {
 // valuesFile returns a file of valuesFiles, or nil. Its path starts at the repository's root for a chart in Git, and else at the chart.
 func (c *cluster) valuesFile(r *release, chart *releases.Release, name string) []byte {
 	if r.root != "" {
-		if file := c.Join(r.root, name); kustomize.Contains(r.root, file) && c.IsFile(file) {
+		if file := c.Join(r.root, name); sourcename.Contains(r.root, file) && c.IsFile(file) {
 			c.Claim(r.unit, []*artifact.File{c.File(file)})
 			return c.Bytes(file)
 		}
@@ -234,7 +235,7 @@ func (c *cluster) referredValue(o *artifact.Object, reference *yamldoc.Node) (te
 	plain := holder.Node.Get("stringData", key)
 	n := cmp.Or(plain, holder.Node.Get("data", key))
 	if n == nil {
-		return "", gitops.IsTrue(reference.Get("optional"))
+		return "", reference.Get("optional").IsTrue()
 	}
 	if holder.Kind != "Secret" {
 		return n.Text(), !strings.Contains(n.Text(), "ENC[")
@@ -258,7 +259,7 @@ func (c *cluster) configure(r *release, part *artifact.Unit) {
 		helms := *v
 		v.Update = func(o *artifact.Object) artifact.Update {
 			update := helms.UpdateOf(o)
-			if helm.IsFromCRDFolder(o.Document) && upgradesCRDs || update == artifact.Patched && gitops.IsTrue(spec.Get("upgrade", "force")) {
+			if helm.IsFromCRDFolder(o.Document) && upgradesCRDs || update == artifact.Patched && spec.Get("upgrade", "force").IsTrue() {
 				return artifact.Overwritten
 			}
 			return update

@@ -10,6 +10,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/gitops"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
@@ -55,7 +56,7 @@ func (c *cluster) placeIn(o *artifact.Object, p place, reference *yamldoc.Node, 
 	}
 	url := spec.Text("url")
 	if url != "" {
-		p.whatUnread += " (" + kustomize.ShowURL(p.source.Show("spec", "url")) + ")"
+		p.whatUnread += " (" + sourcename.ShowURL(p.source.Show("spec", "url")) + ")"
 	}
 	match := gitops.Unknown
 	if reference.Text("kind") == "GitRepository" {

@@ -81,7 +81,7 @@ func (c *cluster) gather(o *artifact.Object, s *Substitution) bool {
 		holder := c.find(o, reference)
 		if holder == nil {
 			s.MayHaveMore = true
-			s.IsCertain = s.IsCertain || !gitops.IsTrue(reference.Get("optional"))
+			s.IsCertain = s.IsCertain || !reference.Get("optional").IsTrue()
 			continue
 		}
 		s.add(holder.Document, holder.Node.Get("data"), holder.Kind == "Secret")

@@ -11,6 +11,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/source/fetch"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/subst"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -100,7 +101,7 @@ func (r *Repository) Render(u *artifact.Unit, at artifact.Location, chart Chart,
 
 // IsInstalledChart reports whether a file belongs to a chart of this repository that has been rendered.
 func (r *Repository) IsInstalledChart(path string) bool {
-	return slices.ContainsFunc(r.charts, func(folder string) bool { return kustomize.Contains(folder, path) })
+	return slices.ContainsFunc(r.charts, func(folder string) bool { return sourcename.Contains(folder, path) })
 }
 
 // HasWholeStandIn reports whether some value is nothing but a stand-in. It may then be a number, a switch or a list,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -53,7 +54,7 @@ func (r *Repository) Entries(all []Declaration) (written []Declaration, kustomiz
 				continue
 			}
 			isHeld = true
-			isLeftOut := slices.ContainsFunc(folders, func(folder string) bool { return kustomize.Contains(folder, b.Folder) })
+			isLeftOut := slices.ContainsFunc(folders, func(folder string) bool { return sourcename.Contains(folder, b.Folder) })
 			if !isLeftOut && !slices.Contains(kustomizations, b) {
 				kustomizations = append(kustomizations, b)
 			}
@@ -71,7 +72,7 @@ func (r *Repository) isSwitchedOff(d Declaration, applied []string) bool {
 		return false
 	}
 	return len(r.KustomizationsIn(filepath.Dir(d.Path()))) > 0 || slices.ContainsFunc(applied, func(folder string) bool {
-		return kustomize.Contains(folder, d.Path()) && len(r.KustomizationsIn(folder)) > 0
+		return sourcename.Contains(folder, d.Path()) && len(r.KustomizationsIn(folder)) > 0
 	})
 }
 
@@ -114,7 +115,7 @@ func (r *Repository) Site(listing *artifact.Listing, name string, declarations [
 	site := artifact.Site{Path: listing.Root, Name: name, Uses: slices.Sorted(maps.Keys(used))}
 	for _, f := range listing.Files {
 		path := filepath.Clean(f.Path)
-		if used[path] || slices.ContainsFunc(folders, func(folder string) bool { return kustomize.Contains(folder, path) }) {
+		if used[path] || slices.ContainsFunc(folders, func(folder string) bool { return sourcename.Contains(folder, path) }) {
 			site.Files = append(site.Files, f)
 		}
 	}

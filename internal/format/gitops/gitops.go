@@ -14,6 +14,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/kustomize"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/limits"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/releases"
@@ -55,7 +56,7 @@ func Mentioning(sources []*releases.Release, read func(releases.File) (*artifact
 		}
 		for _, f := range source.Files {
 			path := filepath.Clean(f.Path)
-			inChart := func(folder string) bool { return kustomize.Contains(folder, path) }
+			inChart := func(folder string) bool { return sourcename.Contains(folder, path) }
 			if !artifact.HasManifestExtension(f.Name) && !source.Single || slices.ContainsFunc(charts, inChart) {
 				continue
 			}
@@ -160,10 +161,4 @@ func Edits(o *artifact.Object, field string, n *yamldoc.Node) []kustomize.Edit {
 		edits = append(edits, kustomize.Edit{Field: field, Value: kustomize.Value(node), Document: o.Document, Node: node})
 	}
 	return edits
-}
-
-// IsTrue reports whether a node is the boolean true.
-func IsTrue(n *yamldoc.Node) bool {
-	value, _ := n.Bool()
-	return value
 }

@@ -60,9 +60,9 @@ func (r *Repository) RootOf(file, path string) (root string, exists bool) {
 		candidates = append(candidates, root)
 	}
 	var inSource, above []string
-	for _, folder := range slices.Backward(kustomize.FoldersAbove(file)) {
+	for _, folder := range slices.Backward(sourcename.FoldersAbove(file)) {
 		switch {
-		case slices.ContainsFunc(r.Load().Sources, func(s *releases.Release) bool { return kustomize.Contains(kustomize.FolderOf(s), folder) }):
+		case slices.ContainsFunc(r.Load().Sources, func(s *releases.Release) bool { return sourcename.Contains(kustomize.FolderOf(s), folder) }):
 			inSource = append(inSource, folder)
 		case len(candidates) == 0 && !filepath.IsAbs(folder):
 			above = append(above, folder)
@@ -70,7 +70,7 @@ func (r *Repository) RootOf(file, path string) (root string, exists bool) {
 	}
 	candidates = slices.Concat(candidates, inSource[:min(1, len(inSource))], above, inSource)
 	for _, candidate := range candidates {
-		if joined := r.Join(candidate, path); joined != "" && kustomize.Contains(candidate, joined) && (r.IsFolder(joined) || r.IsFile(joined)) {
+		if joined := r.Join(candidate, path); joined != "" && sourcename.Contains(candidate, joined) && (r.IsFolder(joined) || r.IsFile(joined)) {
 			return candidate, true
 		}
 	}
@@ -80,7 +80,7 @@ func (r *Repository) RootOf(file, path string) (root string, exists bool) {
 // IsWhole reports whether a source holds all of the repository that has this root.
 func (r *Repository) IsWhole(root string) bool {
 	return slices.ContainsFunc(r.Load().Sources, func(s *releases.Release) bool {
-		return !s.Single && kustomize.Contains(kustomize.FolderOf(s), root)
+		return !s.Single && sourcename.Contains(kustomize.FolderOf(s), root)
 	})
 }
 

@@ -2,7 +2,6 @@ package kops_test
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,8 +9,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/format/manifest"
-	"github.com/compatctl/compatctl/matrix"
-	"github.com/compatctl/compatctl/releases"
+	"github.com/compatctl/compatctl/internal/testutil/formattest"
 )
 
 const (
@@ -30,7 +28,7 @@ spec:
 
 func loadChannel(t *testing.T) *artifact.Set {
 	t.Helper()
-	return load(t, "addons", map[string]string{"addon.yaml": channel, "old.yaml": configMap, "new.yaml.template": template, "loose.yaml": configMap})
+	return formattest.Load(t, kops.Format{}, "addons", map[string]string{"addon.yaml": channel, "old.yaml": configMap, "new.yaml.template": template, "loose.yaml": configMap})
 }
 
 func TestAChannelClaimsTheManifestsThatItLists(t *testing.T) {
@@ -65,19 +63,19 @@ func TestEachManifestIsAVariantForItsKubernetesVersions(t *testing.T) {
 }
 
 func TestEachRenderingIsAVariant(t *testing.T) {
-	set := load(t, "addons", map[string]string{"a.yaml.template": template})
+	set := formattest.Load(t, kops.Format{}, "addons", map[string]string{"a.yaml.template": template})
 	var got []string
 	for _, v := range set.Units[0].Variants {
-		got = append(got, kinds(v))
+		got = append(got, formattest.Kinds(v))
 	}
 	slices.Sort(got)
 	if want := []string{"Endpoints", "Service"}; !slices.Equal(slices.Compact(got), want) {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 	unit := set.Units[0]
-	services := slices.DeleteFunc(slices.Clone(unit.Variants), func(v *artifact.Variant) bool { return kinds(v) != "Service" })
+	services := slices.DeleteFunc(slices.Clone(unit.Variants), func(v *artifact.Variant) bool { return formattest.Kinds(v) != "Service" })
 	_, versions := unit.Branches.Condition(services, strings.Index(template, "Service"))
-	if !versions.Contains(version(t, "1.30.0")) || versions.Contains(version(t, "1.29.0")) {
+	if !versions.Contains(formattest.Version(t, "1.30.0")) || versions.Contains(formattest.Version(t, "1.29.0")) {
 		t.Errorf("the Service is rendered for Kubernetes %s", versions)
 	}
 }
@@ -87,53 +85,11 @@ func TestBracesAloneMakeNoTemplate(t *testing.T) {
 		"alerts.yaml":       configMap + "data:\n  a: '{{ $labels.job }}'\n",
 		"cluster.tmpl.yaml": "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata:\n  name: {{ .name }}\n",
 	}
-	templates := kops.Templates(load(t, "repo", files))
+	templates := kops.Templates(formattest.Load(t, kops.Format{}, "repo", files))
 	if len(templates) != 1 || templates[0].File.Name != "cluster.tmpl.yaml" || !templates[0].Toolbox {
 		t.Errorf("got %v, want only the toolbox template", templates)
 	}
-	if load(t, "repo", files, manifest.Kubectl).Client(kops.Client) != nil {
+	if formattest.Load(t, kops.Format{}, "repo", files, manifest.Kubectl).Client(kops.Client) != nil {
 		t.Error("kops is involved although kubectl was named")
 	}
-}
-
-// load loads files as one release folder, with the plain manifests' format behind this one.
-func load(t *testing.T, folder string, files map[string]string, named ...string) *artifact.Set {
-	t.Helper()
-	release := &releases.Release{Source: folder}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		release.Files = append(release.Files, releases.NewFile(filepath.Join(folder, name), name, []byte(files[name])))
-	}
-	loader := artifact.Loader{Formats: []artifact.Format{kops.Format{}, manifest.Format{}}, Matrix: matrix.Builtin()}
-	for _, name := range named {
-		client, err := loader.Matrix.Client(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		loader.Named = append(loader.Named, client)
-	}
-	set, err := loader.Load(t.Context(), artifact.Input{Sources: []*releases.Release{release}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return set
-}
-
-func version(t *testing.T, text string) matrix.Version {
-	t.Helper()
-	v, err := matrix.ParseVersion(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return v
-}
-
-// kinds lists the kinds of a variant's objects.
-func kinds(v *artifact.Variant) string {
-	var all []string
-	for _, d := range v.Documents {
-		for _, o := range d.Objects {
-			all = append(all, o.Kind)
-		}
-	}
-	return strings.Join(all, " ")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/format/helm/chartvalues"
 	"github.com/compatctl/compatctl/internal/kube"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -73,14 +74,14 @@ func (b *Build) renderChart(k *kustomization, s *step, number int) {
 	what := strings.TrimSpace("the chart " + name + " " + version)
 	var source *releases.Release
 	var err error
-	switch remote := ChartSource(repository, name, version); {
+	switch remote := sourcename.OfChart(repository, name, version); {
 	case s.chart.folder != "":
 		source = b.tree.Source(s.chart.folder)
 	case remote == "":
 		b.leaveOut(s, what, "its repo is not a URL")
 		return
 	default:
-		what += " from " + ShowURL(repository)
+		what += " from " + sourcename.ShowURL(repository)
 		source, err = b.tree.load.Open(b.tree.ctx, remote)
 	}
 	var part *artifact.Unit

@@ -13,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/kops"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/kube"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -98,7 +99,7 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 		if scope == TopOnly {
 			return "the kustomization does not refer to it"
 		}
-		if slices.ContainsFunc(charts, func(folder string) bool { return Contains(folder, path) }) {
+		if slices.ContainsFunc(charts, func(folder string) bool { return sourcename.Contains(folder, path) }) {
 			return "the chart is rendered without it"
 		}
 		return whyUnused(tree, found, channels, path)
@@ -187,10 +188,10 @@ func isForClusterctl(load *artifact.Load, output *artifact.File) bool {
 // whyUnused returns why a file in the folder of a kustomization is not checked as a loose manifest, or "".
 // It is likely to be a patch that is switched off, unless it lies in one of the folders of kops channels.
 func whyUnused(tree *Tree, found []root, channels []string, path string) string {
-	if slices.ContainsFunc(channels, func(folder string) bool { return Contains(folder, path) }) {
+	if slices.ContainsFunc(channels, func(folder string) bool { return sourcename.Contains(folder, path) }) {
 		return ""
 	}
-	if !artifact.HasManifestExtension(path) || tree.InChart(path) || !slices.ContainsFunc(found, func(r root) bool { return Contains(r.Folder, path) }) {
+	if !artifact.HasManifestExtension(path) || tree.InChart(path) || !slices.ContainsFunc(found, func(r root) bool { return sourcename.Contains(r.Folder, path) }) {
 		return ""
 	}
 	if f := (&artifact.File{Name: filepath.Base(path)}); capi.Recognises(f) || f.Stem() == "metadata" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
@@ -84,7 +85,7 @@ func within(d *artifact.Document, n *yamldoc.Node, start, end int) artifact.Loca
 func (b *Build) resolve(k *kustomization, s *step, reference string) (path string, found bool) {
 	shown := artifact.Shorten(reference)
 	if IsRemote(reference) {
-		b.leaveOut(s, "the remote file "+ShowURL(reference), "only resources are downloaded")
+		b.leaveOut(s, "the remote file "+sourcename.ShowURL(reference), "only resources are downloaded")
 		return "", false
 	}
 	if filepath.IsAbs(reference) || strings.HasPrefix(reference, "/") {
@@ -96,11 +97,11 @@ func (b *Build) resolve(k *kustomization, s *step, reference string) (path strin
 	case path == "":
 		b.leaveOut(s, shown, "it lies outside the source")
 		return "", false
-	case b.options.Root == "" && b.repository != "" && !Contains(b.repository, path) && b.tree.IsFile(path):
+	case b.options.Root == "" && b.repository != "" && !sourcename.Contains(b.repository, path) && b.tree.IsFile(path):
 		// A change from a stranger must not bring a file of the machine into a report.
 		b.leaveOut(s, "the file "+shown, "it lies outside the Git repository")
 		return "", false
-	case b.options.Root != "" && !Contains(b.options.Root, path):
+	case b.options.Root != "" && !sourcename.Contains(b.options.Root, path):
 		b.refuse(s, shown+" lies outside the repository")
 	case reference == "" || !b.tree.IsFile(path) && !b.tree.IsFolder(path):
 		b.noteMissing(s, reference, path)
@@ -139,7 +140,7 @@ func (b *Build) inSubmodule(path string) bool {
 	}
 	return slices.ContainsFunc(submodulePath.FindAllStringSubmatch(b.tree.File(list).Source, -1), func(match []string) bool {
 		folder := b.tree.Join(b.repository, match[1])
-		return folder != "" && Contains(folder, path) && len(b.tree.Children(folder)) == 0
+		return folder != "" && sourcename.Contains(folder, path) && len(b.tree.Children(folder)) == 0
 	})
 }
 
@@ -164,7 +165,7 @@ func (b *Build) followFile(k *kustomization, s *step, reference string) *artifac
 	if s.field == "resources" || s.field == "bases" || strings.HasPrefix(s.field, "patches") {
 		b.noteDropped(f)
 	}
-	if !Contains(k.folder, path) {
+	if !sourcename.Contains(k.folder, path) {
 		b.Flags = append(b.Flags, Flag{s.at(), NoLoadRestrictor, artifact.Shorten(reference) + " is not in or below the kustomization's folder"})
 	}
 	s.files = append(s.files, f)
@@ -208,7 +209,7 @@ func (b *Build) followFolder(s *step, folder string, above []string) {
 	shown := artifact.Shorten(text(s.value))
 	files := b.tree.KustomizationsIn(folder)
 	switch {
-	case slices.ContainsFunc(above, func(other string) bool { return Contains(folder, other) }):
+	case slices.ContainsFunc(above, func(other string) bool { return sourcename.Contains(folder, other) }):
 		b.refuse(s, shown+" holds a kustomization that leads here, which kustomize takes for a cycle")
 		return
 	case len(files) == 0 && b.inSubmodule(folder):

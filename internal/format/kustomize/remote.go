@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/source/fetch"
@@ -18,36 +17,23 @@ var (
 	// remoteReference matches all that the library would download or clone, and the forms that only older versions did.
 	remoteReference = regexp.MustCompile(`(?i)^(https?:|[a-z][a-z0-9+.-]*://|git::|[a-z][a-z0-9-]*@|(github\.com|gitlab\.com|bitbucket\.org)[/:])`)
 	releaseAsset    = regexp.MustCompile(`^https://github\.com/([\w.-]+/[\w.-]+)/releases/download/([^/?#]+)/([^/?#]+)$`)
-	userInfo        = regexp.MustCompile(`://[^/]*@`)
-	query           = regexp.MustCompile(`\?.*`)
-	revision        = regexp.MustCompile(`\b(ref|version)=[^&]*`)
 )
 
 // IsRemote reports whether kustomize takes a reference for a URL.
 func IsRemote(reference string) bool { return remoteReference.MatchString(reference) }
-
-// ShowURL returns a URL for use in a message: without its user, its password, and all of its query but the revision.
-func ShowURL(url string) string {
-	return query.ReplaceAllStringFunc(userInfo.ReplaceAllString(url, "://"), func(parameters string) string {
-		if kept := revision.FindString(parameters); kept != "" {
-			return "?" + kept
-		}
-		return ""
-	})
-}
 
 // WhyUnread says why a source could not be opened.
 func WhyUnread(err error) string {
 	if errors.Is(err, fetch.ErrOffline) {
 		return "--offline, and it is not in the cache"
 	}
-	return ShowURL(err.Error())
+	return sourcename.ShowURL(err.Error())
 }
 
 // download reads a remote resource that is an asset of a GitHub release, and leaves any other out.
 func (b *Build) download(k *kustomization, s *step, number int) {
 	url := text(s.value)
-	what := "the remote base " + ShowURL(url)
+	what := "the remote base " + sourcename.ShowURL(url)
 	match := releaseAsset.FindStringSubmatch(url)
 	if match == nil || s.field == "components" {
 		b.leaveOut(s, what, "of remote bases, only the assets of GitHub releases are downloaded")
@@ -80,26 +66,4 @@ func (b *Build) provide(k *kustomization, s *step, number int, content string) {
 	s.field = "resources"
 	s.value = name
 	b.content[filepath.Join(k.folder, name)] = []byte(content)
-}
-
-// ChartSource returns the source of a chart in a Helm repository or a registry, or "" if the URL is neither's.
-// The version may be a range, or empty for the highest.
-func ChartSource(url, chart, version string) string {
-	url = strings.TrimSuffix(url, "/")
-	if chart != "" {
-		url += "/" + chart
-	}
-	separator := "@"
-	switch {
-	case strings.HasPrefix(url, "https://"), strings.HasPrefix(url, "http://"):
-		url = sourcename.Helm + url
-	case !strings.HasPrefix(url, sourcename.OCI):
-		return ""
-	case !strings.HasPrefix(version, "sha256:"):
-		separator = ":"
-	}
-	if version == "" {
-		return url
-	}
-	return url + separator + version
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -90,26 +89,6 @@ func FolderOf(source *releases.Release) string {
 	return folder
 }
 
-// Contains reports whether a path is a folder or lies below it. Both are clean.
-func Contains(folder, path string) bool {
-	if climbs(folder) || climbs(path) || filepath.IsAbs(folder) != filepath.IsAbs(path) {
-		folder, path = absolute(folder), absolute(path)
-	}
-	rest, found := strings.CutPrefix(path, folder)
-	return folder == "." && !sourcename.IsRemote(path) || found && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
-}
-
-func climbs(path string) bool {
-	return path == ".." || strings.HasPrefix(path, ".."+string(filepath.Separator))
-}
-
-func absolute(path string) string {
-	if resolved, err := filepath.Abs(path); err == nil && !sourcename.IsRemote(path) {
-		return resolved
-	}
-	return path
-}
-
 func (t *Tree) add(source *releases.Release) {
 	top := FolderOf(source)
 	if !source.Single {
@@ -137,14 +116,14 @@ func (t *Tree) add(source *releases.Release) {
 // Join returns the path that a reference in a folder leads to, or "" if it leaves an archive or names another kind of source.
 func (t *Tree) Join(folder, reference string) string {
 	path := filepath.Join(folder, filepath.FromSlash(reference))
-	leaves := func(top string) bool { return Contains(top, folder) && !Contains(top, path) }
+	leaves := func(top string) bool { return sourcename.Contains(top, folder) && !sourcename.Contains(top, path) }
 	if slices.ContainsFunc(t.sealed, leaves) || sourcename.Scheme(path) != sourcename.Scheme(folder) || path == "-" {
 		return ""
 	}
 	// A path that leaves the working folder and comes back gets the spelling that its source has.
 	for _, top := range t.listed {
-		if climbs(path) && Contains(top, path) {
-			relative, _ := filepath.Rel(absolute(top), absolute(path)) // both are absolute
+		if sourcename.Climbs(path) && sourcename.Contains(top, path) {
+			relative, _ := filepath.Rel(sourcename.Absolute(top), sourcename.Absolute(path)) // both are absolute
 			return filepath.Join(top, relative)
 		}
 	}
@@ -154,7 +133,7 @@ func (t *Tree) Join(folder, reference string) string {
 // open makes a path known, if it exists.
 func (t *Tree) open(path string) {
 	_, isFile := t.files[path]
-	within := func(top string) bool { return Contains(top, path) }
+	within := func(top string) bool { return sourcename.Contains(top, path) }
 	isListed := len(t.children[path]) > 0 && slices.ContainsFunc(t.listed, within)
 	if path == "" || isFile || isListed || t.opened[path] || t.err != nil || slices.ContainsFunc(t.sealed, within) {
 		return
@@ -302,17 +281,7 @@ func (t *Tree) IsChart(folder string) bool {
 
 // InChart reports whether a file belongs to a Helm chart.
 func (t *Tree) InChart(path string) bool {
-	return slices.ContainsFunc(FoldersAbove(path), t.IsChart)
-}
-
-// FoldersAbove returns the folders that a path names above its last element, nearest first.
-func FoldersAbove(path string) []string {
-	var folders []string
-	for folder := filepath.Dir(path); folder != path && filepath.Base(path) != ".."; folder = filepath.Dir(path) {
-		folders = append(folders, folder)
-		path = folder
-	}
-	return folders
+	return slices.ContainsFunc(sourcename.FoldersAbove(path), t.IsChart)
 }
 
 // hint returns "; did you mean NAME?" for a path that does not exist, or "".

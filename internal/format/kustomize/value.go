@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
@@ -25,13 +24,12 @@ func Value(n *yamldoc.Node) any {
 		}
 		return list
 	case yamldoc.Boolean:
-		value, _ := n.Bool()
-		return value
+		return n.IsTrue()
 	case yamldoc.Integer, yamldoc.Number:
 		if value, fits := n.Int(); fits {
 			return value
 		}
-		if value, err := strconv.ParseFloat(strings.ReplaceAll(n.Value, "_", ""), 64); err == nil {
+		if value, fits := n.Float(); fits {
 			return value
 		}
 	case yamldoc.String:

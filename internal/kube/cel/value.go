@@ -114,7 +114,7 @@ func (e *evaluation) scalar(v value) ref.Val {
 	if v.schema != nil && v.schema.Type != "" {
 		wanted = v.schema.Type
 	}
-	number, isNumber := crds.Number(n)
+	number, isNumber := n.Float()
 	whole, isWhole := n.Int()
 	flag, isFlag := n.Bool()
 	switch {

@@ -72,14 +72,6 @@ func (c *Cluster) Object(ctx context.Context, r Resource, namespace, name string
 	return c.getOnce(ctx, r.path(namespace)+"/"+url.PathEscape(name))
 }
 
-// Select returns, as a JSON list, the objects in a namespace that a label selector picks. It is nil if there is no such list.
-func (c *Cluster) Select(ctx context.Context, r Resource, namespace, selector string) ([]byte, error) {
-	if !isPathSegment(namespace) {
-		return nil, nil
-	}
-	return c.getOnce(ctx, r.path(namespace)+"?labelSelector="+url.QueryEscape(selector))
-}
-
 // Resources returns what the cluster serves in one API version, which may be nothing.
 func (c *Cluster) Resources(ctx context.Context, apiVersion string) ([]Resource, error) {
 	if slices.ContainsFunc(strings.SplitN(apiVersion, "/", 2), func(part string) bool { return !isPathSegment(part) }) {

@@ -24,7 +24,7 @@ type position struct {
 
 func (k *checker) root(v *SchemaVersion) {
 	s := v.Root
-	if nullable := s.Node.Get("nullable"); isTrue(nullable) {
+	if nullable := s.Node.Get("nullable"); nullable.IsTrue() {
 		k.bad(nullable, "the root of the schema cannot be nullable", "remove nullable")
 	}
 	if v.HasStatus {
@@ -133,7 +133,7 @@ func (k *checker) plainKeyword(schema, key, value *yamldoc.Node, structural bool
 			unsupported()
 		}
 	case "uniqueItems":
-		if isTrue(value) {
+		if value.IsTrue() {
 			k.bad(value, "a CRD's schema cannot have uniqueItems: true", "write "+keyListType+": set")
 		}
 	case "items":
@@ -141,7 +141,7 @@ func (k *checker) plainKeyword(schema, key, value *yamldoc.Node, structural bool
 			k.bad(key, "items is a list, and must be one schema", "remove the dash")
 		}
 	case "additionalProperties":
-		if isSet(value) && !isTrue(value) && schema.Get("properties").Len() > 0 && (value.Kind != yamldoc.Scalar || !k.isDummy(value)) {
+		if isSet(value) && !value.IsTrue() && schema.Get("properties").Len() > 0 && (value.Kind != yamldoc.Scalar || !k.isDummy(value)) {
 			k.bad(key, "a schema cannot have both properties and additionalProperties", "remove additionalProperties; the server drops unknown fields anyway")
 		}
 	case "pattern":

@@ -21,7 +21,7 @@ func (k *checker) versions(specKey, spec *yamldoc.Node) {
 		k.required(specKey, spec, "the CRD", "versions")
 		return
 	}
-	if preserve := spec.Get("preserveUnknownFields"); !k.crd.Beta && isTrue(preserve) {
+	if preserve := spec.Get("preserveUnknownFields"); !k.crd.Beta && preserve.IsTrue() {
 		k.bad(preserve, "preserveUnknownFields cannot be true in a new CRD", "put "+keyPreserve+": true into each version's schema")
 	}
 	var names []*yamldoc.Node

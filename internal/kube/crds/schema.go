@@ -58,11 +58,11 @@ func readSchema(key, n *yamldoc.Node) *Schema {
 		case "additionalProperties":
 			s.Values = readChild(keyword, value)
 		case keyEmbedded:
-			s.IsResource = isTrue(value)
+			s.IsResource = value.IsTrue()
 		case keyIntOrString:
-			s.IntOrString = isTrue(value)
+			s.IntOrString = value.IsTrue()
 		case keyPreserve:
-			s.KeepsUnknown = isTrue(value)
+			s.KeepsUnknown = value.IsTrue()
 		case keyValidations:
 			s.HasRules = value.Len() > 0
 		}
@@ -100,11 +100,6 @@ func readProperties(n *yamldoc.Node) []*Schema {
 }
 
 func compareName(s *Schema, name string) int { return strings.Compare(s.Key.Value, name) }
-
-func isTrue(n *yamldoc.Node) bool {
-	value, _ := n.Bool()
-	return value
-}
 
 func isSet(n *yamldoc.Node) bool { return n.Type() != yamldoc.Null }
 
@@ -148,7 +143,7 @@ func (s *Schema) Default() *yamldoc.Node {
 }
 
 // Nullable reports whether the server keeps a null here.
-func (s *Schema) Nullable() bool { return isTrue(s.Node.Get("nullable")) }
+func (s *Schema) Nullable() bool { return s.Node.Get("nullable").IsTrue() }
 
 // Requires reports whether a property is required.
 func (s *Schema) Requires(name string) bool {
@@ -166,7 +161,7 @@ func (s *Schema) Rules() []*yamldoc.Node { return s.Node.Get(keyValidations).Ite
 
 // Limit returns a keyword such as maxItems, and whether the schema has it.
 func (s *Schema) Limit(keyword string) (int64, bool) {
-	limit, found := Number(s.Node.Get(keyword))
+	limit, found := s.Node.Get(keyword).Float()
 	return int64(max(min(limit, 1<<60), -(1 << 60))), found
 }
 

@@ -91,7 +91,7 @@ func (v *validator) object(s, structure *Schema, n *yamldoc.Node, path *Path) {
 			}
 		case field != nil:
 			v.value(field, structure.Field(key.Value), value, path.Field(key))
-		case s == structure && v.prunes && !s.KeepsUnknown && !isTrue(s.Node.Get("additionalProperties")):
+		case s == structure && v.prunes && !s.KeepsUnknown && !s.Node.Get("additionalProperties").IsTrue():
 			v.report(UnknownField, key, path.Field(key), "is not in the schema", "remove the field, or correct its name or place"+v.hint(s, key))
 			v.problems[len(v.problems)-1].IsNull = !isSet(value)
 		}

@@ -27,7 +27,7 @@ func (v *validator) keyword(s *Schema, name string) *yamldoc.Node {
 }
 
 func (v *validator) scalar(s *Schema, n *yamldoc.Node, path *Path) {
-	if number, is := Number(n); is {
+	if number, is := n.Float(); is {
 		v.number(s, n, path, number)
 	}
 	if n.Type() != yamldoc.String {
@@ -62,12 +62,12 @@ func compilePattern(pattern string) *regexp.Regexp {
 func (v *validator) number(s *Schema, n *yamldoc.Node, path *Path, number float64) {
 	bound := func(keyword, exclusive, beyond string, sign float64) {
 		written := v.keyword(s, keyword)
-		limit, found := Number(written)
+		limit, found := written.Float()
 		switch {
 		case !found:
 		case sign*number > sign*limit:
 			v.report(BadValue, n, path, fmt.Sprintf("is %s the %s of %s", beyond, keyword, v.schemaSource.Show(written)), "write a number within the bounds")
-		case number == limit && isTrue(s.Node.Get(exclusive)):
+		case number == limit && s.Node.Get(exclusive).IsTrue():
 			v.report(BadValue, n, path, fmt.Sprintf("is at the exclusive %s of %s", keyword, v.schemaSource.Show(written)), "write a number within the bounds")
 		}
 	}

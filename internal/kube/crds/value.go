@@ -9,21 +9,9 @@ import (
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
 
-// Number returns the value of an integer or a float; ok is false for any other type.
-func Number(n *yamldoc.Node) (value float64, ok bool) {
-	if whole, is := n.Int(); is {
-		return float64(whole), true
-	}
-	if t := n.Type(); t != yamldoc.Number && t != yamldoc.Integer {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(strings.ReplaceAll(n.Value, "_", ""), 64)
-	return value, err == nil
-}
-
 // hasType reports whether a value that is not null has the schema's JSON type. A client sends 1.0 as 1.
 func (s *Schema) hasType(n *yamldoc.Node) bool {
-	number, isNumber := Number(n)
+	number, isNumber := n.Float()
 	isInteger := isNumber && number == math.Trunc(number)
 	switch {
 	case s.IntOrString:
@@ -43,7 +31,7 @@ func canonical(n *yamldoc.Node) string {
 	if whole, is := n.Int(); is {
 		return strconv.FormatInt(whole, 10)
 	}
-	if number, is := Number(n); is {
+	if number, is := n.Float(); is {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	var parts []string
@@ -51,7 +39,7 @@ func canonical(n *yamldoc.Node) string {
 	case yamldoc.Null:
 		return "null"
 	case yamldoc.Boolean:
-		return strconv.FormatBool(isTrue(n))
+		return strconv.FormatBool(n.IsTrue())
 	case yamldoc.Array:
 		for _, item := range n.Items() {
 			parts = append(parts, canonical(item))

@@ -35,7 +35,7 @@ var conditions = map[string]func(Update) bool{
 	// A volume's node affinity may move from a beta label to the stable one.
 	"no-beta-labels": func(u Update) bool { return !mentions(u.Old.Node.Get("spec", "nodeAffinity"), "beta.kubernetes.io/") },
 
-	"marked-immutable": func(u Update) bool { return isTrue(u.Old.Node.Get("immutable")) },
+	"marked-immutable": func(u Update) bool { return u.Old.Node.Get("immutable").IsTrue() },
 	"same-api-version": func(u Update) bool { return u.bothHave(u.Old.Node.Text("apiVersion"), "apiVersion") },
 }
 
@@ -43,12 +43,7 @@ func (u Update) bothHave(text string, keys ...string) bool {
 	return u.Old.Node.Text(keys...) == text && u.New.Node.Text(keys...) == text
 }
 
-func isTrue(n *yamldoc.Node) bool {
-	value, _ := n.Bool()
-	return value
-}
-
-func isSuspended(u Update) bool { return isTrue(u.Old.Node.Get("spec", "suspend")) }
+func isSuspended(u Update) bool { return u.Old.Node.Get("spec", "suspend").IsTrue() }
 
 // isElastic reports whether a Job is indexed, and its completions move together with its parallelism.
 func isElastic(u Update) bool {

@@ -22,7 +22,7 @@ func (f Finder) isUnchanged(ctx context.Context, subject Subject, earlier *relea
 		return false, nil
 	}
 	for _, used := range subject.Uses {
-		relative, err := filepath.Rel(absolute(subject.Release.Source), absolute(used))
+		relative, err := filepath.Rel(sourcename.Absolute(subject.Release.Source), sourcename.Absolute(used))
 		if err != nil {
 			return false, err
 		}
@@ -34,13 +34,6 @@ func (f Finder) isUnchanged(ctx context.Context, subject Subject, earlier *relea
 		}
 	}
 	return true, ctx.Err()
-}
-
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
 }
 
 // sameFiles leaves out the record, which is written after a release, and what Git ignores. Line ends may differ,

@@ -183,7 +183,7 @@ func checkValues(p *rule.Pass, server *matrix.Client) {
 
 // isEmpty reports whether a value is one that a webhook written in Go cannot tell from an absent one.
 func isEmpty(n *yamldoc.Node) bool {
-	number, isNumber := crds.Number(n)
+	number, isNumber := n.Float()
 	return n.Len() == 0 && n.Text() == "" || isNumber && number == 0
 }
 

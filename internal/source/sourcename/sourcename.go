@@ -1,4 +1,4 @@
-// Package sourcename tells what a source is from its name alone.
+// Package sourcename works with the names of sources and the paths in them. It reads no file's content.
 package sourcename
 
 import (

@@ -36,7 +36,6 @@ type Scope struct {
 	Define  string // empty outside every define
 	Keyword string // if, with or range; "and" or "or" for an argument that may be passed over
 	Subject *Expr  // what the keyword tests or ranges over
-	Else    bool
 }
 
 // Text returns the value of a string literal.
@@ -121,7 +120,7 @@ func (r *tracer) branch(keyword string, b *parse.BranchNode) {
 	r.list(b.List)
 	r.dot = dot
 	if b.ElseList != nil {
-		r.scope = &Scope{Parent: outer, Define: outer.Define, Keyword: keyword, Subject: subject, Else: true}
+		r.scope = &Scope{Parent: outer, Define: outer.Define, Keyword: keyword, Subject: subject}
 		r.list(b.ElseList)
 	}
 	for _, old := range slices.Backward(r.shadowed[depth:]) {

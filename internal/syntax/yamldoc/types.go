@@ -51,12 +51,30 @@ func (n *Node) Bool() (value, ok bool) {
 	return booleanWord(n.Value)
 }
 
+// IsTrue reports whether the node is the boolean true.
+func (n *Node) IsTrue() bool {
+	value, _ := n.Bool()
+	return value
+}
+
 // Int returns the value of an integer; ok is false for any other type.
 func (n *Node) Int() (value int64, ok bool) {
 	if n.Type() != Integer {
 		return 0, false
 	}
 	value, err := strconv.ParseInt(strings.ReplaceAll(n.Value, "_", ""), 0, 64)
+	return value, err == nil
+}
+
+// Float returns the value of a number, whole or not; ok is false for any other type.
+func (n *Node) Float() (value float64, ok bool) {
+	if whole, is := n.Int(); is {
+		return float64(whole), true
+	}
+	if t := n.Type(); t != Number && t != Integer {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(strings.ReplaceAll(n.Value, "_", ""), 64)
 	return value, err == nil
 }
 
