@@ -72,7 +72,11 @@ func Mentioning(sources []*releases.Release, read func(releases.File) (*artifact
 func (r *Repository) ObjectsIn(paths ...string) []*artifact.Object {
 	var objects []*artifact.Object
 	for _, path := range paths {
-		objects = append(objects, Objects(r.Documents(r.File(path)))...)
+		f := r.File(path)
+		if f.Encoding == yamldoc.Binary {
+			r.Fail(fmt.Errorf("%s: %s", f.Path, yamldoc.NotText))
+		}
+		objects = append(objects, Objects(r.Documents(f))...)
 	}
 	return objects
 }

@@ -44,6 +44,25 @@ func TestErrorsQuoteNoValue(t *testing.T) {
 	}
 }
 
+// A values file is refused in words that quote none of it, or gives values that JSON can hold.
+func FuzzFile(f *testing.F) {
+	for _, seed := range []string{"a: horse\n---\nb: [1, ~]", "a: &x {b: horse}\nc: {<<: *x}", "\xff\xfea\x00:\x00 \x001\x00", "a: !!int horse", "horse"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		first, all, err := Flags{Files: []File{{"a.yaml", data}}}.Merge()
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "a.yaml: ") || strings.Contains(err.Error(), "horse") {
+				t.Fatal(err)
+			}
+			return
+		}
+		if _, err := json.Marshal([]any{first, all}); err != nil || first == nil {
+			t.Fatalf("got %v, %v", first, err)
+		}
+	})
+}
+
 func FuzzSet(f *testing.F) {
 	f.Add(`a.b[1]={c,d},e\.f=g`)
 	f.Fuzz(func(t *testing.T, text string) {
