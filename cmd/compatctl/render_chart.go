@@ -36,8 +36,8 @@ func renderChart(cmd *cobra.Command, request engine.Request, clients clientFlag,
 	user.Complete, user.SkipsCRDs, user.NotStored = true, true, true
 	request.Settings = []any{user}
 	request.Clients = []matrix.Requirement{
-		{Client: helm.Client, Versions: matrix.Exactly(helmVersion), Exact: helmVersion},
-		{Client: kube.Client, Versions: matrix.Exactly(server), Exact: server},
+		engine.Exactly(helm.Client, helmVersion),
+		engine.Exactly(kube.Client, server),
 	}
 	run, err := engine.Load(cmd.Context(), request)
 	if err != nil {

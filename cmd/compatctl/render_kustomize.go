@@ -102,5 +102,5 @@ func builder(known *matrix.Matrix, requirements []matrix.Requirement) ([]matrix.
 		return nil, matrix.Version{}, err
 	}
 	newest := client.Newest()
-	return append(requirements, matrix.Requirement{Client: kustomize.Client, Versions: matrix.Exactly(newest), Exact: newest}), newest, nil
+	return append(requirements, engine.Exactly(kustomize.Client, newest)), newest, nil
 }

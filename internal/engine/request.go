@@ -89,3 +89,8 @@ func (request Request) clock() time.Time {
 	}
 	return time.Now()
 }
+
+// Exactly returns the requirement for one version of a client.
+func Exactly(client string, v matrix.Version) matrix.Requirement {
+	return matrix.Requirement{Client: client, Versions: matrix.Exactly(v), Exact: v}
+}

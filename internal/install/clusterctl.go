@@ -151,7 +151,7 @@ func (in *installer) requestFor(plan *clusterctl.Plan) engine.Request {
 	request := engine.Request{Whole: true, Values: plan.Lookup, Clients: in.requirements(), Settings: []any{plan.Install}}
 	for i, r := range request.Clients {
 		if r.Client == capi.Clusterctl {
-			request.Clients[i] = exactly(r.Client, plan.Install.Clusterctl)
+			request.Clients[i] = engine.Exactly(r.Client, plan.Install.Clusterctl)
 		}
 	}
 	for _, release := range plan.Releases {

@@ -68,7 +68,7 @@ func judgeOperatorInstall(ctx context.Context, outer engine.Request, install cap
 		Clients: slices.DeleteFunc(slices.Clone(outer.Clients), func(r matrix.Requirement) bool { return r.Client != kube.Client }),
 		Origins: maps.Clone(outer.Origins), Unchecked: append(unread, plan.Unchecked...),
 	}
-	request.Clients = append(request.Clients, exactly(capi.Clusterctl, version))
+	request.Clients = append(request.Clients, engine.Exactly(capi.Clusterctl, version))
 	if !isNamed {
 		request.Origins = map[string]engine.Origin{capi.Clusterctl: {
 			Source: "the Cluster API Operator", Reason: "The operator was assumed to have the library of clusterctl " + version.Text() + "; give another with --client.",

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
 	"github.com/compatctl/compatctl/internal/rules/installing"
 	"github.com/compatctl/compatctl/internal/source/fetch"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 )
 
 // Bounds on the releases that are tried for each provider that needs another: from a server, and from a folder.
@@ -187,16 +187,11 @@ func searchReleases(tags []string, tries int, works func(tag string) bool) (best
 
 // shellLine quotes a command for a POSIX shell. It removes credentials from URLs.
 func shellLine(command []string) string {
-	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	words := slices.Clone(command)
 	for i, word := range words {
 		if address, err := fetch.ParseURL(word); err == nil {
-			word = fetch.Shown(address)
-		}
-		words[i] = word
-		if !plain.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			words[i] = fetch.Shown(address)
 		}
 	}
-	return strings.Join(words, " ")
+	return phrase.ShellLine(words...)
 }

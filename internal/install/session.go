@@ -95,13 +95,9 @@ func clusterError(err error) error {
 func (s *session) requirements() []matrix.Requirement {
 	all := slices.Clone(s.Clients)
 	for _, d := range s.detected {
-		all = append(all, exactly(d.client, d.version))
+		all = append(all, engine.Exactly(d.client, d.version))
 	}
 	return all
-}
-
-func exactly(client string, v matrix.Version) matrix.Requirement {
-	return matrix.Requirement{Client: client, Versions: matrix.Exactly(v), Exact: v}
 }
 
 // load loads a request's sources, to be judged for the session's requirements unless it has its own.

@@ -64,11 +64,6 @@ func (j *Judge) capabilities() []string {
 	return slices.Compact(all)
 }
 
-// Exactly returns the requirement for one version of a client.
-func Exactly(client string, v matrix.Version) matrix.Requirement {
-	return matrix.Requirement{Client: client, Versions: matrix.Exactly(v), Exact: v}
-}
-
 // Objects judges objects as they were last applied.
 func (j *Judge) Objects(ctx context.Context, objects []*Applied) (*result.Report, error) {
 	var files []*artifact.File

@@ -72,7 +72,7 @@ func (j *Judge) Upgrade(ctx context.Context, upgrade ProviderUpgrade) (*engine.R
 	request := j.request
 	request.Whole, request.Values, request.Settings = true, plan.Lookup, []any{plan.Install}
 	request.Clients = slices.DeleteFunc(slices.Clone(request.Clients), func(r matrix.Requirement) bool { return r.Client != kube.Client })
-	request.Clients = append(request.Clients, Exactly(capi.Clusterctl, upgrade.Clusterctl))
+	request.Clients = append(request.Clients, engine.Exactly(capi.Clusterctl, upgrade.Clusterctl))
 	request.Unchecked = plan.Unchecked
 	for _, release := range plan.Releases {
 		request.Sources = append(request.Sources, release.Source())

@@ -31,7 +31,7 @@ func Scan(ctx context.Context, source string, request engine.Request, progress f
 		return nil, err
 	}
 	if !slices.ContainsFunc(request.Clients, func(r matrix.Requirement) bool { return r.Client == kube.Client }) {
-		request.Clients = append(slices.Clone(request.Clients), Exactly(kube.Client, inventory.Kubernetes))
+		request.Clients = append(slices.Clone(request.Clients), engine.Exactly(kube.Client, inventory.Kubernetes))
 		request.Origins = map[string]engine.Origin{kube.Client: {Source: "the cluster", Reason: "The cluster is " + inventory.Kubernetes.Text() + "."}}
 	}
 	j := NewJudge(inventory, request)

@@ -77,7 +77,7 @@ func (r Request) forEngine(plan *netmodel.Plan, kopsClient *matrix.Client) engin
 	case len(r.Clients) > 0:
 		request.Clients = r.Clients
 	default:
-		request.Clients = []matrix.Requirement{{Client: kopsClient.Name(), Versions: matrix.Exactly(kopsClient.Newest()), Exact: kopsClient.Newest()}}
+		request.Clients = []matrix.Requirement{engine.Exactly(kopsClient.Name(), kopsClient.Newest())}
 		request.ClientsFrom = "--client's default"
 	}
 	return request

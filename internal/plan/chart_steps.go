@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/source/sourcename"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -46,7 +47,7 @@ func (s *chartSource) refresh() []string {
 	if s.alias == "" {
 		return nil
 	}
-	return []string{shellLine("helm", "repo", "update", s.alias)}
+	return []string{phrase.ShellLine("helm", "repo", "update", s.alias)}
 }
 
 // reference returns the arguments by which Helm finds a version of the chart.
@@ -75,20 +76,20 @@ func (s *chartSource) reference(chart string, v matrix.Version) []string {
 func (s *chartSource) crdStep(p *planner, u chartUpgrade, files []crdFile) Step {
 	step := Step{Kind: Change, Title: fmt.Sprintf("Apply the CRDs that %s %s needs", u.chart, u.to.Text())}
 	const scratch = `chart=$(mktemp -d)`
-	source, folder := s.find(u.to).source, `"$chart"/`+shellLine(u.chart)
+	source, folder := s.find(u.to).source, `"$chart"/`+phrase.ShellLine(u.chart)
 	var parts []string
 	switch info, err := os.Stat(source); {
 	case sourcename.IsRemote(s.name):
 		pull := slices.Concat([]string{"helm", "pull"}, s.reference(u.chart, u.to), []string{"--untar", "--untardir"})
-		parts = []string{scratch, shellLine(pull...) + ` "$chart"`}
+		parts = []string{scratch, phrase.ShellLine(pull...) + ` "$chart"`}
 	case err == nil && info.IsDir():
-		folder = shellLine(filepath.ToSlash(source))
+		folder = phrase.ShellLine(filepath.ToSlash(source))
 	default:
-		parts = []string{scratch, shellLine("tar", "-xzf", source, "-C") + ` "$chart"`}
+		parts = []string{scratch, phrase.ShellLine("tar", "-xzf", source, "-C") + ` "$chart"`}
 	}
 	apply := p.command("--context", "kubectl", "apply", "--server-side", "--force-conflicts")
 	for _, file := range files {
-		apply += " --filename " + folder + shellLine("/"+file.name)
+		apply += " --filename " + folder + phrase.ShellLine("/"+file.name)
 		step.Reasons = append(step.Reasons, fmt.Sprintf("%s has a kind that the next step needs, and an upgrade leaves crds/ alone", file.name))
 	}
 	wait := []string{"kubectl", "wait", "--for", "condition=established"}

@@ -2,10 +2,9 @@ package plan
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
+
+	"github.com/compatctl/compatctl/internal/text/phrase"
 )
 
 // command returns a command line that reaches the cluster which was read. contextFlag is the program's flag for that.
@@ -13,7 +12,7 @@ func (p *planner) command(contextFlag string, words ...string) string {
 	if context := p.inventory.Context; context != "" {
 		words = append(words, contextFlag, context)
 	}
-	return shellLine(words...)
+	return phrase.ShellLine(words...)
 }
 
 // patch returns the command line that sets one field of an object.
@@ -31,18 +30,4 @@ func setAtOwner(field, owner string) []string {
 		return nil
 	}
 	return []string{"Set " + field + " in the source of " + owner + " too, or that sets it back."}
-}
-
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w@%+=:,./-]+$`) })
-
-// shellLine quotes words for a POSIX shell.
-func shellLine(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if !plainWord().MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/flux"
 	"github.com/compatctl/compatctl/internal/installed"
 	"github.com/compatctl/compatctl/internal/rules/live"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -97,7 +98,7 @@ func (p *planner) fluxHop(v matrix.Version) Step {
 		step.Advice = []string{"The Flux Operator installs it. If the FluxInstance comes from a chart or from Git, set the version there too."}
 	case present.Folder != "":
 		words := append([]string{"flux", "install", "--version", v.String(), "--export"}, namespaceFlag(present.Namespace)...)
-		step.Commands = []string{shellLine(words...) + " > " + shellLine(path.Join(present.Folder, "gotk-components.yaml"))}
+		step.Commands = []string{phrase.ShellLine(words...) + " > " + phrase.ShellLine(path.Join(present.Folder, "gotk-components.yaml"))}
 		step.Advice = []string{program, "Run it in the repository that Flux was bootstrapped from, and push the change."}
 	case present.Owner != "":
 		step.Advice = []string{fmt.Sprintf("Flux comes from %s, which would undo a flux install. Make the change there.", present.Owner)}

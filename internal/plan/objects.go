@@ -14,6 +14,7 @@ import (
 	"github.com/compatctl/compatctl/internal/installed"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/rules/live"
+	"github.com/compatctl/compatctl/internal/text/phrase"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -131,14 +132,14 @@ func (p *planner) objectStep(ctx context.Context, o *object, broken findings, ne
 	sameFields := err == nil && len(moved.found.at(p.now).without(o.found.at(p.now)))+len(moved.found.errors().at(next)) == 0
 	switch {
 	case client.Name() == flux.Client && client.Has(p.now[flux.Client], "migrate.files-to"):
-		step.Commands = []string{shellLine("flux", "migrate", "--path", ".", "--version", series(p.now[flux.Client]))}
+		step.Commands = []string{phrase.ShellLine("flux", "migrate", "--path", ".", "--version", series(p.now[flux.Client]))}
 		step.Advice = append(step.Advice, fmt.Sprintf("Run the command in a checkout of that, with flux %s, and apply or push the result.", next[flux.Client]))
 	case o.Manifest == "" || o.Owner != "":
 	case sameFields && !hasEmptySelector(o):
-		step.Commands = []string{p.reapply(o, shellLine("sed", fmt.Sprintf("s|^apiVersion: .*|apiVersion: %s|", successor)))}
+		step.Commands = []string{p.reapply(o, phrase.ShellLine("sed", fmt.Sprintf("s|^apiVersion: .*|apiVersion: %s|", successor)))}
 		step.Advice = []string{fmt.Sprintf("Only the apiVersion changes. Change it in %s too.", where)}
 	case client.Name() == kube.Client:
-		step.Commands = []string{p.reapply(o, shellLine("kubectl", "convert", "--filename", "-", "--output-version", successor))}
+		step.Commands = []string{p.reapply(o, phrase.ShellLine("kubectl", "convert", "--filename", "-", "--output-version", successor))}
 		step.Advice = []string{fmt.Sprintf("The fields change too, so the command needs the plugin kubectl-convert. Convert %s in the same way.", where)}
 	}
 	if len(step.Commands) > 0 && o.Manifest != "" && o.AlsoAppliedBy != "" {

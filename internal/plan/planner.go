@@ -180,9 +180,9 @@ func (p *planner) cannotSee(what string) error {
 
 // versionsOnTheWay returns every version that the model may come to have. Everything is judged once, for all of them.
 func (p *planner) versionsOnTheWay() []matrix.Requirement {
-	all := []matrix.Requirement{installed.Exactly(kube.Client, p.now[kube.Client])}
+	all := []matrix.Requirement{engine.Exactly(kube.Client, p.now[kube.Client])}
 	for _, v := range p.minorsUpTo(p.lastKubernetes()) {
-		all = append(all, installed.Exactly(kube.Client, v))
+		all = append(all, engine.Exactly(kube.Client, v))
 	}
 	if p.To.Client == flux.Client {
 		ahead := matrix.AtLeast(p.now[flux.Client]).Minus(matrix.AtLeast(p.To.Exact)).Union(p.To.Versions)

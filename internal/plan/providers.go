@@ -8,6 +8,7 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/format/capi"
 	"github.com/compatctl/compatctl/internal/install/clusterctl"
 	"github.com/compatctl/compatctl/internal/installed"
@@ -192,7 +193,7 @@ func (p *planner) checkProviders(ctx context.Context, core matrix.Version, befor
 	for name, crd := range p.crds { // older stored versions become a step of their own
 		upgrade.CRDs[name] = artifact.LiveCRD{Storage: crd.Storage, Stored: []string{crd.Storage}}
 	}
-	judge := p.judge.For(installed.Exactly(kube.Client, p.now[kube.Client]), installed.Exactly(kube.Client, after[kube.Client]))
+	judge := p.judge.For(engine.Exactly(kube.Client, p.now[kube.Client]), engine.Exactly(kube.Client, after[kube.Client]))
 	run, report, err := judge.Upgrade(ctx, upgrade)
 	if err != nil {
 		return providerCheck{}, err

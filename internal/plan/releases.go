@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatctl/compatctl/compat/result"
+	"github.com/compatctl/compatctl/internal/engine"
 	"github.com/compatctl/compatctl/internal/format/flux"
 	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/installed"
@@ -59,7 +60,7 @@ func (p *planner) judgeOf(r *release) *installed.Judge {
 	}
 	for _, stop := range stops {
 		if v := p.seenBy(r, stop)[helm.Client]; !v.IsZero() {
-			asked = append(asked, installed.Exactly(helm.Client, v))
+			asked = append(asked, engine.Exactly(helm.Client, v))
 		}
 	}
 	return p.judge.For(asked...).Serving(p.apis)
