@@ -13,7 +13,8 @@ import (
 func FuzzSourceNames(f *testing.F) {
 	for _, seed := range []string{
 		"oci://example.com:5000/a/b:1.2.3", "oci://example.com/a@sha256:" + strings.Repeat("0", 64),
-		"helm:https://user:password@example.com/a/b@~1.2", "helm:example.com/a", "charts/wren/v1.2.3-rc.1+4",
+		"helm:https://user:password@example.com/a/b@~1.2", "helm:example.com/a", "example.com/a@@", "example.com#a/b c", "example.com?a=b/c d",
+		"charts/wren/v1.2.3-rc.1+4",
 	} {
 		f.Add(seed)
 	}
@@ -26,7 +27,7 @@ func FuzzSourceNames(f *testing.F) {
 		if chart, err := helmrepo.ParseSource(name); err == nil {
 			again, err := helmrepo.ParseSource(chart.String())
 			if err != nil || again.Name != chart.Name || again.Repository.User != nil {
-				t.Errorf("%s became %+v, %v", chart, again, err)
+				t.Errorf("%s became %q, %v", chart, again.Name, err)
 			}
 		}
 		if tag, isVersion := git.ParseTag(name); isVersion && (tag.Version.IsZero() || !strings.HasPrefix(name, tag.Product)) {

@@ -32,9 +32,14 @@ func ParseSource(source string) (Chart, error) {
 	}
 	slash := strings.LastIndex(text, "/")
 	name, version, hasVersion := strings.Cut(text[slash+1:], "@")
-	repository, err := fetch.ParseURL(text[:slash+1])
-	if err != nil || name == "" || hasVersion && version == "" { // the text may hold a password, so it is not repeated
+	repository, err := fetch.ParseURL(text[:slash])
+	// The text may hold a password, so it is not repeated. A # in one would make the part before it pass for the host.
+	if err != nil || name == "" || hasVersion && version == "" || strings.Contains(version, "@") || strings.Contains(text[:slash], "#") {
 		return Chart{}, errors.New("a chart in a Helm repository is written helm:https://HOST/PATH/CHART[@VERSION]")
+	}
+	repository.Path += "/"
+	if repository.RawPath != "" {
+		repository.RawPath += "/"
 	}
 	return Chart{repository, name, version}, nil
 }
