@@ -237,10 +237,11 @@ func addCollections(t table) {
 
 // noteChange is called before a map is changed. What is stored in it may then be read under any name.
 func (r *run) noteChange(args []value) {
-	r.changes = true
+	r.changes = r.changes || r.state.holds(tableOf(args[0].Data))
 	for _, arg := range args[1:] {
 		r.machine.Stored |= arg.Origin & srcmap.Supplied
 	}
+	r.changes = r.changes || r.state.moved != (r.machine.Stored != 0)
 	r.state.moved = r.machine.Stored != 0
 	r.machine.Spend(0, 64)
 }
@@ -251,6 +252,7 @@ func (r *run) weighMerge(into, from map[string]any, depth int) {
 		r.machine.Abort(limits.ErrNesting)
 	}
 	r.machine.Spend(4*len(from), 32*len(from))
+	r.changes = r.changes || depth > 0 && r.state.holds(into)
 	for key, item := range from {
 		if inner := tableOf(into[key]); inner != nil && tableOf(item) != nil {
 			r.weighMerge(inner, tableOf(item), depth+1)

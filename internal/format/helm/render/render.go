@@ -181,7 +181,7 @@ type run struct {
 	setup    *setup
 	state    *state // nil if it has to be made anew
 	output   *Output
-	changes  bool                        // it has called a function that changes a map
+	changes  bool                        // it has changed a map that the state holds
 	inline   []map[string]*tmplexec.Tree // the defines in each text that tpl is running
 	included map[string]int              // how deep each name is nested
 }

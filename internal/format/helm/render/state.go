@@ -1,6 +1,7 @@
 package render
 
 import (
+	"encoding/json"
 	"hash/maphash"
 	"maps"
 	"math"
@@ -17,6 +18,14 @@ type state struct {
 	maps     map[uintptr]knownMap
 	moved    bool   // a template has stored a value that the user gave, so it may now be anywhere
 	digest   uint64 // equal for states that hold the same
+	// hashed has the addresses of the maps that the last digest covers. It is nil if that may have missed some.
+	hashed map[uintptr]uint64
+}
+
+// holds reports whether a change to a map may change the digest. Most that templates change are their own, and soon garbage.
+func (s *state) holds(table map[string]any) bool {
+	_, isHashed := s.hashed[addressOf(table)]
+	return isHashed || s.hashed == nil
 }
 
 func (r *run) newState() *state {
@@ -54,15 +63,16 @@ func (r *run) addContext(s *state, c *instance, values, shared map[string]any) m
 
 // digester hashes data that may share parts or contain itself.
 type digester struct {
-	seed  maphash.Seed
-	known map[uintptr]uint64
-	left  int // nodes that may still be visited
+	seed   maphash.Seed
+	known  map[uintptr]uint64
+	left   int  // nodes that may still be visited
+	opaque bool // it has met data of another type, which may hold maps
 }
 
 // digestOf returns a number that no other state has if the state is too large to hash.
 func (r *run) digestOf(s *state) uint64 {
 	const most = 1 << 20
-	d := digester{r.seed, map[uintptr]uint64{}, most}
+	d := digester{seed: r.seed, known: map[uintptr]uint64{}, left: most}
 	sum := maphash.String(r.seed, s.setup.layout) + maphash.Comparable(r.seed, s.moved)
 	for _, context := range s.contexts {
 		delete(context, "Template") // each file gets its own
@@ -71,6 +81,10 @@ func (r *run) digestOf(s *state) uint64 {
 		sum = d.mix(sum, d.of(context, 0))
 	}
 	r.machine.Spend((most-d.left)/4, 0)
+	s.hashed = d.known
+	if d.left <= 0 || d.opaque {
+		s.hashed = nil
+	}
 	if d.left <= 0 {
 		r.unique++
 		return r.unique
@@ -114,6 +128,9 @@ func (d *digester) of(value any, depth int) uint64 {
 		return sum
 	case *chartObject, *subcharts, *capabilities, Files:
 		return 4
+	case nil, bool, int, int64, json.Number, []string:
+	default:
+		d.opaque = true
 	}
 	return d.mix(5, maphash.String(d.seed, describe(value)))
 }
