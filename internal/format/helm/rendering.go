@@ -89,7 +89,7 @@ func (s *session) request() render.Request {
 	request := render.Request{
 		Values: render.Layer{First: user.Values, All: user.AllDocuments}, Secret: user.hasValues(), Defaults: user.Defaults,
 		Release: render.Release{
-			Name: cmp.Or(user.Name, "release-name"), Namespace: cmp.Or(user.Namespace, "default"),
+			Name: cmp.Or(user.Name, DefaultRelease), Namespace: cmp.Or(user.Namespace, "default"),
 			Revision: cmp.Or(user.Revision, 1), IsUpgrade: user.Upgrade,
 		},
 		Helm: s.helm.All, Kube: s.kube.All, APIVersions: user.APIVersions, OnlyAPIVersions: user.OnlyAPIVersions,

@@ -2,6 +2,9 @@ package helm
 
 import "github.com/compatctl/compatctl/matrix"
 
+// DefaultRelease is the name that stands in for a release's own, as in helm template.
+const DefaultRelease = "release-name"
+
 // UserValues is what a command line, a policy file or another unit says about rendering a chart.
 // The zero value is the chart's defaults, as release-name in default. No value in it is ever shown.
 type UserValues struct {

@@ -16,6 +16,17 @@ type format struct {
 	fix   string
 }
 
+const tooLong = "is longer than %d characters"
+
+// Excess returns by how many characters a value is too long, or 0 if that is not its fault.
+func (f Fault) Excess() int {
+	var longest int
+	if _, err := fmt.Sscanf(f.Problem, tooLong, &longest); err != nil {
+		return 0
+	}
+	return len(f.Node.Value) - longest
+}
+
 // validated makes a format of one of apimachinery's validators, whose own messages quote long patterns.
 func validated(validator func(string) []string, longest int, what, fix string) format {
 	return format{fix: fix, check: func(text string) string {
@@ -23,7 +34,7 @@ func validated(validator func(string) []string, longest int, what, fix string) f
 		case len(validator(text)) == 0:
 			return ""
 		case len(text) > longest:
-			return fmt.Sprintf("is longer than %d characters", longest)
+			return fmt.Sprintf(tooLong, longest)
 		}
 		return "is not " + what
 	}}
@@ -39,7 +50,7 @@ func matching(isValid func(string) bool, problem, fix string) format {
 }
 
 func atMost(longest int, why string) format {
-	return matching(func(text string) bool { return len(text) <= longest }, fmt.Sprintf("is longer than %d characters%s", longest, why), "shorten it")
+	return matching(func(text string) bool { return len(text) <= longest }, fmt.Sprintf(tooLong, longest)+why, "shorten it")
 }
 
 var (

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
+	"github.com/compatctl/compatctl/internal/format/helm"
 	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/kube/validation"
 	"github.com/compatctl/compatctl/internal/rule"
@@ -109,10 +110,21 @@ func doubtAbout(p *rule.Pass, v *verdict, f validation.Fault, by applier) string
 		return "The API server refuses the object, unless another tool completes it first."
 	case f.Quote && by.name == "" && d.Origins(f.Node) == srcmap.Literal && foreignPlaceholder().MatchString(f.Node.Value):
 		return "The API server refuses the object, unless another tool replaces this text first."
+	case fitsWithShorterRelease(d, f):
+		return "The API server refuses the object, unless the release has a shorter name than " + helm.DefaultRelease + "."
 	case v.custom && f.Path == "metadata.name" && !hasCRD(p.Set, v.Object):
 		return "The API server refuses the object if a CRD defines its kind."
 	}
 	return ""
+}
+
+// fitsWithShorterRelease reports whether a value is too long only because of the name that stands in for a chart's release.
+func fitsWithShorterRelease(d *artifact.Document, f validation.Fault) bool {
+	if d.File.Unit == nil || f.Excess() <= 0 {
+		return false
+	}
+	chart, isChart := d.File.Unit.Model.(*helm.Chart)
+	return isChart && chart.User.Name == "" && f.Excess() <= strings.Count(f.Node.Value, helm.DefaultRelease)*(len(helm.DefaultRelease)-1)
 }
 
 // isLeftToUsers reports whether a field is empty because a template or a variable gave nothing.
