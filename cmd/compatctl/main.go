@@ -36,7 +36,7 @@ func (e exitError) Error() string {
 }
 
 func main() {
-	delayFirstCollection()
+	paceCollections()
 	collectSoonerNearLimit()
 	root := newRootCommand()
 	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == pluginName {

@@ -7,28 +7,25 @@ import (
 	"runtime/metrics"
 )
 
-// delayFirstCollection lets the heap reach 24 MB before it is first collected, and then restores the usual GC percentage.
-// Most runs end below that, and would otherwise spend a third of their time collecting a small heap.
-func delayFirstCollection() {
+// paceCollections lets the heap reach 24 MB before it is first collected. Most runs end below that, and would otherwise
+// spend a third of their time collecting a small heap.
+func paceCollections() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(600) // the first goal is 4 MB for each 100
-	runtime.AddCleanup(new([32]byte), collectSoonerWhenLarge, usual)
+	debug.SetGCPercent(600) // the first goal is 4 MB for each 100
+	runtime.AddCleanup(new([32]byte), afterCollection, struct{}{})
 }
 
-// collectSoonerWhenLarge runs after a collection, and again after each further one until the heap is large. From then on
-// it may grow by only a quarter between collections, so that hundreds of charts do not take twice the memory they need.
-func collectSoonerWhenLarge(usual int) {
-	const large, percent = 96 << 20, 25
+// afterCollection lets the heap grow by 48 MB before the next collection, or by a quarter if that is more.
+// Rendering makes much garbage, and a large run must not take twice the memory that it needs.
+func afterCollection(struct{}) {
+	const room, leastPercent, mostPercent = 48 << 20, 25, 600
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	if live[0].Value.Uint64() > large {
-		debug.SetGCPercent(percent)
-		return
-	}
-	debug.SetGCPercent(usual)
-	runtime.AddCleanup(new([32]byte), collectSoonerWhenLarge, usual)
+	percent := min(max(100*room/(live[0].Value.Uint64()+1), leastPercent), mostPercent)
+	debug.SetGCPercent(int(percent))
+	runtime.AddCleanup(new([32]byte), afterCollection, struct{}{})
 }
 
 // collectSoonerNearLimit keeps garbage from doubling the memory of a run whose input is near the size limits.
