@@ -45,13 +45,23 @@ type documentKey struct {
 	lacksValues bool
 }
 
+// printedText identifies what a template printed. The outputs that print the same share their spans.
+type printedText struct {
+	template *render.Template
+	first    *srcmap.Span
+}
+
 // documentsOf returns the documents of an output. Those that are new are not parsed yet.
 func (b *variantBuilder) documentsOf(o *render.Output) []*artifact.Document {
-	if o.Template == nil || o.IsNotes() {
+	if o.Template == nil || o.IsNotes() || len(o.Text.Spans) == 0 {
 		return nil
 	}
+	printed := printedText{o.Template, &o.Text.Spans[0]}
+	documents, isSplit := b.byPrinted[printed]
+	if isSplit {
+		return documents
+	}
 	file := b.model.files[o.Template.File-1]
-	var documents []*artifact.Document
 	for _, text := range split(o.Text) {
 		key := documentKey{o.Template.File, text.String, b.lacksValues && markEmpty(text)}
 		d := b.documents[key]
@@ -67,6 +77,7 @@ func (b *variantBuilder) documentsOf(o *render.Output) []*artifact.Document {
 		}
 		documents = append(documents, d)
 	}
+	b.byPrinted[printed] = documents
 	return documents
 }
 

@@ -29,9 +29,10 @@ type variantBuilder struct {
 	result      *render.Result
 	lacksValues bool
 
-	fresh    []*artifact.Document
-	byOutput map[*render.Output][]*placed
-	byText   map[placedKey]*placed
+	fresh     []*artifact.Document
+	byOutput  map[*render.Output][]*placed
+	byText    map[placedKey]*placed
+	byPrinted map[printedText][]*artifact.Document
 }
 
 // placed is a document of a template, with what decides its place in the order of installation.
@@ -52,6 +53,7 @@ type placedKey struct {
 
 func (b *variantBuilder) build(ctx context.Context) error {
 	b.byOutput, b.byText = map[*render.Output][]*placed{}, map[placedKey]*placed{}
+	b.byPrinted = map[printedText][]*artifact.Document{}
 	for _, c := range b.result.Cases {
 		for _, o := range c.Outputs {
 			if _, met := b.byOutput[o]; !met {

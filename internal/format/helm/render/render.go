@@ -171,6 +171,7 @@ type run struct {
 	globalsGiven bool
 	setups       []*setup
 	outputs      map[outputKey][]*Output
+	printed      map[string]srcmap.Text // most versions print the same, and share one copy
 	unique       uint64
 	// inPlace says that the current version merges into the charts' own defaults, so one merge shows in the next.
 	inPlace bool
@@ -194,7 +195,7 @@ type outputKey struct {
 
 // Render runs the templates. The error is the context's, or wraps a limits.Error.
 func (r *Renderer) Render(ctx context.Context, request Request) (*Result, error) {
-	run := &run{Renderer: r, request: request, paths: &valuePath{}, outputs: map[outputKey][]*Output{}}
+	run := &run{Renderer: r, request: request, paths: &valuePath{}, outputs: map[outputKey][]*Output{}, printed: map[string]srcmap.Text{}}
 	run.budget.Steps, run.spareSteps = stepsPerTemplate, stepsPerRendering-stepsPerTemplate
 	run.machine = tmplexec.Machine{Host: run, Budget: &run.budget}
 	run.capabilities = &capabilities{run}
@@ -331,6 +332,10 @@ func (r *run) executeAfter(changers []change, f *file, digest uint64) (*Output, 
 	if r.outputBytes > bytesPerRendering {
 		return nil, fmt.Errorf("%s: %w", f.Name, tmplexec.ErrBytes)
 	}
+	if known := r.printed[output.Text.String]; slices.Equal(known.Spans, output.Text.Spans) && known.String == output.Text.String {
+		output.Text = known
+	}
+	r.printed[output.Text.String] = output.Text
 	key := outputKey{f.path, digest}
 	r.outputs[key] = append(r.outputs[key], output)
 	return output, nil
