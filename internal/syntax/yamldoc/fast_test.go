@@ -35,12 +35,18 @@ func compareParsers(text string) (read bool, difference error) {
 	case fastBudget.used.Load() != fullBudget.used.Load():
 		return true, fmt.Errorf("%d nodes are counted, want %d", fastBudget.used.Load(), fullBudget.used.Load())
 	}
-	fast.Locate(0)
 	sameDuplicate := func(a, b Duplicate) bool {
 		return samePlace(a.Mapping, b.Mapping) && samePlace(a.First, b.First) && samePlace(a.Repeat, b.Repeat)
 	}
-	if !slices.EqualFunc(fast.scalars, full.scalars, samePlace) || !slices.EqualFunc(fast.Duplicates, full.Duplicates, sameDuplicate) {
-		return true, errors.New("the lists of scalars or of repeated keys differ")
+	for _, n := range full.scalars {
+		for offset := n.Offset - 1; offset <= n.Offset+1; offset++ {
+			if a, b := fast.lastScalar(offset), full.lastScalar(offset); (a == nil) != (b == nil) || a != nil && !samePlace(a, b) {
+				return true, fmt.Errorf("the scalars before offset %d differ", offset)
+			}
+		}
+	}
+	if !slices.EqualFunc(fast.Duplicates, full.Duplicates, sameDuplicate) {
+		return true, errors.New("the lists of repeated keys differ")
 	}
 	return true, compareNodes(fast.Root, full.Root)
 }

@@ -21,14 +21,9 @@ type Place struct {
 
 // Locate returns the place of an offset. It is not safe for concurrent use.
 func (d *Document) Locate(offset int) Place {
-	if !d.scalarsListed {
-		d.scalarsListed = true
-		d.listScalars(d.Root)
-	}
 	var place Place
 	gapStart := 0
-	if i := sort.Search(len(d.scalars), func(i int) bool { return d.scalars[i].Offset > offset }) - 1; i >= 0 && d.Root != nil {
-		n := d.scalars[i]
+	if n := d.lastScalar(offset); n != nil {
 		if n != d.lastLocated { // finding the end of a long scalar means reading all of it
 			d.lastLocated = n
 			d.lastEnd = d.End(n)
@@ -46,17 +41,28 @@ func (d *Document) Locate(offset int) Place {
 	return place
 }
 
-// listScalars walks a tree that has no aliases.
-func (d *Document) listScalars(n *Node) {
-	if n == nil {
-		return
+// lastScalar returns the last scalar with any text that starts at or before an offset, or nil.
+func (d *Document) lastScalar(offset int) *Node {
+	switch {
+	case d.Root == nil:
+		return nil
+	case d.scalarsListed:
+		return lastScalarAmong(d.scalars, offset)
 	}
-	if n.isWrittenScalar() {
-		d.scalars = append(d.scalars, n)
+	return lastScalarAmong([]*Node{d.Root}, offset)
+}
+
+// lastScalarAmong searches nodes that are in the order of the text, and have no aliases below them.
+func lastScalarAmong(nodes []*Node, offset int) *Node {
+	for i := sort.Search(len(nodes), func(i int) bool { return nodes[i].Offset > offset }) - 1; i >= 0; i-- {
+		if nodes[i].isWrittenScalar() {
+			return nodes[i]
+		}
+		if n := lastScalarAmong(nodes[i].children(), offset); n != nil {
+			return n
+		}
 	}
-	for _, child := range n.children() {
-		d.listScalars(child)
-	}
+	return nil
 }
 
 // isWrittenScalar reports whether the node is a scalar with any text, which an empty value has not.

@@ -20,7 +20,7 @@ type Document struct {
 	Duplicates []Duplicate
 
 	scalars       []*Node // those with text, in the order in which they are written
-	scalarsListed bool    // the fast parser leaves that to the first call of Locate
+	scalarsListed bool    // false for the fast parser, whose tree is in that order itself
 	lastLocated   *Node
 	lastEnd       int
 }
