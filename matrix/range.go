@@ -47,7 +47,9 @@ func parseTerms(text string) (Set, error) {
 	case "none":
 		return Set{}, nil
 	}
-	text = hyphenRange.ReplaceAllString(text, ">=$1 <=$2")
+	if strings.Contains(text, "-") {
+		text = hyphenRange.ReplaceAllString(text, ">=$1 <=$2")
+	}
 	set := All()
 	for text != "" {
 		term := termPattern.FindStringSubmatch(text)

@@ -7,13 +7,13 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollections lets the heap reach 24 MB before it is first collected. Most runs end below that, and would otherwise
+// paceCollections lets the heap reach 32 MB before it is first collected. Most runs end below that, and would otherwise
 // spend a third of their time collecting a small heap.
 func paceCollections() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent(600) // the first goal is 4 MB for each 100
+	debug.SetGCPercent(800) // the first goal is 4 MB for each 100
 	runtime.AddCleanup(new([32]byte), afterCollection, struct{}{})
 }
 

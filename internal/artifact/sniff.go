@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
+	"github.com/compatctl/compatctl/internal/text/search"
 )
 
 // TemplateSuffix ends the name of a template, as in deployment.yaml.template.
@@ -37,7 +38,7 @@ func (f *File) Stem() string {
 func (f *File) HasLine(word string, pattern *regexp.Regexp) bool {
 	text := f.Source
 	for at := 0; ; {
-		i := strings.Index(text[at:], word)
+		i := search.Index(text[at:], word)
 		if i < 0 {
 			return false
 		}
@@ -60,7 +61,7 @@ func (f *File) HasTopLevelKey(key string) bool {
 			return strings.Contains(f.Source, `"`+key+`":`)
 		default:
 			start := strings.TrimSuffix(line, strings.TrimLeft(line, " ")) + key + ":"
-			return strings.HasPrefix(f.Source, start) || strings.Contains(f.Source, "\n"+start)
+			return strings.HasPrefix(f.Source, start) || search.Contains(f.Source, "\n"+start)
 		}
 	}
 	return false

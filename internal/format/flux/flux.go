@@ -10,6 +10,7 @@ import (
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/gitops"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
+	"github.com/compatctl/compatctl/internal/kube"
 	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
@@ -60,6 +61,7 @@ func (Format) Claim(ctx context.Context, load *artifact.Load) ([]*artifact.Unit,
 	if !gitops.Follows(load, Client) {
 		return nil, nil
 	}
+	load.Prefetch(kube.Client)
 	paths := gitops.Mentioning(load.Rest, load.Peek, groupSuffix+"v")
 	if len(paths) == 0 {
 		return nil, nil

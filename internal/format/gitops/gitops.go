@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/kustomize"
@@ -17,6 +16,7 @@ import (
 	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/internal/syntax/srcmap"
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
+	"github.com/compatctl/compatctl/internal/text/search"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -60,7 +60,7 @@ func Mentioning(sources []*releases.Release, read func(releases.File) (*artifact
 			if !artifact.HasManifestExtension(f.Name) && !source.Single || slices.ContainsFunc(charts, inChart) {
 				continue
 			}
-			if file, err := read(f); err == nil && strings.Contains(file.Source, text) {
+			if file, err := read(f); err == nil && search.Contains(file.Source, text) {
 				paths = append(paths, path)
 			}
 		}

@@ -41,18 +41,18 @@ func lineEnd(text string, at int) int {
 	return at
 }
 
-// anyLineWith reports whether a line that holds word passes a test.
-func anyLineWith(text, word string, test func(line string) bool) bool {
-	for {
-		at := strings.Index(text, word)
-		if at < 0 {
+// anyLineWith reports whether a line that holds word passes a test. above is all the text before the line.
+func anyLineWith(text, word string, test func(above, line string) bool) bool {
+	for at := 0; ; {
+		i := strings.Index(text[at:], word)
+		if i < 0 {
 			return false
 		}
-		start, end := strings.LastIndexAny(text[:at], "\r\n")+1, lineEnd(text, at)
-		if test(text[start:end]) {
+		start := strings.LastIndexAny(text[:at+i], "\r\n") + 1
+		at = lineEnd(text, at+i)
+		if test(text[:start], text[start:at]) {
 			return true
 		}
-		text = text[end:]
 	}
 }
 

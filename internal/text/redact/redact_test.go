@@ -3,6 +3,10 @@ package redact
 import (
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/compatctl/compatctl/internal/testutil/seeded"
 )
 
 // In each sample, «…» is what must be hidden, and all else must stay.
@@ -74,4 +78,18 @@ func TestArguments(t *testing.T) {
 			t.Errorf("%s gives %s", row.arg, got)
 		}
 	}
+}
+
+func TestTheQuickTestSparesOnlyDocumentsWithoutSecrets(t *testing.T) {
+	parts := []string{
+		"kind", ":", " ", "\n", "\r", "Secret", "Secrets", "SecretList", "kind: Secret", "kind:\n", "\ndata: x", "{", ",", `"`, `\`,
+		"path: ", "/data", "\nvalue: x", "stringData: ", "data: {a: b}",
+	}
+	seeded.Check(t, 20_000, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 12).Draw(t, "parts"), "")
+		s := scanner{text: text}
+		if s.document(splitLines(text, 0, len(text))); len(s.found) > 0 && !mayHoldSecret(text) {
+			t.Fatalf("%q is not scanned, and has values to hide", text)
+		}
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/compatctl/compatctl/internal/text/search"
 )
 
 // IsPublicField reports whether a top-level field of a Secret may be shown. All others are hidden,
@@ -28,13 +30,16 @@ func Secrets(text string) Ranges {
 
 // mayHoldSecret is a quick test that spares most documents the scanner. A CRD's descriptions often speak of Secrets.
 func mayHoldSecret(document string) bool {
-	if strings.Contains(document, "stringData") || strings.Contains(document, "secretGenerator") {
+	if search.Contains(document, "stringData") || search.Contains(document, "secretGenerator") {
 		return true
 	}
-	mayBeKind := func(line string) bool {
-		return strings.Contains(line, "kind") || strings.HasPrefix(strings.TrimLeft(line, " \t\f:\\\"'"), "Secret")
+	mayBeKind := func(above, line string) bool {
+		const gap = " \t\f\r\n\\\"'"
+		before, _, _ := strings.Cut(line, "Secret")
+		isValue := strings.Trim(before, gap+":") == "" && (strings.Contains(before, ":") || strings.HasSuffix(strings.TrimRight(above, gap), ":"))
+		return (isValue || strings.Contains(line, "kind")) && secretKind().MatchString(line)
 	}
-	mayBePath := func(line string) bool { return strings.Contains(line, "path") }
+	mayBePath := func(_, line string) bool { return strings.Contains(line, "path") }
 	return strings.Contains(document, "Secret") && (anyLineWith(document, "Secret", mayBeKind) || anyLineWith(document, "/data", mayBePath))
 }
 
