@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/compatctl/compatctl/compat/result"
@@ -29,6 +31,7 @@ func Scan(ctx context.Context, request engine.Request, progress func(done, total
 		one := gated{unit: &layout.Unit{Site: artifact.Site{Path: p.sources[0].Source}, About: p.about}, policy: request.Policy}
 		own := request
 		own.Sources = p.sources
+		own.Settings = withChartsGiven(request.Settings)
 		one.Report, one.err = engine.Evaluate(ctx, own)
 		return one
 	})
@@ -42,6 +45,19 @@ func Scan(ctx context.Context, request engine.Request, progress func(done, total
 	}
 	keepRequired(outcome.Report)
 	return outcome.Report, nil
+}
+
+// withChartsGiven returns the settings for one part of a collection. Options for charts have an effect on the
+// collection, so the part with the manifests must not report that they have none.
+func withChartsGiven(settings []any) []any {
+	settings = slices.Clone(settings)
+	for i, setting := range settings {
+		if user, is := setting.(helm.UserValues); is {
+			user.OnlyForCharts = false
+			settings[i] = user
+		}
+	}
+	return settings
 }
 
 // part is what is judged together.
@@ -61,6 +77,9 @@ func collection(ctx context.Context, request engine.Request) (parts []part, skip
 		}
 		rest = append(rest, others)
 	}
+	parts = distinct(parts, func(p part) string { // several paths may lead to one chart
+		return filepath.Clean(cmp.Or(chartfiles.Enclosing(p.sources[0]), p.sources[0].Source))
+	})
 	if len(parts) <= mostChartsTogether {
 		return nil, nil
 	}
