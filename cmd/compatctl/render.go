@@ -73,7 +73,7 @@ The output holds the values given with --set. FILE may be - for standard input.`
 			return err
 		},
 	}
-	clients.register(cmd, "the version to imitate, as `NAME@VERSION` (default: the newest clusterctl)")
+	clients.register(cmd, "the version to imitate, as `NAME@VERSION` (default: the newest clusterctl, Helm or kustomize)")
 	set.register(cmd)
 	chart.register(cmd)
 	policyFile.register(cmd)
