@@ -14,6 +14,7 @@ import (
 	"github.com/compatctl/compatctl/internal/format/helm/chartfiles"
 	"github.com/compatctl/compatctl/internal/format/manifest"
 	"github.com/compatctl/compatctl/internal/project/layout"
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -70,8 +71,13 @@ type part struct {
 // or if other files may refer to them, as a kustomization may.
 func collection(ctx context.Context, request engine.Request) (parts []part, skipped []releases.Skipped) {
 	var rest []*releases.Release
+	hasCharts := map[*releases.Release]bool{}
 	for _, source := range request.Sources {
 		charts, others := chartfiles.Split(source)
+		if len(charts) > 1 && sourcename.IsArchive(source.Source) {
+			return nil, nil // they share the limits of one archive
+		}
+		hasCharts[others] = len(charts) > 0
 		for _, chart := range charts {
 			parts = append(parts, part{[]*releases.Release{chart}, helm.Format{}.About()})
 		}
@@ -91,6 +97,8 @@ func collection(ctx context.Context, request engine.Request) (parts []part, skip
 		switch {
 		case err != nil || slices.ContainsFunc(set.Units, isOtherFormat):
 			return nil, nil // an error is met again
+		case len(set.Files) == 0 && !hasCharts[source]:
+			return nil, nil // the engine refuses a source that has nothing to check
 		case len(set.Files) > 0:
 			manifests = append(manifests, source)
 		default:
