@@ -33,8 +33,8 @@ func fitsFormat(format, text string) (fits, isSure bool) {
 	case "uuid":
 		return false, len(text) != 36
 	case "ipv4":
-		address, err := netip.ParseAddr(text)
-		return address.Is4(), err == nil && !address.Is4In6() || strings.Count(text, ".") != 3 || strings.ContainsAny(text, "/ ")
+		address, _ := netip.ParseAddr(text) // the zero address is no IPv4 one
+		return address.Is4(), address.Is4() || strings.Count(text, ".") != 3 || strings.ContainsAny(text, "/ ")
 	case "ipv6":
 		address, err := netip.ParseAddr(text)
 		return address.Is6(), err == nil && address.Zone() == "" || !strings.Contains(text, ":") || strings.ContainsAny(text, "/ ")
