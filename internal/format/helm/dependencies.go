@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -146,6 +147,8 @@ func whyNotOpened(err error) error {
 		return ErrOffline
 	case errors.Is(err, fs.ErrNotExist):
 		return err
+	case errors.Is(err, syscall.ENOTDIR):
+		return errors.New("it is not in charts/, and a file:// folder cannot be reached from inside an archive")
 	}
 	first, _, _ := strings.Cut(redact.URLs(err.Error()), "\n")
 	return errors.New("it could not be downloaded: " + first)
