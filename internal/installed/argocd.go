@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatctl/compatctl/internal/format/argocd"
 	"github.com/compatctl/compatctl/internal/format/helm/chartvalues"
 	"github.com/compatctl/compatctl/internal/kube/cluster"
-	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -135,19 +135,10 @@ func exactVersion(revision string) matrix.Version {
 
 // address returns the source's chart as a source of compatctl, or "" if it is no published chart.
 func (s *argoSource) address() string {
-	switch {
-	case s == nil:
+	if s == nil || s.Chart == "" { // a registry's artifact may as well hold plain manifests
 		return ""
-	case strings.HasPrefix(s.RepoURL, "oci://") && s.Chart == "": // it may as well hold plain manifests
-		return ""
-	case strings.HasPrefix(s.RepoURL, "oci://"): // the URL names the artifact itself
-		return sourcename.OfChart(s.RepoURL, "", "")
-	case s.Chart == "":
-		return ""
-	case !strings.Contains(s.RepoURL, "://"):
-		return sourcename.OfChart("oci://"+s.RepoURL, s.Chart, "")
 	}
-	return sourcename.OfChart(s.RepoURL, s.Chart, "")
+	return argocd.ChartSource(s.RepoURL, s.Chart, "")
 }
 
 // content returns what the Application says of a release. It lacks the chart, and so the values.

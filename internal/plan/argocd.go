@@ -8,7 +8,6 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/installed"
-	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/matrix"
 )
 
@@ -35,8 +34,7 @@ func (p *planner) surveyArgoChart(ctx context.Context, r *release) error {
 	if err != nil {
 		return err
 	}
-	published, _, _ := history.Published(content.Chart) // a record only adds to what the files show
-	r.row = published.Find(r.version)
+	r.row = rowOf(content.Chart, r.version)
 	run, report, err := p.judgeOf(r).Chart(ctx, content, nil)
 	if err != nil {
 		return err

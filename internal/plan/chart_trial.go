@@ -8,7 +8,6 @@ import (
 
 	"github.com/compatctl/compatctl/compat/result"
 	"github.com/compatctl/compatctl/internal/installed"
-	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/matrix"
 	"github.com/compatctl/compatctl/releases"
 )
@@ -93,8 +92,7 @@ func (p *planner) tryChart(ctx context.Context, u chartUpgrade, after versions) 
 	if err != nil {
 		return trial{}, err
 	}
-	own, _, _ := history.Published(content.Chart)
-	row := own.Find(u.to)
+	row := rowOf(content.Chart, u.to)
 	found := findingsOf(d.report)
 	// The stored objects were judged as rendered ones, where made-up values are known to be that.
 	found = append(found, findingsOf(stored).where(func(f result.Finding) bool { return f.Client != "" })...)

@@ -14,6 +14,7 @@ import (
 	"github.com/compatctl/compatctl/internal/project/history"
 	"github.com/compatctl/compatctl/internal/project/record"
 	"github.com/compatctl/compatctl/matrix"
+	"github.com/compatctl/compatctl/releases"
 )
 
 // release is a Helm release in the model, or a chart that Argo CD renders. It keeps no chart, since a cluster may have hundreds.
@@ -108,13 +109,18 @@ func (p *planner) fetchChart(ctx context.Context, r *release, content *installed
 	return content.SetChart(whole)
 }
 
+// rowOf returns what a chart's own record says of a version, or nil.
+func rowOf(chart *releases.Release, v matrix.Version) *record.Release {
+	published, _, _ := history.Published(chart) // a record only adds to what the files show
+	return published.Find(v)
+}
+
 func (p *planner) surveyRelease(ctx context.Context, r *release) error {
 	content, err := p.open(ctx, r)
 	if err != nil {
 		return err
 	}
-	published, _, _ := history.Published(content.Chart) // a record only adds to what the files show
-	r.row = published.Find(r.version)
+	r.row = rowOf(content.Chart, r.version)
 	judge := p.judgeOf(r)
 	stored, err := judge.Stored(ctx, content)
 	if err != nil {

@@ -27,10 +27,10 @@ func storageVersions(objects []*artifact.Object) map[string]crdVersions {
 		crd := crdVersions{group: o.Node.Text("spec", "group"), kind: o.Node.Text("spec", "names", "kind")}
 		for _, entry := range o.Node.Get("spec", "versions").Items() {
 			crd.all = append(crd.all, entry.Text("name"))
-			if serves, _ := entry.Get("served").Bool(); serves {
+			if entry.Get("served").IsTrue() {
 				crd.served = append(crd.served, entry.Text("name"))
 			}
-			if stores, _ := entry.Get("storage").Bool(); stores {
+			if entry.Get("storage").IsTrue() {
 				crd.storage = entry.Text("name")
 			}
 		}

@@ -95,15 +95,19 @@ func (s *source) locate() {
 	}
 }
 
-func (s *source) locateChart(url, revision string) {
-	chart := s.node.Text("chart")
+// ChartSource returns the source for an Application's repoURL, chart and targetRevision, or "" as sourcename.OfChart does.
+func ChartSource(url, chart, revision string) string {
 	switch {
 	case strings.HasPrefix(url, "oci://"): // the URL names the artifact itself
 		chart = ""
 	case !strings.Contains(url, "://"):
 		url = "oci://" + url
 	}
-	s.chart = sourcename.OfChart(url, chart, revision)
+	return sourcename.OfChart(url, chart, revision)
+}
+
+func (s *source) locateChart(url, revision string) {
+	s.chart = ChartSource(url, s.node.Text("chart"), revision)
 	if s.chart == "" {
 		s.whyUnread = "its URL is neither http, https nor a registry's"
 	}

@@ -109,7 +109,7 @@ func apisOf(files []*artifact.File) []string {
 			spec := o.Node.Get("spec")
 			versions := []string{spec.Text("version")}
 			for _, version := range spec.Get("versions").Items() {
-				if served, _ := version.Get("served").Bool(); served {
+				if version.Get("served").IsTrue() {
 					versions = append(versions, version.Text("name"))
 				}
 			}

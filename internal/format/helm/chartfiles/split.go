@@ -2,8 +2,8 @@ package chartfiles
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/compatctl/compatctl/internal/source/sourcename"
 	"github.com/compatctl/compatctl/releases"
 )
 
@@ -24,7 +24,7 @@ func Split(source *releases.Release) (charts []*releases.Release, rest *releases
 	}
 	for _, skipped := range source.Skipped {
 		owner := &others
-		if i := slices.IndexFunc(charts, func(c *releases.Release) bool { return isBelow(c.Source, skipped.Path) }); i >= 0 {
+		if i := slices.IndexFunc(charts, func(c *releases.Release) bool { return sourcename.Contains(c.Source, skipped.Path) }); i >= 0 {
 			owner = charts[i]
 		}
 		owner.Skipped = append(owner.Skipped, skipped)
@@ -37,9 +37,4 @@ func Split(source *releases.Release) (charts []*releases.Release, rest *releases
 		}
 	}
 	return charts, &others
-}
-
-func isBelow(folder, path string) bool {
-	rest, hasPrefix := strings.CutPrefix(path, folder)
-	return hasPrefix && strings.IndexAny(rest, `/\`) == 0
 }
