@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/compatctl/compatctl/internal/artifact"
 	"github.com/compatctl/compatctl/internal/format/helm"
@@ -106,12 +107,15 @@ func (p *planner) foreignCRD(ctx context.Context, u chartUpgrade, objects []*art
 	if u.Flux != nil || u.Argo != nil {
 		return ""
 	}
+	own := sync.OnceValue(func() map[string]crdVersions {
+		stored, _ := u.content.Objects(ctx) // whyNoUpgrade has parsed them
+		return storageVersions(stored)
+	})
 	for _, name := range slices.Sorted(maps.Keys(storageVersions(objects))) {
 		if _, exists := p.crds[name]; !exists || p.crdOwners[name] == u.String() {
 			continue
 		}
-		stored, _ := u.content.Objects(ctx) // whyNoUpgrade has parsed them
-		if _, isOwn := storageVersions(stored)[name]; !isOwn {
+		if _, isOwn := own()[name]; !isOwn {
 			return fmt.Sprintf("it has the CRD %s among its templates, which exists and is not the release's own; only --take-ownership makes Helm accept that", name)
 		}
 	}

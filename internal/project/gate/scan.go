@@ -28,11 +28,11 @@ func Scan(ctx context.Context, request engine.Request, progress func(done, total
 	if parts == nil {
 		return engine.Evaluate(ctx, request)
 	}
+	request.Settings = withChartsGiven(request.Settings)
 	all, err := inParallel(ctx, parts, progress, func(p part) gated {
 		one := gated{unit: &layout.Unit{Site: artifact.Site{Path: p.sources[0].Source}, About: p.about}, policy: request.Policy}
 		own := request
 		own.Sources = p.sources
-		own.Settings = withChartsGiven(request.Settings)
 		one.Report, one.err = engine.Evaluate(ctx, own)
 		return one
 	})
@@ -48,7 +48,7 @@ func Scan(ctx context.Context, request engine.Request, progress func(done, total
 	return outcome.Report, nil
 }
 
-// withChartsGiven returns the settings for one part of a collection. Options for charts have an effect on the
+// withChartsGiven returns the settings for the parts of a collection. Options for charts have an effect on the
 // collection, so the part with the manifests must not report that they have none.
 func withChartsGiven(settings []any) []any {
 	settings = slices.Clone(settings)
@@ -68,7 +68,7 @@ type part struct {
 }
 
 // collection returns a part for each chart, and one for the manifests beside them. It returns nil if there are few charts,
-// or if other files may refer to them, as a kustomization may.
+// if they share an archive, or if other files may refer to them, as a kustomization may.
 func collection(ctx context.Context, request engine.Request) (parts []part, skipped []releases.Skipped) {
 	var rest []*releases.Release
 	hasCharts := map[*releases.Release]bool{}

@@ -120,11 +120,14 @@ func doubtAbout(p *rule.Pass, v *verdict, f validation.Fault, by applier) string
 
 // fitsWithShorterRelease reports whether a value is too long only because of the name that stands in for a chart's release.
 func fitsWithShorterRelease(d *artifact.Document, f validation.Fault) bool {
-	if d.File.Unit == nil || f.Excess() <= 0 {
+	if d.File.Unit == nil {
 		return false
 	}
-	chart, isChart := d.File.Unit.Model.(*helm.Chart)
-	return isChart && chart.User.Name == "" && f.Excess() <= strings.Count(f.Node.Value, helm.DefaultRelease)*(len(helm.DefaultRelease)-1)
+	if chart, isChart := d.File.Unit.Model.(*helm.Chart); !isChart || chart.User.Name != "" {
+		return false
+	}
+	excess := f.Excess()
+	return excess > 0 && excess <= strings.Count(f.Node.Value, helm.DefaultRelease)*(len(helm.DefaultRelease)-1)
 }
 
 // isLeftToUsers reports whether a field is empty because a template or a variable gave nothing.

@@ -332,10 +332,11 @@ func (r *run) executeAfter(changers []change, f *file, digest uint64) (*Output, 
 	if r.outputBytes > bytesPerRendering {
 		return nil, fmt.Errorf("%s: %w", f.Name, tmplexec.ErrBytes)
 	}
-	if known := r.printed[output.Text.String]; slices.Equal(known.Spans, output.Text.Spans) && known.String == output.Text.String {
+	if known, isKnown := r.printed[output.Text.String]; isKnown && slices.Equal(known.Spans, output.Text.Spans) {
 		output.Text = known
+	} else {
+		r.printed[output.Text.String] = output.Text
 	}
-	r.printed[output.Text.String] = output.Text
 	key := outputKey{f.path, digest}
 	r.outputs[key] = append(r.outputs[key], output)
 	return output, nil
