@@ -47,7 +47,7 @@ func (c *comparison) compare(s sides, at place) {
 	}
 	switch {
 	case !s.before.isStated() && !s.after.isStated(), slices.Contains(c.field.Except, at.within):
-	case s.before != nil && s.before.unknown, s.after != nil && s.after.unknown:
+	case s.before.isUnknown(), s.after.isUnknown():
 	case c.patchesLive && !s.after.isStated() && !s.applied.isStated():
 		// The server or a controller has set it, and the patch does not mention it.
 	case hasFields(s.before) && s.after == nil, s.before == nil && hasFields(s.after):
@@ -85,9 +85,14 @@ func (c *comparison) compareFields(s sides, at place) {
 }
 
 func (c *comparison) compareItems(s sides, at place) {
+	if c.field.ByName && at.within == "" {
+		at.replaced = true
+		c.compareByKey(s, at, "name")
+		return
+	}
 	name := at.shown[strings.LastIndex(at.shown, ".")+1:]
 	if key := data().MergeKeys[name]; key != "" && c.patchesLive && !at.replaced {
-		c.mergeItems(s, at, key)
+		c.compareByKey(s, at, key)
 		return
 	}
 	if len(s.before.items) != len(s.after.items) {
@@ -100,9 +105,9 @@ func (c *comparison) compareItems(s sides, at place) {
 	}
 }
 
-// mergeItems compares the items that have the same key. One that only the cluster has, such as an injected
-// container, stays.
-func (c *comparison) mergeItems(s sides, at place, key string) {
+// compareByKey compares the items that have the same key. In a list that a patch merges, one that only the cluster has,
+// such as an injected container, stays.
+func (c *comparison) compareByKey(s sides, at place, key string) {
 	byKey := func(list *value) map[string]*value {
 		items := map[string]*value{}
 		for i := 0; list.item(i) != nil; i++ {
@@ -110,18 +115,27 @@ func (c *comparison) mergeItems(s sides, at place, key string) {
 		}
 		return items
 	}
+	if slices.ContainsFunc(s.before.items, func(item *value) bool { return item.isUnknown() || item.field(key).isUnknown() }) {
+		return
+	}
 	before, after, applied := byKey(s.before), byKey(s.after), byKey(s.applied)
 	for i, item := range s.after.items {
 		id := item.field(key)
 		if id == nil || id.unknown {
 			return
 		}
+		if before[id.text] == nil && c.field.ItemsMayVary {
+			continue
+		}
 		if after[id.text] == item { // of items with the same key, the last counts
 			c.compare(sides{before[id.text], item, applied[id.text]}, at.item(i))
 		}
 	}
+	if c.field.ItemsMayVary {
+		return
+	}
 	for _, item := range s.before.items {
-		if id := item.field(key).String(); after[id] == nil && applied[id] != nil {
+		if id := item.field(key).String(); after[id] == nil && (at.replaced || applied[id] != nil) {
 			c.report(s, at)
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
 )
@@ -91,6 +92,10 @@ func (o Object) derive(path string, v *value) *value {
 		}
 	case "CSIDriver.spec.volumeLifecycleModes":
 		return cmp.Or(v, &value{kind: yamldoc.Sequence, items: []*value{{text: "Persistent"}}})
+	case "Event.eventTime", "Event.deprecatedFirstTimestamp", "Event.deprecatedLastTimestamp":
+		if instant, err := time.Parse(time.RFC3339, v.String()); err == nil {
+			v.text = instant.UTC().Format(time.RFC3339Nano)
+		}
 	case "ResourceQuota.spec.scopes":
 		if v != nil {
 			slices.SortFunc(v.items, func(a, b *value) int { return strings.Compare(a.text, b.text) })

@@ -1,5 +1,5 @@
 # The fields of the built-in kinds that an API server does not let an update change, with default feature gates.
-# Field in table.go describes the keys. TestImmutableFields in e2e checks the rows against real servers.
+# Field in table.go describes the keys. TestImmutableFields in e2e checks the rows against real servers up to 1.34.
 fields:
   - kinds: [apps/Deployment, apps/DaemonSet, apps/ReplicaSet]
     exceptIn: [extensions/v1beta1, apps/v1beta1]
@@ -95,14 +95,67 @@ fields:
   - {kinds: [storage.k8s.io/CSIDriver], paths: [spec.podInfoOnMount], versions: "<1.30.x", evidence: &mutable https://github.com/kubernetes/kubernetes/pull/116209}
   - {kinds: [storage.k8s.io/CSIDriver], paths: [spec.fsGroupPolicy], versions: ">=1.20.x <1.30.x", evidence: *mutable}
   - {kinds: [storage.k8s.io/CSIDriver], paths: [spec.storageCapacity], versions: ">=1.21.x <1.23.x", onlyIfAsked: true, evidence: *storage}
+  - kinds: [storage.k8s.io/CSINode]
+    paths: [spec.drivers]
+    except: ["[].allocatable"]
+    byName: true
+    itemsMayVary: true
+    ifAdded: allowed
+    ifRemoved: allowed
+    evidence: *storage
+  - kinds: [storage.k8s.io/CSINode]
+    paths: [spec.drivers]
+    except: ["[].nodeID", "[].topologyKeys"]
+    byName: true
+    itemsMayVary: true
+    ifAdded: allowed
+    ifRemoved: allowed
+    versions: "<1.35.x"
+    evidence: *storage
   - {kinds: [storage.k8s.io/CSIStorageCapacity], paths: [nodeTopology, storageClassName], evidence: *storage}
   - {kinds: [storage.k8s.io/VolumeAttachment], paths: [spec], evidence: *storage}
   - {kinds: [storage.k8s.io/VolumeAttributesClass], paths: [driverName, parameters], remedy: rename, evidence: *storage}
 
   - kinds: [scheduling.k8s.io/PriorityClass]
     paths: [value, preemptionPolicy]
-    evidence: &scheduling https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/apis/scheduling/validation/validation.go
-  - {kinds: [scheduling.k8s.io/Workload], paths: [spec.controllerRef, spec.podGroupTemplates], ifAdded: possible, evidence: *scheduling}
+    evidence: https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/apis/scheduling/validation/validation.go
+
+  # The API of gang scheduling differs in each version. A server drops the fields that need a second feature gate.
+  - kinds: [scheduling.k8s.io/Workload]
+    onlyIn: [scheduling.k8s.io/v1alpha1]
+    paths: [spec.controllerRef, spec.podGroups]
+    ifAdded: allowed
+    evidence: https://github.com/kubernetes/kubernetes/blob/v1.35.0/pkg/apis/scheduling/validation/validation.go
+  - kinds: [scheduling.k8s.io/Workload]
+    onlyIn: [scheduling.k8s.io/v1alpha2]
+    paths: [spec.controllerRef, spec.podGroupTemplates]
+    except: ["[].schedulingConstraints", "[].resourceClaims", "[].disruptionMode", "[].priorityClassName", "[].priority"]
+    when: same-api-version
+    evidence: &alpha2 https://github.com/kubernetes/api/blob/v0.36.0/scheduling/v1alpha2/types.go
+  - {kinds: [scheduling.k8s.io/PodGroup], onlyIn: [scheduling.k8s.io/v1alpha2], paths: [spec.podGroupTemplateRef, spec.schedulingPolicy], evidence: *alpha2}
+  - kinds: [scheduling.k8s.io/Workload]
+    exceptIn: &early [scheduling.k8s.io/v1alpha1, scheduling.k8s.io/v1alpha2]
+    paths: [spec.controllerRef, spec.podGroupTemplates]
+    except: ["[].schedulingPolicy.gang.minCount", "[].schedulingConstraints", "[].resourceClaims", "[].preemptionPolicy"]
+    byName: true
+    when: same-api-version
+    evidence: &gangs https://github.com/kubernetes/api/blob/v0.37.2/scheduling/v1alpha3/types.go
+  - kinds: [scheduling.k8s.io/PodGroup]
+    exceptIn: *early
+    paths: [spec.workloadRef, spec.schedulingPolicy, spec.disruptionMode]
+    except: [gang.minCount]
+    when: same-api-version
+    evidence: *gangs
+  - kinds: [scheduling.k8s.io/CompositePodGroup]
+    paths: [spec.parentCompositePodGroupName, spec.workloadRef, spec.schedulingPolicy, spec.schedulingConstraints, spec.disruptionMode]
+    evidence: *gangs
+  - kinds: [scheduling.k8s.io/PodGroup, scheduling.k8s.io/CompositePodGroup]
+    exceptIn: *early
+    paths: [spec.priorityClassName]
+    ifAdded: possible
+    ifRemoved: possible
+    evidence: *gangs
+
   - kinds: [node.k8s.io/RuntimeClass]
     paths: [handler]
     evidence: https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/apis/node/validation/validation.go
@@ -118,6 +171,22 @@ fields:
   - kinds: [certificates.k8s.io/ClusterTrustBundle]
     paths: [spec.signerName]
     evidence: https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/apis/certificates/validation/validation.go
+  - kinds: [certificates.k8s.io/PodCertificateRequest]
+    paths: [spec]
+    when: same-api-version
+    remedy: rename
+    evidence: https://github.com/kubernetes/kubernetes/blob/v1.37.3/pkg/apis/certificates/validation/validation.go
+  - kinds: [events.k8s.io/Event]
+    exceptIn: [events.k8s.io/v1beta1]
+    paths: [regarding, related, reason, note, type, action, reportingController, reportingInstance, eventTime,
+      deprecatedSource, deprecatedCount, deprecatedFirstTimestamp, deprecatedLastTimestamp]
+    remedy: rename
+    evidence: https://github.com/kubernetes/kubernetes/blob/v1.37.3/pkg/apis/core/validation/events.go
+  - kinds: [lifecycle.k8s.io/EvictionRequest, lifecycle.k8s.io/Eviction]
+    paths: [spec.target]
+    remedy: rename
+    evidence: &lifecycle https://github.com/kubernetes/api/blob/v0.37.2/lifecycle/v1alpha1/types.go
+  - {kinds: [lifecycle.k8s.io/EvictionRequest], paths: [spec.requester], remedy: rename, evidence: *lifecycle}
   - kinds: [coordination.k8s.io/LeaseCandidate]
     paths: [spec.leaseName]
     evidence: https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/apis/coordination/validation/validation.go
@@ -131,6 +200,10 @@ fields:
     remedy: rename
     evidence: &resource https://github.com/kubernetes/kubernetes/blob/v1.36.0/pkg/apis/resource/validation/validation.go
   - {kinds: [resource.k8s.io/ResourceSlice], paths: [spec.driver, spec.nodeName, spec.pool.name], evidence: *resource}
+  - kinds: [resource.k8s.io/ResourcePoolStatusRequest]
+    paths: [spec]
+    remedy: rename
+    evidence: https://github.com/kubernetes/api/blob/v0.37.2/resource/v1alpha3/types.go
   - kinds: [policy/PodDisruptionBudget]
     exceptIn: [policy/v1]
     paths: [spec]
@@ -147,6 +220,7 @@ fields:
 clusterScoped: [
   PersistentVolume, Node, ClusterRoleBinding, StorageClass, CSIDriver, VolumeAttachment, VolumeAttributesClass, PriorityClass,
   RuntimeClass, IngressClass, IPAddress, ServiceCIDR, ClusterTrustBundle, StorageVersionMigration, ResourceSlice, CustomResourceDefinition,
+  CSINode, ResourcePoolStatusRequest,
 ]
 
 # What the server fills in. "in" lists how the path of a mapping ends; a whole path starts with the kind.
@@ -176,6 +250,8 @@ defaults:
   - {in: [StorageClass], values: {reclaimPolicy: Delete, volumeBindingMode: Immediate}}
   - {in: [CSIDriver.spec], values: {attachRequired: "true", fsGroupPolicy: ReadWriteOnceWithFSType}}
   - {in: [PriorityClass], values: {preemptionPolicy: PreemptLowerPriority}}
+  - {in: [PodCertificateRequest.spec], values: {maxExpirationSeconds: "86400"}}
+  - {in: [ResourcePoolStatusRequest.spec], values: {limit: "100"}}
   - {in: [CustomResourceDefinition.spec], values: {scope: Namespaced}}
   - {in: ["requests[]", exactly, "firstAvailable[]"], values: {allocationMode: ExactCount, count: "1"}}
   - {in: ["exactly.tolerations[]", "firstAvailable[].tolerations[]", "requests[].tolerations[]"], values: {operator: Equal}}
@@ -186,10 +262,11 @@ keepZero: [
   automountServiceAccountToken, enableServiceLinks, shareProcessNamespace, hostUsers, defaultMode, optional, tolerationSeconds,
   allowPrivilegeEscalation, privileged, readOnlyRootFilesystem, runAsNonRoot, runAsUser, runAsGroup, fsGroup, capabilities,
   affinity, nodeAffinity, podAffinity, podAntiAffinity, emptyDir, "containers[].securityContext", "initContainers[].securityContext",
+  allocatable.count, policy.basic, schedulingPolicy.basic, disruptionMode.all,
 ]
 
 # Mappings whose keys are chosen by users. An empty value there is a value.
-maps: [labels, annotations, matchLabels, nodeSelector, parameters, data, binaryData, volumeAttributes, options, limits, requests]
+maps: [labels, annotations, matchLabels, nodeSelector, parameters, data, binaryData, volumeAttributes, options, limits, requests, unverifiedUserAnnotations]
 
 # What the server drops or sets by itself.
 ignored: [

@@ -3,11 +3,7 @@
 // them, so spelling out a default, or writing 1024Mi for 1Gi, is no change.
 package immutable
 
-import (
-	"slices"
-
-	"github.com/compatctl/compatctl/internal/syntax/yamldoc"
-)
+import "github.com/compatctl/compatctl/internal/syntax/yamldoc"
 
 // Object is one side of an update.
 type Object struct {
@@ -53,7 +49,7 @@ func Check(u Update) []Violation {
 	apiVersion, kind := u.New.Node.Text("apiVersion"), u.New.Node.Text("kind")
 	var violations []Violation
 	for _, field := range data().byKind[GroupKind(apiVersion, kind)] {
-		if slices.Contains(field.ExceptIn, apiVersion) || field.When != "" && !conditions[field.When](u) {
+		if !field.appliesTo(apiVersion) || field.When != "" && !conditions[field.When](u) {
 			continue
 		}
 		for _, path := range field.Paths {

@@ -14,9 +14,14 @@ import (
 type Field struct {
 	Kinds    []string // GROUP/KIND, or KIND in the core group
 	ExceptIn []string `yaml:"exceptIn"` // API versions that allow the change
+	OnlyIn   []string `yaml:"onlyIn"`   // if set, the only API versions that refuse it
 	Paths    []string // dotted, and ending in [N] for one item of a list
 	Except   []string // paths below those that may change
 	When     string   // a key of conditions
+
+	// For a field that is a list: its items are paired by name and not by position, and items may come and go.
+	ByName       bool `yaml:"byName"`
+	ItemsMayVary bool `yaml:"itemsMayVary"`
 
 	// What the server does if the field gets a value, loses it, or gets another. Refused if empty.
 	IfAdded   Outcome `yaml:"ifAdded"`
@@ -28,6 +33,10 @@ type Field struct {
 	OnlyIfAsked bool       `yaml:"onlyIfAsked"` // those are so old that they matter only to someone who names one
 	Remedy      Remedy
 	Evidence    string
+}
+
+func (f *Field) appliesTo(apiVersion string) bool {
+	return !slices.Contains(f.ExceptIn, apiVersion) && (f.OnlyIn == nil || slices.Contains(f.OnlyIn, apiVersion))
 }
 
 // Outcome is what a server does with a change.

@@ -25,6 +25,8 @@ type value struct {
 
 func (v *value) isStated() bool { return v != nil && v.node != nil }
 
+func (v *value) isUnknown() bool { return v != nil && v.unknown }
+
 func (v *value) field(name string) *value {
 	if v == nil {
 		return nil
