@@ -1,6 +1,9 @@
 package validation
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func autoscalingChecks() map[string]func(*value) {
 	return map[string]func(*value){
@@ -40,12 +43,24 @@ func checkAutoscaler(spec *value) {
 	least, most := spec.get("minReplicas").atLeast(0), spec.get("maxReplicas").require().atLeast(0)
 	if least.is("0") && !spec.on("HPAScaleToZero") {
 		least.rejectUnsupported("HPAScaleToZero")
+	} else if least.is("0") && !mayScaleFromZero(spec) {
+		least.reject("needs a metric of type Object or External", "add one, or raise it")
 	}
 	lower, hasLower := least.number()
 	if upper, hasUpper := most.number(); hasLower && hasUpper && upper > 0 && upper < lower {
 		most.reject("is below minReplicas", "raise it")
 	}
 	spec.get("targetCPUUtilizationPercentage").atLeast(1)
+}
+
+// mayScaleFromZero reports whether an autoscaler may have a metric that needs no pod.
+func mayScaleFromZero(spec *value) bool {
+	if spec.t.Definition().Member("metrics") == nil { // autoscaling/v1 keeps them in an annotation
+		found, sure := spec.parent.get("metadata", "annotations").lookup("autoscaling.alpha.kubernetes.io/metrics")
+		return found != nil || !sure
+	}
+	metrics := spec.get("metrics")
+	return metrics.isUnknown() || slices.ContainsFunc(metrics.column("type"), func(kind *value) bool { return !kind.isNot("Object", "External") })
 }
 
 // checkMetric requires the field that the type names: containerResource for ContainerResource.
