@@ -99,7 +99,8 @@ func foretell(t *testing.T, version string, all []probes.Probe) []prediction {
 		switch {
 		case strings.Contains(f.Message, "silently drops"):
 			said.fate = dropped
-		case f.Rule == "list-key-repeated" || f.Rule == "node-label-absent" || strings.Contains(f.Detail, "is accepted"):
+		case f.Rule == "list-key-repeated" || f.Rule == "node-label-absent" || strings.Contains(f.Detail, "is accepted") ||
+			strings.Contains(f.Message, "but later patch releases"):
 			said.fate = kept
 		}
 		if p := &predictions[(f.Line-1)/2]; p.fate == kept || said.fate == refused && (said.isError || p.fate == dropped) {

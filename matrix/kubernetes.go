@@ -26,7 +26,7 @@ func schemaCapability(name string) (Capability, bool) {
 	family, rest, _ := strings.Cut(name, ".")
 	if family == "gate" {
 		gate, known := schema.LookupGate(rest)
-		return Capability{Versions: setOf(gate.On), Evidence: gateEvidence}, known
+		return Capability{Versions: onByDefault(gate), Evidence: gateEvidence}, known
 	}
 	if family != "field" && family != "gated" {
 		return Capability{}, false
@@ -39,7 +39,15 @@ func schemaCapability(name string) (Capability, bool) {
 		return Capability{Versions: setOf(field.In), Default: field.Default, Evidence: schemaEvidence}.withNote(), true
 	}
 	gate, known := schema.LookupGate(field.Gate)
-	return Capability{Versions: setOf(field.In &^ gate.On), FeatureGate: field.Gate, Evidence: gateEvidence}.withNote(), known
+	return Capability{Versions: setOf(field.In).Minus(onByDefault(gate)), FeatureGate: field.Gate, Evidence: gateEvidence}.withNote(), known
+}
+
+func onByDefault(gate schema.Gate) Set {
+	if gate.OnEarly == "" {
+		return setOf(gate.On)
+	}
+	early, _ := ParseSet(gate.OnEarly) // it is well formed
+	return setOf(gate.On).Union(early)
 }
 
 func setOf(versions table.Versions) Set {

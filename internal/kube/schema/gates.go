@@ -10,8 +10,15 @@ import (
 
 // Gate is a feature gate. One whose name is in lower case is a change that came without a gate; nobody can set it.
 type Gate struct {
-	On       table.Versions // by default
+	On       table.Versions // by default, in the last patch release of each minor
 	Settable table.Versions
+	OnEarly  string // a range of patch releases outside On that have it on by default too, or ""
+}
+
+// onEarly holds the gates of fields that a patch release turned off. The evidence is pkg/features/kube_features.go at each tag.
+var onEarly = map[string]string{
+	"MaxUnavailableStatefulSet":    ">=1.35.x <1.35.4",
+	"SELinuxMountReadWriteOncePod": ">=1.27.x <1.27.2",
 }
 
 // LookupGate returns a gate, and whether the data has it.
@@ -26,7 +33,7 @@ func LookupGate(name string) (Gate, bool) {
 	if record == nil || strings.Contains(name, ".") {
 		return Gate{}, false
 	}
-	gate := Gate{On: record.Versions("on")}
+	gate := Gate{On: record.Versions("on"), OnEarly: onEarly[name]}
 	if unicode.IsUpper(rune(name[0])) {
 		gate.Settable = record.Versions("settable")
 	}

@@ -2,10 +2,13 @@ package kubernetes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/compatctl/compatctl/internal/format/helm"
+	"github.com/compatctl/compatctl/internal/kube"
+	"github.com/compatctl/compatctl/internal/kube/schema"
 	"github.com/compatctl/compatctl/internal/kube/schema/table"
 	"github.com/compatctl/compatctl/internal/kube/validation"
 	"github.com/compatctl/compatctl/internal/rule"
@@ -51,9 +54,11 @@ const (
 
 func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation.LostField, by applier) {
 	finding := rule.Finding{At: v.Document.At(lost.Key), Fix: leaveOut}
+	early := keptEarly(server, lost)
 	report := func(broken table.Versions) {
 		if broken&lost.Reaches != 0 {
 			finding.Need = needWithout(server, broken)
+			finding.Need.Works = finding.Need.Works.Union(early)
 			finding.Possible = finding.Possible || broken&latest != 0 && beyondData(p, server)
 			p.Report(finding)
 		}
@@ -86,6 +91,23 @@ func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation
 		finding.Detail = "The object is stored without the field, which only adds validation or a hint."
 	}
 	report(dropping)
+
+	// A version such as 1.35 counts as 1.35.0, but often stands for the whole series.
+	if i := slices.IndexFunc(p.Asked[kube.Client], early.Contains); i >= 0 {
+		finding.Message = fmt.Sprintf("kubernetes %s keeps %s, but later patch releases turn off its feature gate %s",
+			strings.TrimPrefix(p.Asked[kube.Client][i].String(), "v"), lost.Path, lost.Field.Gate)
+		finding.Need, finding.Possible, finding.Detail = nil, true, "They store the object without the field."
+		p.Report(finding)
+	}
+}
+
+// keptEarly returns the patch releases that have a field's gate on, in minors whose later ones have it off.
+func keptEarly(server *matrix.Client, lost validation.LostField) matrix.Set {
+	if gate, _ := schema.LookupGate(lost.Field.Gate); gate.OnEarly == "" {
+		return matrix.Set{}
+	}
+	on := server.With("gate." + lost.Field.Gate)
+	return on.Intersect(setOf(lost.GateOff & lost.Reaches &^ minorsOf(on)))
 }
 
 // causes reports whether a fault arises in just the versions that drop a field, and in a check that looked for it.
