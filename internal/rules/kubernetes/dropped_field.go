@@ -25,7 +25,8 @@ var droppedField = &rule.Rule{
 	Fix: "Apply the manifest only when every API server has the field, or ship one manifest for each range of Kubernetes. " +
 		"If your servers turn the gate on, say so under `featureGates` in `compatctl.yaml`.",
 	Limitations: "A field that holds its default is not reported, unless the client refuses it. One that only adds validation or a hint, such as " +
-		"`x-kubernetes-validations` or `trafficDistribution`, is a warning. Before 1.8 it knows only the common fields of pods and Services.",
+		"`x-kubernetes-validations` or `trafficDistribution`, is a warning. So is one whose gate only a later patch release turns off. " +
+		"Before 1.8 it knows only the common fields of pods and Services.",
 	Evidence: "https://github.com/kubernetes/kops/issues/2594",
 	Check: withServer(func(p *rule.Pass, server *matrix.Client) {
 		appliers := newAppliers(p, server)
@@ -95,7 +96,7 @@ func reportLost(p *rule.Pass, server *matrix.Client, v *verdict, lost validation
 	// A version such as 1.35 counts as 1.35.0, but often stands for the whole series.
 	if i := slices.IndexFunc(p.Asked[kube.Client], early.Contains); i >= 0 {
 		finding.Message = fmt.Sprintf("kubernetes %s keeps %s, but later patch releases turn off its feature gate %s",
-			strings.TrimPrefix(p.Asked[kube.Client][i].String(), "v"), lost.Path, lost.Field.Gate)
+			matrix.Exactly(p.Asked[kube.Client][i]), lost.Path, lost.Field.Gate)
 		finding.Need, finding.Possible, finding.Detail = nil, true, "They store the object without the field."
 		p.Report(finding)
 	}
